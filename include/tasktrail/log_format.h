@@ -172,14 +172,13 @@ static_assert(sizeof(ChunkHeader) + sizeof(StageTotals) == 768,
 /// A record is a tag byte and then its fields, which are unsigned LEB128 unless
 /// a comment says otherwise.
 ///
-///   dt      Ticks since the chunk's previous record with a dt.
-///   ~x      The zigzag-coded difference from the chunk's previous x, or from
-///   0. text    (size << 2 | TextFlags), then that many bytes. With TextCut,
-///   the
-///           full size and a hash of the full text follow.
-///   frames  A count, then a module and an address for each, innermost first.
-///           The address is as in the module's ELF file; with module 0 it is
-///           absolute. All but a sample's first frame are return addresses.
+/// - dt: ticks since the chunk's previous record with a dt.
+/// - ~x: the zigzag-coded difference from the chunk's previous x, or from 0.
+/// - text: (size << 2 | TextFlags), then that many bytes. With TextCut, the
+///   full size and a hash of the full text follow.
+/// - frames: a count, then a module and an address for each, innermost first.
+///   The address is as in the module's ELF file; with module 0 it is absolute.
+///   All but a sample's first frame are return addresses.
 ///
 /// Tasks, jobs, sites, modules and stacks are numbered from 1; 0 is none. A
 /// task that is only counted has no number. A job's number is not its task's.
