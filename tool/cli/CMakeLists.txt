@@ -1,0 +1,10 @@
+# The tasktrail command. Each subcommand's file registers itself.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(tasktrail-cli ${sources})
+set_target_properties(tasktrail-cli PROPERTIES OUTPUT_NAME tasktrail)
+target_link_libraries(tasktrail-cli PRIVATE tasktrail-log tasktrail-parsers
+                      $<TARGET_NAME_IF_EXISTS:tasktrail-report>)
+target_link_options(tasktrail-cli PRIVATE LINKER:--as-needed LINKER:--gc-sections)
+set_source_files_properties(Installation.cpp PROPERTIES COMPILE_DEFINITIONS
+  "TASKTRAIL_CLANGXX=\"${TASKTRAIL_CLANGXX}\";TASKTRAIL_VERSION=\"${PROJECT_VERSION}\"")
+install(TARGETS tasktrail-cli RUNTIME DESTINATION bin)

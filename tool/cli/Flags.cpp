@@ -1,0 +1,47 @@
+// tasktrail flags: what to add to a compiler's command line.
+
+#include "cli/Command.h"
+#include "cli/Installation.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace tasktrail;
+
+/// As pkg-config does, for Make and `eval`.
+static std::string escapeForShell(StringRef Word) {
+  std::string Escaped;
+  for (char C : Word) {
+    if (StringRef(" \t\"'\\$`&;|<>()*?").contains(C))
+      Escaped += '\\';
+    Escaped += C;
+  }
+  return Escaped;
+}
+
+static Expected<int> printFlags(const Arguments &Given) {
+  bool Compile = Given.has("compile"), Link = Given.has("link");
+  if (Given.has("compiler")) {
+    if (Compile || Link)
+      return usageError("--compiler cannot be combined with other flags");
+    outs() << matchingCompiler() << "\n";
+    return ExitDone;
+  }
+  std::vector<std::string> Words;
+  if (Compile || !Link)
+    append_range(Words, compileFlags());
+  if (Link || !Compile)
+    append_range(Words, linkFlags());
+  outs() << join(map_range(Words, escapeForShell), " ") << "\n";
+  return ExitDone;
+}
+
+static const Registered<Command> Entry(
+    {"flags",
+     "",
+     "Print the flags to build with",
+     "$(tasktrail flags --compiler) engine.cpp -o engine $(tasktrail flags)",
+     {{"compile", "", "Only the flags for compiling"},
+      {"link", "", "Only the flags for linking"},
+      {"compiler", "", "The path of the clang++ that the plugin is for"}},
+     printFlags});

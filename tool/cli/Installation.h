@@ -1,0 +1,25 @@
+// Where the other parts of tasktrail are, and the flags that use them.
+
+#ifndef TASKTRAIL_CLI_INSTALLATION_H
+#define TASKTRAIL_CLI_INSTALLATION_H
+
+#include "llvm/ADT/StringRef.h"
+#include <string>
+#include <vector>
+
+namespace tasktrail {
+
+/// A path below the prefix that this program is in, as for "lib/tasktrail.so".
+std::string installedPath(llvm::StringRef Relative);
+/// The clang++ that the plugin was built for.
+std::string matchingCompiler();
+std::string versionText();
+
+/// Both work at any place on a command line. A step that has no use for one
+/// does not warn.
+std::vector<std::string> compileFlags();
+std::vector<std::string> linkFlags();
+
+} // namespace tasktrail
+
+#endif

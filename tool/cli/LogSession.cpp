@@ -1,0 +1,55 @@
+// Opens a command's log and runs its parsers.
+
+#include "cli/LogSession.h"
+#include "cli/ProgressLine.h"
+#include "llvm/Support/FileSystem.h"
+#include <climits>
+
+using namespace llvm;
+using namespace tasktrail;
+
+std::vector<Flag> tasktrail::withLogFlags(std::vector<Flag> Own) {
+  Own.push_back({"rank", "N", "Read only the processes of this rank"});
+  Own.push_back({"strict", "", "Exit 1 if the log has a problem"});
+  return Own;
+}
+
+Expected<LogSession> LogSession::open(const Arguments &Given, size_t Operand) {
+  Expected<std::optional<uint64_t>> Rank = Given.number("rank");
+  if (!Rank)
+    return Rank.takeError();
+  bool Named = Operand < Given.Operands.size();
+  if (!Named && !sys::fs::exists(LatestRun))
+    return usageError("no LOG is named, and there is no " + LatestRun +
+                      " here; record one with `tasktrail run`");
+  Expected<Log> Opened = Log::open(Named ? Given.Operands[Operand] : LatestRun);
+  if (!Opened)
+    return Opened.takeError();
+  LogSession Session(std::move(*Opened));
+  if (*Rank)
+    Session.Rank = int(std::min<uint64_t>(**Rank, INT_MAX));
+  Session.Strict = Given.has("strict");
+  return std::move(Session);
+}
+
+Expected<int> LogSession::run(Driver &Parsers) {
+  Sink &Records = Parsers.sink();
+  Records.OnlyRank = Rank;
+  Records.Progress = showProgress;
+  Records.Note = [](const std::string &Message) {
+    clearProgress();
+    tell("note: " + Message);
+  };
+  Error Failed = Parsers.run(Opened);
+  clearProgress();
+  if (Failed)
+    return std::move(Failed);
+
+  if (TellProblems)
+    for (const auto &[Name, Seen] : Records.problems())
+      tell("warning: " + Seen.FirstDetail + " [" + Name +
+           (Seen.Count > 1 ? ", " + std::to_string(Seen.Count) + " in all"
+                           : "") +
+           "]");
+  return Strict && !Records.problems().empty() ? ExitFinding : ExitDone;
+}

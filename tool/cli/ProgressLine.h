@@ -1,0 +1,15 @@
+// A line on a terminal that shows how far a long read has got.
+
+#ifndef TASKTRAIL_CLI_PROGRESSLINE_H
+#define TASKTRAIL_CLI_PROGRESSLINE_H
+
+namespace tasktrail {
+
+/// Shows nothing at first, or where stderr is no terminal. Done is 0 to 1.
+void showProgress(double Done);
+/// Call it before printing anything else.
+void clearProgress();
+
+} // namespace tasktrail
+
+#endif
