@@ -1,14 +1,21 @@
 cmake_minimum_required(VERSION 3.20)
-project(tasktrail VERSION 0.1.0 LANGUAGES C CXX)
 
-list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/utils/cmake")
-include(TasktrailBuild)
+include(utils/cmake/TasktrailToolchain.cmake)
+project(tasktrail VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Records what a C++ program registers, spawns and compiles")
+include(utils/cmake/TasktrailBuild.cmake)
 
 add_subdirectory(include)
 # Each part's CMakeLists.txt owns its targets and what they install.
 foreach(part runtime tool/rules tool/plugin tool/log tool/parsers tool/report
-             tool/cli tool/scan test)
+             tool/cli tool/scan)
   if(EXISTS "${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt")
     add_subdirectory(${part})
   endif()
 endforeach()
+
+option(TASKTRAIL_TESTS "Add the check-tasktrail target and the ctest test" ON)
+if(TASKTRAIL_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

@@ -1,12 +1,16 @@
 """Configures lit. The substitutions are described in docs/testing.md."""
 
 import os
+import sys
 from pathlib import Path
 
 import lit.formats
 
-config = globals()["config"]
+config, lit_config = globals()["config"], globals()["lit_config"]
 source, build = Path(config.tasktrail_source), Path(config.tasktrail_build)
+
+# Any lit.local.cfg may import features.py.
+sys.path.insert(0, str(source / "test"))
 
 config.name = "tasktrail"
 config.test_format = lit.formats.ShTest(execute_external=True)
@@ -14,12 +18,20 @@ config.suffixes = [".c", ".cpp", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = str(source / "test")
 config.test_exec_root = str(build / "test")
-config.environment["PATH"] = os.pathsep.join(
-    [str(build / "bin"), config.llvm_bin, os.environ["PATH"]]
-)
 config.available_features.add(f"clang-{config.llvm_major}")
 
-include = f"-I{source}/test"
+# A hung test must fail, not stall the run.
+if lit_config.maxIndividualTestTimeIsSupported[0] and not lit_config.maxIndividualTestTime:
+    lit_config.maxIndividualTestTime = 900
+
+# The extras come last on both paths, so that they hide nothing of the system's.
+extras = Path(os.environ.get("TASKTRAIL_EXTRAS", source / "build-extras")).absolute()
+config.extra_includes = [f"-idirafter{extras}/include"] if extras.is_dir() else []
+config.environment["PATH"] = os.pathsep.join(
+    [str(build / "bin"), config.llvm_bin, os.environ["PATH"], str(extras / "bin")]
+)
+
+include = " ".join([f"-I{source}/test", *config.extra_includes])
 plugin = f"-fplugin={build}/lib/tasktrail.so -I{build}/include"
 link = f"-L{build}/lib -Wl,-rpath,{build}/lib -ltasktrail"
 config.substitutions += [
