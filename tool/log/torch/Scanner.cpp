@@ -1,0 +1,143 @@
+// Sorts lines into records, payload lines and other output.
+
+#include "log/torch/Scanner.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/MD5.h"
+
+using namespace llvm;
+
+namespace tasktrail::torch {
+
+void Scanner::feed(StringRef Bytes) {
+  for (size_t End; (End = Bytes.find('\n')) != StringRef::npos;
+       Bytes = Bytes.drop_front(End + 1)) {
+    if (PartialLine.empty()) {
+      scanLine(Bytes.take_front(End), /*Cut=*/false);
+      continue;
+    }
+    PartialLine += Bytes.take_front(End);
+    scanLine(PartialLine, /*Cut=*/false);
+    PartialLine.clear();
+  }
+  PartialLine += Bytes;
+}
+
+void Scanner::finish() {
+  if (!PartialLine.empty())
+    scanLine(PartialLine, /*Cut=*/true);
+  for (auto &[Rank, Unfinished] : Drafts)
+    end(Unfinished);
+}
+
+void Scanner::scanLine(StringRef Line, bool Cut) {
+  ++LineNumber;
+  LineBegin = LineEnd;
+  LineEnd += Line.size() + !Cut;
+  // Files that were joined have a byte order mark at each seam.
+  Line.consume_front("\xef\xbb\xbf");
+
+  size_t Tab = Line.find('\t');
+  if (Draft *Owner = Tab == StringRef::npos
+                         ? nullptr
+                         : ownerOfPayloadLine(Line.take_front(Tab))) {
+    StringRef Text = Line.drop_front(Tab + 1);
+    // After a record that ends in a plain newline, a return is the payload's.
+    if (Owner->EndsInReturn)
+      Text.consume_back("\r");
+    Owner->Value.Payload += Text;
+    Owner->Value.Payload += '\n';
+    Owner->Value.End = LineEnd;
+    Owner->Value.Cut = Cut;
+    return;
+  }
+
+  std::optional<LineHeader> Header = findHeader(Line);
+  if (Header && Header->Message.starts_with("{\""))
+    begin(*Header, Cut);
+  else if (Cut ? isCutHeader(Line) : !Header && hasRecordBody(Line))
+    begin(LineHeader(), Cut);
+}
+
+Scanner::Draft *Scanner::ownerOfPayloadLine(StringRef Prefix) {
+  if (Prefix.empty())
+    return Latest;
+  // A prefix may hold the time, so only its rank and its size are compared.
+  auto Found = Drafts.find(rankOfPrefix(Prefix));
+  if (Found == Drafts.end() || !Found->second.PrefixSize ||
+      Found->second.PrefixSize != Prefix.rtrim(' ').size())
+    return nullptr;
+  return &Found->second;
+}
+
+void Scanner::begin(const LineHeader &Header, bool Cut) {
+  std::optional<int> Rank = rankOfPrefix(Header.Prefix);
+  Latest = &Drafts[Rank];
+  end(*Latest);
+  Latest->Open = true;
+  Latest->EndsInReturn = Header.Message.ends_with("\r");
+  Latest->PrefixSize = Header.Prefix.rtrim(' ').size();
+  Entry &Next = Latest->Value;
+  static_cast<Extent &>(Next) = {LineBegin, LineEnd, LineNumber, Rank};
+  Next.Time = Header.Time;
+  Next.Writer = Header.Writer;
+  Next.Json.assign(Header.Message.data(), Header.Message.size());
+  Next.Payload.clear();
+  Next.Cut = Cut;
+}
+
+void Scanner::end(Draft &Done) {
+  if (std::exchange(Done.Open, false))
+    Deliver(Done.Value);
+}
+
+void scan(Input &File, const Extent &Part, std::function<void(Entry &)> Deliver,
+          function_ref<void(size_t)> Progress) {
+  // Small enough to stay in the cache between the read and the scan.
+  char Block[64 << 10];
+  Scanner Lines(Part, std::move(Deliver));
+  for (uint64_t Offset = Part.Begin; Offset < Part.End;) {
+    size_t Size = File.read(
+        Offset, Block, std::min<uint64_t>(sizeof(Block), Part.End - Offset));
+    if (!Size)
+      break;
+    Lines.feed({Block, Size});
+    Offset += Size;
+    Progress(Size);
+  }
+  Lines.finish();
+}
+
+/// The size of the leading lines that have the checksum.
+static std::optional<size_t> matchingLines(StringRef Text, StringRef Checksum) {
+  MD5 Hash;
+  for (size_t Done = 0, End = 0;; Done = End) {
+    if (MD5(Hash).final().digest() == Checksum)
+      return Done;
+    if (Done == Text.size())
+      return std::nullopt;
+    End = std::min(Text.find('\n', Done + 1), Text.size());
+    Hash.update(Text.slice(Done, End));
+  }
+}
+
+bool verifyPayload(std::string &Payload, StringRef Checksum) {
+  if (!Payload.empty())
+    Payload.pop_back();
+  MD5 Whole;
+  Whole.update(Payload);
+  if (Whole.final().digest() == Checksum)
+    return true;
+
+  // Later output may also start with a tab, and line ends may be mixed.
+  std::string Plain = Payload;
+  llvm::erase(Plain, '\r');
+  for (const std::string *Text : {&Payload, &Plain})
+    if (std::optional<size_t> Size = matchingLines(*Text, Checksum)) {
+      Payload = Text->substr(0, *Size);
+      return true;
+    }
+  return false;
+}
+
+} // namespace tasktrail::torch
