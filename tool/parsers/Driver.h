@@ -9,12 +9,6 @@
 
 namespace tasktrail {
 
-/// A parser that `report` runs. Add one with a `Registered<BundledParser>`.
-struct BundledParser {
-  llvm::StringRef Name;
-  std::unique_ptr<Parser> (*Create)();
-};
-
 /// Loads a parser that was built outside the project.
 llvm::Expected<std::unique_ptr<Parser>> loadParser(llvm::StringRef Path);
 

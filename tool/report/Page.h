@@ -1,0 +1,31 @@
+// The report's index.html: one file that holds its data, style and script.
+
+#ifndef TASKTRAIL_REPORT_PAGE_H
+#define TASKTRAIL_REPORT_PAGE_H
+
+#include "parsers/report/Part.h"
+
+namespace tasktrail::report {
+
+/// How every page begins, and so how an earlier report is known.
+constexpr llvm::StringLiteral PageOpening =
+    "<!DOCTYPE html>\n<!-- A tasktrail report. -->\n";
+
+class Page {
+public:
+  void add(Presentation Added);
+  /// A section of its own, after those of the bundled parts.
+  void addSection(std::string Title, Value::List Blocks);
+
+  std::string takeHtml();
+
+private:
+  Value takeFindings();
+
+  Presentation All;
+  std::vector<std::pair<std::string, Value::List>> Extra;
+};
+
+} // namespace tasktrail::report
+
+#endif

@@ -1,0 +1,144 @@
+// Makes elements and formats figures. Text from the log enters the page only
+// through element(), as text nodes and attribute values, never as markup.
+
+/** The functions that draw a block, by the block's type. */
+const blockTypes = {};
+
+function element(tagAndClasses, attributes, ...children) {
+  const [tag, ...classes] = tagAndClasses.split(".");
+  const node = document.createElement(tag);
+  node.classList.add(...classes);
+  for (const [name, value] of Object.entries(attributes ?? {})) {
+    if (typeof value === "function")
+      node.addEventListener(name, value);
+    else if (name === "style")
+      Object.assign(node.style, value);
+    else if (value !== null && value !== undefined)
+      node.setAttribute(name, value);
+  }
+  for (const child of children.flat())
+    if (child !== null && child !== undefined && child !== false)
+      node.append(child);
+  return node;
+}
+
+function drawBlocks(blocks) {
+  return blocks.map(block => element(
+      "div.block", null, block.title && element("h3", null, block.title),
+      block.about && element("p.about", null, block.about),
+      blockTypes[block.type](block),
+      block.left_out && element("p.left-out", null, block.left_out)));
+}
+
+const formatCount = count => count.toLocaleString("en-US");
+
+function formatDuration(nanoseconds) {
+  if (nanoseconds === 0)
+    return "0";
+  const units = [ [ 1e9, "s" ], [ 1e6, "ms" ], [ 1e3, "µs" ] ];
+  const unit = units.find(([ size ]) => nanoseconds >= size * 0.9995);
+  if (!unit)
+    return `${Math.round(nanoseconds)} ns`;
+  const amount = nanoseconds / unit[0];
+  const decimals = amount >= 99.95 ? 0 : amount >= 9.995 ? 1 : 2;
+  return `${amount.toFixed(decimals)} ${unit[1]}`;
+}
+
+/** Never rounds a part up to the whole, or down to nothing. */
+function formatShare(part, whole) {
+  const percent = whole ? 100 * part / whole : 0;
+  if (percent > 0 && percent < 0.1)
+    return "<0.1%";
+  if (percent > 99.9 && percent < 100)
+    return ">99.9%";
+  return `${Number(percent.toFixed(1))}%`;
+}
+
+const figureFormats = {
+  number : String,
+  count : formatCount,
+  duration : formatDuration,
+  heat : formatDuration,
+  percent : value => formatShare(value, 1),
+  ratio : value => `${value.toFixed(2)}×`,
+};
+
+const percentOf = (part, whole) => `${whole ? 100 * part / whole : 0}%`;
+
+/** A cell is a plain value, or {text, href} for a link. */
+const plainValue = cell => cell?.text ?? cell;
+
+function drawText(cell) {
+  return cell?.href ? element("a", {href : cell.href, rel : "noreferrer"},
+                              cell.text)
+                    : String(plainValue(cell));
+}
+
+function drawLegend(entries) {
+  return element(
+      "span.legend", null,
+      entries.map(([ name, color ]) => element(
+                      "span", null,
+                      element("i", {style : {background : `var(--${color})`}}),
+                      name)));
+}
+
+/** Calls the handler that `keys` has for the pressed key, if any. */
+function onKeys(keys) {
+  return event => {
+    if (event.ctrlKey || event.metaKey || event.altKey || !keys[event.key])
+      return;
+    event.preventDefault();
+    keys[event.key](event);
+  };
+}
+
+/** The same name always has the same hue. */
+function hueOf(name) {
+  let hash = 0;
+  for (const character of name)
+    hash = (Math.imul(hash, 31) + character.codePointAt(0)) >>> 0;
+  return hash * 137.508 % 360;
+}
+
+blockTypes.text = block => element("p.text", null, block.text);
+
+blockTypes.links = block => element(
+    "ul.links", null,
+    block.links.map(
+        link => element("li", null, drawText(link),
+                        link.note && element("small", null, link.note))));
+
+blockTypes.figures = block => element(
+    "dl.figures", null,
+    block.figures.map(
+        figure => element(
+            "div", null, element("dt", null, figure.name),
+            element("dd", null, figureFormats[figure.kind](figure.value)))));
+
+blockTypes.findings = block => element(
+    "ul.findings", null,
+    block.findings.map(
+        finding => element(
+            `li.${finding.level}`, null,
+            element("span.badge", null, finding.level),
+            element("div", null, element("strong", null, drawText(finding)),
+                    finding.lines.map(line => element("p", null, line))))));
+
+blockTypes.shares = block => element(
+    "div.shares", null, block.shares.map(({name, kind, parts}) => {
+      const whole = parts.reduce((sum, part) => sum + part.value, 0);
+      const describe = part =>
+          `${part.name} ${figureFormats[kind](part.value)} ` +
+          `(${formatShare(part.value, whole)})`;
+      const segment = part => element("i", {
+        style : {
+          width : percentOf(part.value, whole),
+          background : `var(--${part.color})`
+        }
+      });
+      return element(
+          "div", null, element("strong", null, name),
+          element("div.bar", null, parts.map(segment)),
+          drawLegend(parts.map(part => [describe(part), part.color])));
+    }));
