@@ -1,0 +1,120 @@
+#include "rules/Document.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/YAMLParser.h"
+
+using namespace llvm;
+
+namespace tasktrail::rules {
+
+std::string Place::str() const {
+  StringRef Before = StringRef(In->Text).take_front(Offset);
+  size_t Column = Before.size() - (Before.rfind('\n') + 1) + 1;
+  return (In->Path + ":" + Twine(Before.count('\n') + 1) + ":" + Twine(Column))
+      .str();
+}
+
+namespace {
+
+/// LLVM's parser yields each node once, in order, so the tree is copied out.
+class TreeBuilder {
+public:
+  TreeBuilder(const Source &From, std::vector<Fault> &Faults)
+      : From(From), Faults(Faults) {}
+
+  std::vector<Node> read();
+
+private:
+  Node copy(yaml::Node *In, unsigned Depth);
+  Place place(SMLoc Location) const;
+  void fail(Place Where, const Twine &Message);
+
+  const Source &From;
+  std::vector<Fault> &Faults;
+  StringMap<Node> Anchors;
+  bool Failed = false;
+};
+
+} // namespace
+
+std::vector<Node> TreeBuilder::read() {
+  SourceMgr Sources;
+  Sources.setDiagHandler(
+      [](const SMDiagnostic &Error, void *Context) {
+        auto *Self = static_cast<TreeBuilder *>(Context);
+        Self->fail(Self->place(Error.getLoc()),
+                   "invalid YAML: " + Error.getMessage().lower());
+      },
+      this);
+  yaml::Stream Stream(From.Text, Sources);
+  std::vector<Node> Documents;
+  for (yaml::Document &Document : Stream)
+    Documents.push_back(copy(Document.getRoot(), 0));
+  if (Failed)
+    Documents.clear();
+  return Documents;
+}
+
+Node TreeBuilder::copy(yaml::Node *In, unsigned Depth) {
+  constexpr unsigned MaxDepth = 16;
+  Node Out;
+  if (!In || Failed)
+    return Out;
+  Out.Where = place(In->getSourceRange().Start);
+  SmallString<64> Storage;
+  if (Depth > MaxDepth) {
+    fail(Out.Where, "this is nested more deeply than any rule is");
+  } else if (auto *Scalar = dyn_cast<yaml::ScalarNode>(In)) {
+    Out.Is = Node::Shape::Text;
+    Out.Text = Scalar->getValue(Storage);
+  } else if (auto *Block = dyn_cast<yaml::BlockScalarNode>(In)) {
+    Out.Is = Node::Shape::Text;
+    Out.Text = Block->getValue().trim();
+  } else if (auto *Alias = dyn_cast<yaml::AliasNode>(In)) {
+    Place Where = place(SMLoc::getFromPointer(Alias->getName().data()));
+    if (!Anchors.contains(Alias->getName()))
+      fail(Where, "there is no anchor '&" + Alias->getName() + "'");
+    return Anchors.lookup(Alias->getName());
+  } else if (auto *List = dyn_cast<yaml::SequenceNode>(In)) {
+    Out.Is = Node::Shape::List;
+    for (yaml::Node &Item : *List)
+      Out.Children.push_back(copy(&Item, Depth + 1));
+  } else if (auto *Map = dyn_cast<yaml::MappingNode>(In)) {
+    Out.Is = Node::Shape::Map;
+    for (yaml::KeyValueNode &Entry : *Map) {
+      Node Key = copy(Entry.getKey(), Depth + 1);
+      Node &Child =
+          Out.Children.emplace_back(copy(Entry.getValue(), Depth + 1));
+      Child.Key = Key.Text;
+      Child.KeyWhere = Key.Where;
+      if (Child.Is == Node::Shape::Empty)
+        Child.Where = Key.Where;
+    }
+    if (!Out.Children.empty() && Out.Children.front().KeyWhere.In)
+      Out.Where = Out.Children.front().KeyWhere;
+  }
+  if (!In->getAnchor().empty())
+    Anchors[In->getAnchor()] = Out;
+  return Out;
+}
+
+Place TreeBuilder::place(SMLoc Location) const {
+  StringRef Text = From.Text;
+  const char *At = Location.getPointer();
+  bool IsInside = At && At >= Text.begin() && At <= Text.end();
+  return {&From, IsInside ? size_t(At - Text.begin()) : 0};
+}
+
+/// What follows a syntax error is guesswork, so only the first is kept.
+void TreeBuilder::fail(Place Where, const Twine &Message) {
+  if (!std::exchange(Failed, true))
+    Faults.push_back({Where, Message.str()});
+}
+
+std::vector<Node> readDocuments(const Source &From,
+                                std::vector<Fault> &Faults) {
+  return TreeBuilder(From, Faults).read();
+}
+
+} // namespace tasktrail::rules

@@ -1,0 +1,28 @@
+// YAML as a tree that knows where each node was written.
+
+#ifndef TASKTRAIL_RULES_DOCUMENT_H
+#define TASKTRAIL_RULES_DOCUMENT_H
+
+#include "rules/Rules.h"
+
+namespace tasktrail::rules {
+
+struct Node {
+  enum class Shape { Empty, Text, List, Map };
+
+  Shape Is = Shape::Empty;
+  Place Where;
+  std::string Text;
+  /// The items of a list, or the values of a map.
+  std::vector<Node> Children;
+  /// For a value in a map.
+  std::string Key;
+  Place KeyWhere;
+};
+
+/// Returns one node per YAML document, or none after a syntax error.
+std::vector<Node> readDocuments(const Source &From, std::vector<Fault> &Faults);
+
+} // namespace tasktrail::rules
+
+#endif

@@ -1,0 +1,235 @@
+#include "rules/Matcher.h"
+#include "rules/Syntax.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/Basic/Builtins.h"
+
+using namespace clang;
+
+namespace tasktrail::rules {
+
+/// A constructor may be named as `ns::C::C` or as `ns::C`.
+static bool namesConstructorOf(const CXXRecordDecl *Class, const Name &N) {
+  ArrayRef<Name::Part> Parts = N.Parts;
+  return Parts.back().Pattern == simpleName(Class) &&
+         (isNamed(Class, Parts) || isNamed(Class, Parts.drop_back()));
+}
+
+static bool namesMethodOf(const CXXRecordDecl *Class, const Name &N) {
+  return isNamed(Class, ArrayRef(N.Parts).drop_back()) &&
+         !namesConstructorOf(Class, N);
+}
+
+static bool names(const FunctionDecl *F, const Target &T) {
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(F))
+    return !Constructor->isCopyOrMoveConstructor() &&
+           namesConstructorOf(Constructor->getParent(), T.Function);
+  return isNamed(F, T.Function.Parts) ||
+         (!T.Of->isPreset() && resolvesTo(F, T.Function.Parts));
+}
+
+/// The first of \p Class and its bases that passes \p Test.
+static const CXXRecordDecl *
+findInHierarchy(const CXXRecordDecl *Class,
+                llvm::function_ref<bool(const CXXRecordDecl *)> Test) {
+  if (!Class || Test(Class))
+    return Class;
+  if (Class->hasDefinition())
+    for (const CXXBaseSpecifier &Base : Class->bases())
+      if (const CXXRecordDecl *Found =
+              findInHierarchy(Base.getType()->getAsCXXRecordDecl(), Test))
+        return Found;
+  return nullptr;
+}
+
+void Matcher::indexNewTargets() {
+  for (; Indexed != Set.Targets.size(); ++Indexed) {
+    const Target &T = Set.Targets[Indexed];
+    StringRef Last = T.Function.Parts.back().Pattern;
+    if (Last.contains('*'))
+      Wildcards.push_back(&T);
+    else
+      ByName[Last].push_back(&T);
+
+    const std::optional<Value> &Instance = T.Of->Instance;
+    bool IsPerObjectAdd = T.Plays == Role::Add && Instance &&
+                          Instance->From == Value::Root::This &&
+                          Instance->Steps.empty();
+    if (IsPerObjectAdd || (T.Plays == Role::Run && !T.Of->RunsOn))
+      PerObject.push_back(&T);
+  }
+}
+
+void Matcher::matchByName(const FunctionDecl *F, Matches &Found) {
+  readAnnotations(F);
+  indexNewTargets();
+  StringRef Own = simpleName(F);
+  auto Try = [&](const Target *T) {
+    bool IsKnown =
+        llvm::any_of(Found, [&](const Match &M) { return M.By == T; });
+    if (!IsKnown && names(F, *T))
+      Found.push_back({T->Plays, T, F});
+  };
+  if (auto Entry = ByName.find(Own); Entry != ByName.end())
+    llvm::for_each(Entry->second, Try);
+  for (const Target *T : Wildcards)
+    if (fitsPattern(T->Function.Parts.back().Pattern, Own))
+      Try(T);
+
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(F))
+    for (const CXXMethodDecl *Overridden : Method->overridden_methods())
+      matchByName(Overridden, Found);
+}
+
+void Matcher::matchDestructor(const CXXDestructorDecl *F, Matches &Found) {
+  if (F->isTrivial())
+    return;
+  indexNewTargets();
+  for (const Target *T : PerObject)
+    if (namesMethodOf(F->getParent(), T->Function))
+      Found.push_back(
+          {T->Plays == Role::Add ? Role::Reset : Role::Forget, T, F});
+}
+
+/// A constructor that has the parameter that a rule is about.
+static const FunctionDecl *constructorFor(const CXXRecordDecl *Class,
+                                          const Rule &R) {
+  if (!R.Subject && R.Values.empty())
+    return nullptr;
+  for (const Decl *Member : Class->getDefinition()->decls())
+    if (const auto *F =
+            dyn_cast_or_null<CXXConstructorDecl>(Member->getAsFunction()))
+      if (findParameter(F, R.Subject ? *R.Subject : R.Values.front()))
+        return F;
+  return nullptr;
+}
+
+std::optional<unsigned> Match::parameter(const FunctionDecl *F,
+                                         const Value &V) const {
+  std::optional<unsigned> Index;
+  if (V.From == Value::Root::Parameter)
+    Index = findParameter(Named, V);
+  if (!Index)
+    Index = findParameter(F, V);
+  return Index && *Index < F->getNumParams() ? Index : std::nullopt;
+}
+
+void Matcher::matchFactory(const FunctionDecl *F, Matches &Found) {
+  if (!F->isTemplateInstantiation() ||
+      llvm::none_of(Set.Factories,
+                    [&](const Name &N) { return isNamed(F, N.Parts); }))
+    return;
+  // A container's method builds the container's element.
+  const NamedDecl *Template = F;
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(F))
+    Template = Method->getParent();
+  auto Arguments = templateArguments(Template);
+  if (Arguments.empty() || Arguments[0].getKind() != TemplateArgument::Type)
+    return;
+  const CXXRecordDecl *Class = Arguments[0].getAsType()->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition())
+    return;
+  for (const Decl *Member : Class->getDefinition()->decls())
+    readAnnotations(Member);
+  indexNewTargets();
+
+  const CXXRecordDecl *Copied = F->getNumParams() == 1
+                                    ? F->getParamDecl(0)
+                                          ->getType()
+                                          .getNonReferenceType()
+                                          ->getAsCXXRecordDecl()
+                                    : nullptr;
+  if (declaresSameEntity(Copied, Class))
+    return;
+  for (const Target *T : ByName.lookup(simpleName(Class))) {
+    if (!namesConstructorOf(Class, T->Function))
+      continue;
+    const FunctionDecl *Named = constructorFor(Class, *T->Of);
+    if (!Named)
+      Named = F;
+    if (T->Plays == Role::Spawn && T->Of->Form == SpawnForm::Callable)
+      Found.push_back({Role::Spawn, T, Named, /*IsFactory=*/true});
+    else if (T->Plays == Role::Spawn || T->Plays == Role::SpawnThrough)
+      Found.push_back({Role::SpawnThrough, T, Named, /*IsFactory=*/true});
+    else if (T->Plays == Role::Add || T->Plays == Role::AddThrough)
+      Found.push_back({Role::AddThrough, T, Named, /*IsFactory=*/true});
+  }
+}
+
+SmallVector<Match, 1> Matcher::match(const FunctionDecl *F) {
+  SmallVector<Match, 1> Found;
+  if (F->isTemplated() || F->isInvalidDecl() || F->isConsteval() ||
+      isa<CXXDeductionGuideDecl>(F))
+    return Found;
+  // Only the builtins that stand for library functions become calls.
+  if (unsigned ID = F->getBuiltinID())
+    if (!F->getASTContext().BuiltinInfo.isPredefinedLibFunction(ID))
+      return Found;
+
+  if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(F)) {
+    matchDestructor(Destructor, Found);
+    return Found;
+  }
+  matchByName(F, Found);
+  matchFactory(F, Found);
+  SmallVector<Match, 1> Ordered;
+  for (bool Presets : {false, true})
+    llvm::copy_if(Found, std::back_inserter(Ordered), [&](const Match &M) {
+      return M.rule().isPreset() == Presets;
+    });
+  return Ordered;
+}
+
+bool Matcher::isPool(const CXXRecordDecl *Class) {
+  return findInHierarchy(Class, [&](const CXXRecordDecl *Candidate) {
+    for (const Decl *Member : Candidate->decls())
+      readAnnotations(Member);
+    return llvm::any_of(Set.Targets, [&](const Target &T) {
+      if (T.Plays != Role::Spawn)
+        return false;
+      if (namesMethodOf(Candidate, T.Function))
+        return true;
+      return !T.Of->isPreset() &&
+             llvm::any_of(Candidate->decls(), [&](const Decl *Member) {
+               const auto *F =
+                   dyn_cast_or_null<CXXMethodDecl>(Member->getAsFunction());
+               return F && resolvesTo(F, T.Function.Parts);
+             });
+    });
+  });
+}
+
+const CXXRecordDecl *Matcher::findRunner(const CXXRecordDecl *Class,
+                                         const Rule &R) {
+  return findInHierarchy(Class, [&](const CXXRecordDecl *Candidate) {
+    return llvm::any_of(Set.Targets, [&](const Target &T) {
+      return T.Of == &R && T.Plays == Role::Run &&
+             namesMethodOf(Candidate, T.Function);
+    });
+  });
+}
+
+/// The macros of tasktrail/annotations.h expand to the text
+/// "tasktrail SECTION KEY FIELDS", where KEY would name the function.
+void Matcher::readAnnotations(const Decl *D) {
+  const FunctionDecl *F = D->getAsFunction();
+  if (!F || !F->getMostRecentDecl()->hasAttrs())
+    return;
+  for (const auto *Note :
+       F->getMostRecentDecl()->specific_attrs<SwiftAttrAttr>()) {
+    StringRef Text = Note->getAttribute();
+    if (!Text.consume_front("tasktrail "))
+      continue;
+    auto [Section, Rest] = Text.split(' ');
+    auto [Key, Fields] = Rest.split(' ');
+    std::string Yaml = (Section + ": {" + Key + ": '" + ruleName(F) + "'" +
+                        (Fields.empty() ? "" : ", ") + Fields + "}")
+                           .str();
+    if (!Annotations.insert(Yaml).second)
+      continue;
+    parseRules({"<annotation>", Yaml}, Set);
+    AnnotationLocations[&Set.Sources.back()] = Note->getLocation();
+  }
+}
+
+} // namespace tasktrail::rules

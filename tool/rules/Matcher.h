@@ -1,0 +1,72 @@
+// Finds the rules that concern a function.
+
+#ifndef TASKTRAIL_RULES_MATCHER_H
+#define TASKTRAIL_RULES_MATCHER_H
+
+#include "rules/Names.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace tasktrail::rules {
+
+struct Match {
+  /// Usually the target's own role. A destructor or a factory has one that
+  /// follows from it.
+  Role Plays;
+  const Target *By;
+  /// The function that the rule names: the one matched, or one it overrides.
+  const clang::FunctionDecl *Named;
+  /// The function constructs the class whose constructor the rule names.
+  bool IsFactory = false;
+
+  const Rule &rule() const { return *By->Of; }
+  /// The parameter of \p F, the function matched, that \p V starts from.
+  std::optional<unsigned> parameter(const clang::FunctionDecl *F,
+                                    const Value &V) const;
+};
+
+class Matcher {
+public:
+  /// Annotations add to \p Set as they are met.
+  explicit Matcher(RuleSet &Set) : Set(Set) {}
+
+  /// In order of precedence. Templates match only once they are instantiated.
+  llvm::SmallVector<Match, 1> match(const clang::FunctionDecl *F);
+
+  /// Whether a `spawns` rule names a method of \p Class or of one of its bases.
+  bool isPool(const clang::CXXRecordDecl *Class);
+
+  /// \p Class or the base of it whose method is the rule's `runs-in`.
+  const clang::CXXRecordDecl *findRunner(const clang::CXXRecordDecl *Class,
+                                         const Rule &R);
+
+  /// Turns the annotations on \p D into rules, the first time they are seen.
+  void readAnnotations(const clang::Decl *D);
+
+  /// Where a source was written, if it is an annotation.
+  clang::SourceLocation annotationLocation(const Source *S) const {
+    return AnnotationLocations.lookup(S);
+  }
+
+private:
+  using Matches = llvm::SmallVectorImpl<Match>;
+
+  void indexNewTargets();
+  void matchByName(const clang::FunctionDecl *F, Matches &Found);
+  void matchDestructor(const clang::CXXDestructorDecl *F, Matches &Found);
+  void matchFactory(const clang::FunctionDecl *F, Matches &Found);
+
+  RuleSet &Set;
+  size_t Indexed = 0;
+  /// Every function used in a file is looked up, so by its last name part.
+  llvm::StringMap<llvm::SmallVector<const Target *, 1>> ByName;
+  std::vector<const Target *> Wildcards;
+  /// Those that a class's destructor has a role in.
+  std::vector<const Target *> PerObject;
+  llvm::StringSet<> Annotations;
+  llvm::DenseMap<const Source *, clang::SourceLocation> AnnotationLocations;
+};
+
+} // namespace tasktrail::rules
+
+#endif

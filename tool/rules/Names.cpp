@@ -1,0 +1,149 @@
+#include "rules/Names.h"
+#include "rules/Syntax.h"
+#include "clang/AST/ASTContext.h"
+
+using namespace clang;
+
+namespace tasktrail::rules {
+
+StringRef simpleName(const NamedDecl *D) {
+  if (const IdentifierInfo *Identifier = D->getIdentifier())
+    return Identifier->getName();
+  if (isa<CXXConstructorDecl, CXXDestructorDecl>(D))
+    return simpleName(cast<CXXMethodDecl>(D)->getParent());
+  if (const auto *Tag = dyn_cast<TagDecl>(D))
+    if (const TypedefNameDecl *Alias = Tag->getTypedefNameForAnonDecl())
+      return Alias->getName();
+  if (D->getDeclName().getNameKind() == DeclarationName::CXXOperatorName)
+    return D->getASTContext().Idents.get(D->getNameAsString()).getName();
+  return "";
+}
+
+static const NamedDecl *enclosing(const NamedDecl *D) {
+  for (const DeclContext *Scope = D->getDeclContext(); Scope;
+       Scope = Scope->getParent())
+    if (const auto *Named = dyn_cast<NamedDecl>(Scope))
+      return Named;
+  return nullptr;
+}
+
+static bool mayBeLeftOut(const NamedDecl *D) {
+  const auto *Namespace = dyn_cast<NamespaceDecl>(D);
+  return Namespace &&
+         (Namespace->isInline() || Namespace->isAnonymousNamespace());
+}
+
+std::string ruleName(const NamedDecl *D) {
+  std::string Text = simpleName(D).str();
+  while ((D = enclosing(D)))
+    if (!mayBeLeftOut(D))
+      Text = (simpleName(D) + "::" + Text).str();
+  return Text;
+}
+
+static ArrayRef<TemplateArgument> ownTemplateArguments(const Decl *D) {
+  if (const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(D))
+    return Class->getTemplateArgs().asArray();
+  if (const auto *F = dyn_cast<FunctionDecl>(D))
+    if (const TemplateArgumentList *List = F->getTemplateSpecializationArgs())
+      return List->asArray();
+  return {};
+}
+
+SmallVector<TemplateArgument, 4> templateArguments(const NamedDecl *D) {
+  SmallVector<TemplateArgument, 4> All;
+  for (; D; D = enclosing(D))
+    for (const TemplateArgument &Argument : ownTemplateArguments(D))
+      if (Argument.getKind() == TemplateArgument::Pack)
+        llvm::append_range(All, Argument.pack_elements());
+      else
+        All.push_back(Argument);
+  return All;
+}
+
+static bool fitsPart(const NamedDecl *D, const Name::Part &Part) {
+  if (!fitsPattern(Part.Pattern, simpleName(D)))
+    return false;
+  if (Part.Argument.empty())
+    return true;
+  ArrayRef<TemplateArgument> Arguments = ownTemplateArguments(D);
+  if (Arguments.empty() || Arguments[0].getKind() != TemplateArgument::Type)
+    return false;
+  const TagDecl *Class = Arguments[0].getAsType()->getAsTagDecl();
+  return Class && isNamed(Class, Part.Argument);
+}
+
+bool isNamed(const NamedDecl *D, ArrayRef<Name::Part> Parts) {
+  if (!D)
+    return Parts.empty();
+  if (!Parts.empty() && fitsPart(D, Parts.back()) &&
+      isNamed(enclosing(D), Parts.drop_back()))
+    return true;
+  return mayBeLeftOut(D) && isNamed(enclosing(D), Parts);
+}
+
+static const DeclContext *asScope(const NamedDecl *D) {
+  if (const auto *Alias = dyn_cast<TypedefNameDecl>(D))
+    return Alias->getUnderlyingType()->getAsCXXRecordDecl();
+  return dyn_cast<DeclContext>(D);
+}
+
+static bool leadsTo(const DeclContext *Scope, ArrayRef<Name::Part> Parts,
+                    const FunctionDecl *F) {
+  IdentifierInfo &Word = F->getASTContext().Idents.get(Parts.front().Pattern);
+  DeclContext::lookup_result Found = Scope->lookup(&Word);
+  for (const NamedDecl *D : Found) {
+    D = D->getUnderlyingDecl();
+    const Decl *Wanted = F->getPrimaryTemplate();
+    if (D->getCanonicalDecl() == (Wanted ? Wanted : F)->getCanonicalDecl())
+      return Parts.size() == 1;
+    const DeclContext *Inner = Parts.size() > 1 ? asScope(D) : nullptr;
+    if (Inner && leadsTo(Inner, Parts.drop_front(), F))
+      return true;
+  }
+
+  const auto *Class = dyn_cast<CXXRecordDecl>(Scope);
+  if (!Found.empty() || !Class || !Class->hasDefinition())
+    return false;
+  return llvm::any_of(Class->bases(), [&](const CXXBaseSpecifier &Base) {
+    const CXXRecordDecl *Parent = Base.getType()->getAsCXXRecordDecl();
+    return Parent && leadsTo(Parent, Parts, F);
+  });
+}
+
+bool resolvesTo(const FunctionDecl *F, ArrayRef<Name::Part> Parts) {
+  return F->getASTContext().getLangOpts().CPlusPlus &&
+         llvm::all_of(Parts,
+                      [](const Name::Part &P) { return P.Argument.empty(); }) &&
+         leadsTo(F->getTranslationUnitDecl(), Parts, F);
+}
+
+static std::optional<unsigned> findByName(const FunctionDecl *F,
+                                          StringRef Wanted) {
+  for (const FunctionDecl *Redeclaration : F->redecls())
+    for (auto [Index, Parameter] : llvm::enumerate(Redeclaration->parameters()))
+      if (simpleName(Parameter) == Wanted)
+        return Index;
+  return std::nullopt;
+}
+
+std::optional<unsigned> findParameter(const FunctionDecl *F, const Value &V) {
+  if (V.From == Value::Root::Parameter) {
+    if (std::optional<unsigned> Index = findByName(F, V.Name))
+      return Index;
+    // An instantiation has the names of just one of its template's
+    // declarations. Positions carry over unless a pack comes first.
+    const FunctionDecl *Pattern =
+        F->getTemplateInstantiationPattern(/*ForDefinition=*/false);
+    if (Pattern && Pattern->getNumParams() == F->getNumParams())
+      return findByName(Pattern, V.Name);
+    return std::nullopt;
+  }
+  int Count = F->getNumParams();
+  int Index = V.Index < 0 ? Count + V.Index : V.Index;
+  if (V.From != Value::Root::Position || Index < 0 || Index >= Count)
+    return std::nullopt;
+  return Index;
+}
+
+} // namespace tasktrail::rules

@@ -1,0 +1,36 @@
+// Compares the names in rules with Clang's declarations.
+
+#ifndef TASKTRAIL_RULES_NAMES_H
+#define TASKTRAIL_RULES_NAMES_H
+
+#include "rules/Rules.h"
+#include "clang/AST/DeclTemplate.h"
+
+namespace tasktrail::rules {
+
+/// A declaration's own name; for a constructor or destructor, its class's.
+llvm::StringRef simpleName(const clang::NamedDecl *D);
+
+/// The name as a rule would give it: no inline or anonymous namespaces, and no
+/// template arguments.
+std::string ruleName(const clang::NamedDecl *D);
+
+/// Whether \p Parts spell out where \p D is declared.
+bool isNamed(const clang::NamedDecl *D, llvm::ArrayRef<Name::Part> Parts);
+
+/// Whether \p Parts lead to \p F by way of aliases, using-declarations or base
+/// classes, as they would in C++.
+bool resolvesTo(const clang::FunctionDecl *F, llvm::ArrayRef<Name::Part> Parts);
+
+/// What `$TN` counts through: a declaration's own template arguments, then
+/// those of the classes around it, from the inside out.
+llvm::SmallVector<clang::TemplateArgument, 4>
+templateArguments(const clang::NamedDecl *D);
+
+/// The parameter that a value starts from. Every redeclaration's names count.
+std::optional<unsigned> findParameter(const clang::FunctionDecl *F,
+                                      const Value &V);
+
+} // namespace tasktrail::rules
+
+#endif

@@ -1,0 +1,180 @@
+// The rules, as plain data: what a rules file or a preset says.
+
+#ifndef TASKTRAIL_RULES_RULES_H
+#define TASKTRAIL_RULES_RULES_H
+
+#include "tasktrail/site_table.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tasktrail::rules {
+
+/// The text of a rules file, a preset or an annotation.
+struct Source {
+  std::string Path;
+  std::string Text;
+  bool IsPreset = false;
+};
+
+struct Place {
+  const Source *In = nullptr;
+  size_t Offset = 0;
+
+  /// As "path:line:column".
+  std::string str() const;
+};
+
+struct Fault {
+  Place Where;
+  std::string Message;
+};
+
+/// Something to compute from a call, such as `$query.id`.
+struct Value {
+  enum class Root { Literal, Position, Parameter, This, TemplateArgument };
+  struct Step {
+    std::string Member;
+    bool IsArrow = false;
+    bool IsCall = false;
+  };
+
+  Root From = Root::Literal;
+  /// Of an argument or template argument. A negative one counts from the end.
+  int Index = 0;
+  /// The parameter, or the template argument's static member.
+  std::string Name;
+  std::vector<Step> Steps;
+  std::string Text;
+  Place Where;
+
+  bool isArgument() const {
+    return Steps.empty() && (From == Root::Position || From == Root::Parameter);
+  }
+};
+
+/// A qualified name, such as `std::vector<std::thread>::emplace_back`.
+struct Name {
+  struct Part {
+    /// May contain `*`.
+    std::string Pattern;
+    /// If not empty, the class that the first template argument must be.
+    std::vector<Part> Argument;
+  };
+
+  std::vector<Part> Parts;
+  std::string Text;
+  Place Where;
+};
+
+/// How a `spawns` rule's call is handed its work.
+enum class SpawnForm { None, Callable, Callback, Object, Coroutine };
+
+struct Rule {
+  /// The registry's name, the engine, or else the first function named.
+  std::string Title;
+  Place Where;
+  /// The key, job name, stage or label.
+  std::vector<Value> Values;
+
+  // Registries.
+  std::vector<Value> RemoveKey;
+  std::optional<Value> Aliases;
+  std::optional<Value> Instance;
+  DuplicatePolicy Policy = DuplicatePolicy::Both;
+
+  // Spawns and switches.
+  SpawnForm Form = SpawnForm::None;
+  /// The callable, function, object or coroutine; or where a switch goes.
+  std::optional<Value> Subject;
+  std::optional<Value> Data;
+  /// The object, as the `runs-in` function sees it.
+  std::optional<Value> RunsOn;
+  bool StartsThread = false;
+  bool KeepsData = false;
+  bool OnlyVoid = false;
+
+  // Compiles.
+  std::optional<Value> LabelSize;
+  bool PrivateLabel = false;
+
+  /// A declaration in namespace __tasktrail that a preset's adapter provides.
+  /// A spawn is skipped without it. A compile calls it, in place of timing.
+  std::string Adapter;
+
+  bool isPreset() const { return Where.In->IsPreset; }
+};
+
+/// The part that a function plays in a rule.
+enum class Role {
+  Add,
+  Remove,
+  AddThrough,
+  /// The destructor of an `instance: this` registry.
+  Reset,
+  Job,
+  Spawn,
+  SpawnThrough,
+  Run,
+  /// The destructor of a task object.
+  Forget,
+  Compile,
+  CompileWait,
+  Switch,
+  /// Calls written inside this function are not sites of the rule.
+  Except,
+};
+
+/// One function name in one rule.
+struct Target {
+  Role Plays;
+  Name Function;
+  const Rule *Of;
+};
+
+/// A header to compile in once a library's own header has been read.
+struct Adapter {
+  /// How the path of the library's header ends.
+  std::string After;
+  llvm::StringRef Text;
+};
+
+/// Earlier targets take precedence. Elements never move, so they may be pointed
+/// to while annotations add more.
+struct RuleSet {
+  RuleSet() = default;
+  RuleSet(const RuleSet &) = delete;
+  RuleSet &operator=(const RuleSet &) = delete;
+
+  std::deque<Source> Sources;
+  std::deque<Rule> Rules;
+  std::deque<Target> Targets;
+  /// Functions that construct their first template argument from their own
+  /// arguments, as std::make_unique does.
+  std::vector<Name> Factories;
+  std::vector<Adapter> Adapters;
+  /// The presets that the rules file asks for, if it says.
+  std::optional<std::vector<std::string>> Presets;
+  bool OpenMP = false;
+  std::vector<Fault> Faults;
+};
+
+/// Adds the rules in \p From to \p Set, and its faults to Set.Faults.
+void parseRules(Source From, RuleSet &Set);
+
+/// The nearest .tasktrail at or above a source file.
+std::optional<std::string> findRulesFile(llvm::StringRef SourceFile);
+
+/// Reads the rules file, if there is one, and then the presets that apply.
+void loadRules(const std::optional<std::string> &Path, RuleSet &Set);
+
+/// The candidate that \p Word is most likely a misspelling of, or nothing.
+llvm::StringRef nearMiss(llvm::StringRef Word,
+                         llvm::ArrayRef<std::string> Candidates);
+
+} // namespace tasktrail::rules
+
+#endif

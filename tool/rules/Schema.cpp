@@ -1,0 +1,199 @@
+// The keys of a rules file, and what each adds to a RuleSet.
+
+#include "rules/Embedded.h"
+#include "rules/Fields.h"
+
+using namespace llvm;
+
+namespace tasktrail::rules {
+
+static std::vector<std::string> namesOf(ArrayRef<EmbeddedFile> Files) {
+  std::vector<std::string> Names;
+  for (const EmbeddedFile &File : Files)
+    Names.push_back(File.Name.str());
+  return Names;
+}
+
+namespace {
+
+/// Reads one rule.
+class RuleReader : Fields {
+public:
+  RuleReader(const Node &Map, StringRef Section, RuleSet &Set)
+      : Fields(Map, "a '" + Section.str() + "' rule", Set.Faults), Set(Set),
+        R(Set.Rules.emplace_back()) {
+    R.Where = Map.Where;
+  }
+
+  void readRegistry();
+  void readJob();
+  void readSpawn();
+  void readSwitch();
+  void readCompile();
+
+private:
+  void addTargets(StringRef Key, Role Plays);
+  void setForm(SpawnForm Form, std::optional<Value> Subject);
+  void readAdapter();
+
+  RuleSet &Set;
+  Rule &R;
+};
+
+} // namespace
+
+void RuleReader::addTargets(StringRef Key, Role Plays) {
+  for (Name &Function : names(Key)) {
+    if (R.Title.empty())
+      R.Title = Function.Text;
+    Set.Targets.push_back({Plays, std::move(Function), &R});
+  }
+}
+
+void RuleReader::readAdapter() {
+  if (R.isPreset())
+    R.Adapter = text("adapter");
+}
+
+void RuleReader::readRegistry() {
+  R.Title = text("name");
+  addTargets("add", Role::Add);
+  R.Values = values("key");
+  R.Aliases = value("aliases");
+  R.Instance = value("instance");
+  R.Policy =
+      DuplicatePolicy(choice("duplicates", {"both", "first-wins", "last-wins",
+                                            "fatal", "allowed"})
+                          .value_or(0));
+  addTargets("remove", Role::Remove);
+  R.RemoveKey = values("remove-key");
+  addTargets("through", Role::AddThrough);
+  addTargets("except", Role::Except);
+  if (!checkKeys())
+    return;
+  require("name");
+  require("add");
+  if (!R.Aliases)
+    require("key");
+  requireWith("remove-key", "remove");
+  if (R.RemoveKey.empty() && has("remove"))
+    R.RemoveKey.push_back({Value::Root::Position, 0, "", {}, "$0", R.Where});
+}
+
+void RuleReader::readJob() {
+  addTargets("function", Role::Job);
+  R.Values = values("name");
+  if (!checkKeys())
+    return;
+  require("function");
+  if (R.Values.empty())
+    R.Values.push_back({Value::Root::Literal, 0, "", {}, R.Title, R.Where});
+}
+
+void RuleReader::setForm(SpawnForm Form, std::optional<Value> Subject) {
+  if (!Subject)
+    return;
+  if (R.Subject)
+    fail(Subject->Where, "a 'spawns' rule hands over its work in one way only; "
+                         "write a second rule for this one");
+  R.Form = Form;
+  R.Subject = std::move(Subject);
+}
+
+void RuleReader::readSpawn() {
+  size_t EarlierFaults = Set.Faults.size();
+  addTargets("call", Role::Spawn);
+  setForm(SpawnForm::Callable, argument("callable"));
+  setForm(SpawnForm::Callback, argument("function"));
+  setForm(SpawnForm::Object, value("object"));
+  setForm(SpawnForm::Object, value("fiber"));
+  setForm(SpawnForm::Coroutine, argument("coroutine"));
+  R.Data = argument("data");
+  addTargets("runs-in", Role::Run);
+  R.RunsOn = value("runs-on");
+  R.Values = values("stage");
+  addTargets("through", Role::SpawnThrough);
+  addTargets("except", Role::Except);
+  R.StartsThread = flag("thread");
+  R.KeepsData = flag("keep-data");
+  R.OnlyVoid = flag("only-void");
+  readAdapter();
+  if (!checkKeys())
+    return;
+  require("call");
+  if (!R.Subject && Set.Faults.size() == EarlierFaults)
+    fail(R.Where, "a 'spawns' rule needs 'callable', 'function' and 'data', "
+                  "'object' and 'runs-in', 'coroutine' or 'fiber'");
+  requireWith("function", "data");
+  requireWith("data", "function");
+  requireWith("keep-data", "data");
+  requireWith("object", "runs-in");
+  requireWith("runs-in", "object");
+  requireWith("runs-on", "runs-in");
+}
+
+void RuleReader::readSwitch() {
+  addTargets("call", Role::Switch);
+  R.Subject = value("to");
+  if (checkKeys())
+    require("call");
+}
+
+void RuleReader::readCompile() {
+  R.Title = text("engine");
+  addTargets("call", Role::Compile);
+  R.Values = values("label");
+  R.LabelSize = value("label-size");
+  R.PrivateLabel = flag("private-label");
+  addTargets("waits", Role::CompileWait);
+  addTargets("except", Role::Except);
+  readAdapter();
+  if (!checkKeys())
+    return;
+  require("engine");
+  require("call");
+  requireWith("label-size", "label");
+}
+
+static void readAdapter(const Node &Map, RuleSet &Set) {
+  Fields Entry(Map, "an adapter", Set.Faults);
+  std::string After = Entry.text("after");
+  std::optional<size_t> File = Entry.choice("header", namesOf(adapterFiles()));
+  if (Entry.checkKeys() && File)
+    Set.Adapters.push_back({After, adapterFiles()[*File].Text});
+}
+
+static void readDocument(const Node &Document, RuleSet &Set) {
+  Fields Top(Document, "a rules file", Set.Faults);
+  const std::pair<StringRef, void (RuleReader::*)()> Sections[] = {
+      {"registries", &RuleReader::readRegistry},
+      {"jobs", &RuleReader::readJob},
+      {"spawns", &RuleReader::readSpawn},
+      {"switches", &RuleReader::readSwitch},
+      {"compiles", &RuleReader::readCompile}};
+  for (auto [Section, Read] : Sections)
+    for (const Node &Map : Top.items(Section))
+      (RuleReader(Map, Section, Set).*Read)();
+  append_range(Set.Factories, Top.names("factories"));
+
+  if (Document.Where.In->IsPreset) {
+    for (const Node &Map : Top.items("adapters"))
+      readAdapter(Map, Set);
+    Set.OpenMP |= Top.flag("openmp");
+  } else {
+    std::vector<std::string> Presets =
+        Top.choices("presets", namesOf(presetFiles()));
+    if (Top.has("presets"))
+      Set.Presets = std::move(Presets);
+  }
+  Top.checkKeys();
+}
+
+void parseRules(Source From, RuleSet &Set) {
+  const Source &Kept = Set.Sources.emplace_back(std::move(From));
+  for (const Node &Document : readDocuments(Kept, Set.Faults))
+    if (Document.Is != Node::Shape::Empty)
+      readDocument(Document, Set);
+}
+
+} // namespace tasktrail::rules

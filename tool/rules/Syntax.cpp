@@ -1,0 +1,135 @@
+#include "rules/Syntax.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace tasktrail::rules {
+
+static bool isWordCharacter(char C) {
+  return isAlnum(C) || C == '_' || !isASCII(C);
+}
+
+static StringRef takeWhile(StringRef &Text, function_ref<bool(char)> Test) {
+  StringRef Taken = Text.take_while(Test);
+  Text = Text.drop_front(Taken.size());
+  return Taken;
+}
+
+/// Consumes a qualified name from the front of \p Text.
+static bool takeParts(StringRef &Text, std::vector<Name::Part> &Parts) {
+  Text.consume_front("::");
+  do {
+    Name::Part &Part = Parts.emplace_back();
+    Part.Pattern =
+        takeWhile(Text, [](char C) { return isWordCharacter(C) || C == '*'; });
+    if (Part.Pattern.empty())
+      return false;
+    if (StringRef(Part.Pattern).rtrim('*') == "operator") {
+      Part.Pattern += std::exchange(Text, "").trim();
+      return true;
+    }
+    if (Text.consume_front("<") &&
+        !(takeParts(Text, Part.Argument) && Text.consume_front(">")))
+      return false;
+  } while (Text.consume_front("::"));
+  return true;
+}
+
+Expected<Name> parseName(StringRef Text, Place Where) {
+  Name Result{{}, Text.trim().str(), Where};
+  StringRef Rest = Result.Text;
+  if (takeParts(Rest, Result.Parts) && Rest.empty())
+    return Result;
+  if (Rest.ltrim().starts_with("("))
+    return createStringError("'" + Text +
+                             "' has a parameter list; give the name alone, "
+                             "which stands for all its overloads");
+  return createStringError("'" + Text +
+                           "' is not a function's name; expected one such as "
+                           "'ns::Class::method'");
+}
+
+static bool takeRoot(StringRef &Text, Value &Result) {
+  bool IsNegative = Text.consume_front("-");
+  StringRef Word = takeWhile(Text, isWordCharacter);
+  if (!Word.getAsInteger(10, Result.Index)) {
+    Result.From = Value::Root::Position;
+    if (IsNegative)
+      Result.Index = -Result.Index;
+    return !IsNegative || Result.Index;
+  }
+  if (IsNegative || Word.empty() || isDigit(Word.front()))
+    return false;
+  if (Word.front() != 'T' || Word.drop_front().getAsInteger(10, Result.Index)) {
+    Result.From = Value::Root::Parameter;
+    Result.Name = Word;
+    return true;
+  }
+  Result.From = Value::Root::TemplateArgument;
+  if (!Text.consume_front("::"))
+    return Text.empty();
+  Result.Name = takeWhile(Text, isWordCharacter);
+  if (Text.consume_front("()"))
+    Result.Steps.push_back({"", /*IsArrow=*/false, /*IsCall=*/true});
+  return !Result.Name.empty();
+}
+
+Expected<Value> parseValue(StringRef Text, Place Where) {
+  Value Result;
+  Result.Text = Text;
+  Result.Where = Where;
+
+  StringRef Rest = Text;
+  if (Text == "this" || Text.starts_with("this.") ||
+      Text.starts_with("this->")) {
+    Result.From = Value::Root::This;
+    Rest.consume_front("this");
+  } else if (!Rest.consume_front("$")) {
+    return Result;
+  } else if (!takeRoot(Rest, Result)) {
+    return createStringError("'" + Text +
+                             "' is not a value; after '$' comes an argument's "
+                             "number, a parameter's name or 'TN::member'");
+  }
+
+  while (!Rest.empty()) {
+    StringRef Unread = Rest;
+    Value::Step &Step = Result.Steps.emplace_back();
+    Step.IsArrow = Rest.consume_front("->");
+    if (Step.IsArrow || Rest.consume_front("."))
+      Step.Member = takeWhile(Rest, isWordCharacter);
+    if (Step.Member.empty())
+      return createStringError("cannot read '" + Unread + "' in '" + Text +
+                               "'; a step is '.field', '.method()', '->field' "
+                               "or '->method()'");
+    Step.IsCall = Rest.consume_front("()");
+  }
+  return Result;
+}
+
+bool fitsPattern(StringRef Pattern, StringRef Text) {
+  size_t Star = Pattern.find('*');
+  if (Star == StringRef::npos)
+    return Pattern == Text;
+  if (!Text.consume_front(Pattern.take_front(Star)))
+    return false;
+  for (size_t Skip = 0; Skip <= Text.size(); ++Skip)
+    if (fitsPattern(Pattern.drop_front(Star + 1), Text.drop_front(Skip)))
+      return true;
+  return false;
+}
+
+StringRef nearMiss(StringRef Word, ArrayRef<std::string> Candidates) {
+  StringRef Best;
+  unsigned Limit = std::max<size_t>(2, Word.size() / 3) + 1;
+  for (const std::string &Candidate : Candidates) {
+    unsigned Distance = Word.edit_distance_insensitive(Candidate);
+    if (Distance < Limit) {
+      Limit = Distance;
+      Best = Candidate;
+    }
+  }
+  return Best;
+}
+
+} // namespace tasktrail::rules

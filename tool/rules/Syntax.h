@@ -1,0 +1,19 @@
+// The two small languages inside a rules file: names and values.
+
+#ifndef TASKTRAIL_RULES_SYNTAX_H
+#define TASKTRAIL_RULES_SYNTAX_H
+
+#include "rules/Rules.h"
+#include "llvm/Support/Error.h"
+
+namespace tasktrail::rules {
+
+llvm::Expected<Name> parseName(llvm::StringRef Text, Place Where);
+llvm::Expected<Value> parseValue(llvm::StringRef Text, Place Where);
+
+/// Whether \p Text fits \p Pattern, in which `*` stands for any characters.
+bool fitsPattern(llvm::StringRef Pattern, llvm::StringRef Text);
+
+} // namespace tasktrail::rules
+
+#endif

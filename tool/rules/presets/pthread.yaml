@@ -1,0 +1,6 @@
+# POSIX threads.
+spawns:
+  - call: pthread_create
+    function: $2
+    data: $3
+    thread: true
