@@ -65,8 +65,7 @@ struct Column {
   bool Detail = false;
 };
 
-/// A second table of the same Name adds its rows to the first, and may have
-/// more columns at the end.
+/// A second table of the same Name adds its rows to the first.
 struct Table {
   std::string Name;
   std::vector<Column> Columns;

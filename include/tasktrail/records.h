@@ -81,6 +81,12 @@ struct Counter {
   int64_t Amount = 0;
 };
 
+/// Comes once in a process that keeps the counter, before its tasks and jobs.
+struct CounterName {
+  static constexpr std::string_view Kind = "counter_name";
+  std::string_view Name;
+};
+
 struct Process {
   static constexpr std::string_view Kind = "process";
   /// From 0, in the order of reading.
@@ -118,6 +124,8 @@ struct Registration : Record {
   std::optional<std::string_view> Key;
   /// Key is only the start of the real one.
   bool KeyCut = false;
+  /// Of the whole key if it was cut, and else 0.
+  uint64_t KeyHash = 0;
   /// At the end of the log.
   State Final = State::Active;
   /// Tells objects of one registry apart: from 1, or 0 for the only one.

@@ -20,6 +20,8 @@ Error tasktrail::usageError(const Twine &Message) {
 void tasktrail::tell(const Twine &Message) {
   outs().flush();
   errs() << "tasktrail: " + terminalSafe(Message.str()) + "\n";
+  // With nowhere to say so, a closed stderr must not change the exit status.
+  errs().clear_error();
 }
 
 /// Spelling is as in "--top" or "-o".
@@ -74,7 +76,7 @@ Expected<Arguments> Arguments::parse(const Command &For,
     if (!Found)
       return Found.takeError();
     bool IsSwitch = (*Found)->ValueName.empty(), Joined = Word.contains('=');
-    if (IsSwitch && Joined)
+    if (IsSwitch && Joined && !(*Found)->SwitchTakesValue)
       return usageError("'" + Word + "': " + Spelling + " takes no value");
     if (!IsSwitch && !Joined) {
       if (++Index == Words.size())

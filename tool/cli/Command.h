@@ -22,6 +22,8 @@ struct Flag {
   std::string Help;
   /// The one-letter form, or 0.
   char Letter = 0;
+  /// A switch that may also be written as in "--dry-run=0".
+  bool SwitchTakesValue = false;
 };
 
 class Arguments;

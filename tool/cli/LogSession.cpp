@@ -19,6 +19,10 @@ Expected<LogSession> LogSession::open(const Arguments &Given, size_t Operand) {
   if (!Rank)
     return Rank.takeError();
   bool Named = Operand < Given.Operands.size();
+  if (!Named && sys::fs::is_symlink_file(LatestRun) &&
+      !sys::fs::exists(LatestRun))
+    return fileError(LatestRun,
+                     "the latest run wrote no log, or it was removed");
   if (!Named && !sys::fs::exists(LatestRun))
     return usageError("no LOG is named, and there is no " + LatestRun +
                       " here; record one with `tasktrail run`");

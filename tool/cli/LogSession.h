@@ -27,6 +27,7 @@ public:
   llvm::Expected<int> run(Driver &Parsers);
 
   const std::string &path() const { return Opened.path(); }
+  size_t files() const { return Opened.files(); }
 
   /// Set it false where the output itself lists the problems.
   bool TellProblems = true;

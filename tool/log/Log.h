@@ -33,6 +33,7 @@ public:
   llvm::Error read(Sink &Into);
 
   const std::string &path() const { return Path; }
+  size_t files() const { return Members.size(); }
 
 private:
   struct Member {

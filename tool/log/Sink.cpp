@@ -1,6 +1,7 @@
 // Counts problems, and keeps what records point to.
 
 #include "log/Sink.h"
+#include "log/Symbolizer.h"
 #include "llvm/ADT/StringRef.h"
 
 using namespace tasktrail;
@@ -20,6 +21,12 @@ void Sink::problem(const records::Process *Proc, std::string_view Name,
     Seen.FirstDetail = Text;
   Seen.Count += Count;
   channel<records::Problem>()({Proc, Name, Text, Count});
+}
+
+Symbolizer &Sink::symbolizer() {
+  if (!Names)
+    Names = &make<Symbolizer>(*this);
+  return *Names;
 }
 
 std::string_view Sink::save(std::string_view Text) {

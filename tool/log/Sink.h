@@ -12,6 +12,8 @@
 
 namespace tasktrail {
 
+class Symbolizer;
+
 using RecordHandler = std::function<void(const void *)>;
 
 /// Delivers records of one type. It is false if nobody wants them.
@@ -43,6 +45,10 @@ public:
     return Channel<Record>(Found == Handlers.end() ? nullptr : &Found->second);
   }
 
+  template <class... Records> bool wants() const {
+    return (bool(channel<Records>()) || ...);
+  }
+
   /// Whether a process of this rank is to be read.
   bool selects(std::optional<int> Rank) const {
     return !OnlyRank || Rank == OnlyRank;
@@ -67,6 +73,9 @@ public:
   /// Readers call this now and then, with the part of their file that is done.
   std::function<void(double)> Progress = [](double) {};
 
+  /// One for all processes, which mostly run the same binaries.
+  Symbolizer &symbolizer();
+
   /// Copies text, to last as long as the sink.
   std::string_view save(std::string_view Text);
   /// Makes an object that lasts as long as the sink.
@@ -84,6 +93,7 @@ private:
   std::map<std::string_view, std::vector<RecordHandler>> Handlers;
   std::map<std::string, Tally> Problems;
   uint32_t Processes = 0;
+  Symbolizer *Names = nullptr;
   llvm::BumpPtrAllocator Arena;
   std::vector<std::shared_ptr<void>> Owned;
 };

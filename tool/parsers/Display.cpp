@@ -5,16 +5,15 @@
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Unicode.h"
 #include "llvm/Support/raw_ostream.h"
 #include <cmath>
 
 using namespace llvm;
 using namespace tasktrail;
 
-/// These reorder the text around them.
-static bool isDirectional(UTF32 Point) {
-  return (Point >= 0x202a && Point <= 0x202e) ||
+/// Above ASCII: the C1 controls, and what breaks lines or reorders text.
+static bool isControl(UTF32 Point) {
+  return Point < 0xa0 || (Point >= 0x2028 && Point <= 0x202e) ||
          (Point >= 0x2066 && Point <= 0x2069);
 }
 
@@ -26,15 +25,18 @@ static size_t printableSize(StringRef Text) {
   UTF32 Point = 0;
   if (convertUTF8Sequence(&Next, Text.bytes_end(), &Point, strictConversion) !=
           conversionOK ||
-      !sys::unicode::isPrintable(int(Point)) || isDirectional(Point))
+      isControl(Point))
     return 0;
   return Next - Text.bytes_begin();
 }
 
-std::string tasktrail::terminalSafe(std::string_view Text) {
+std::string tasktrail::terminalSafe(std::string_view Text,
+                                    std::string_view Kept) {
   std::string Safe;
   while (!Text.empty()) {
     size_t Size = printableSize(Text);
+    if (!Size && Kept.find(Text[0]) != Kept.npos)
+      Size = 1;
     if (Size)
       Safe += Text.substr(0, Size);
     else if (Text[0] == '\n')

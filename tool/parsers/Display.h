@@ -7,8 +7,9 @@
 
 namespace tasktrail {
 
-/// Spells out control characters and invalid UTF-8, as in "\x1b".
-std::string terminalSafe(std::string_view Text);
+/// Spells out control characters and invalid UTF-8, as in "\x1b", but for the
+/// characters in Kept.
+std::string terminalSafe(std::string_view Text, std::string_view Kept = "");
 
 /// As in "912 ms".
 std::string displayDuration(int64_t Nanoseconds);

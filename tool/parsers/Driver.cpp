@@ -7,6 +7,8 @@
 using namespace llvm;
 using namespace tasktrail;
 
+constexpr char ParserFailed[] = "parser_failed";
+
 Expected<std::unique_ptr<Parser>> tasktrail::loadParser(StringRef Path) {
   // Without a slash, dlopen would search the system's folders instead.
   std::string Name = (Path.contains('/') ? "" : "./") + Path.str();
@@ -38,7 +40,7 @@ Expected<std::unique_ptr<Parser>> tasktrail::loadParser(StringRef Path) {
 
 void Driver::Slot::fail(const char *Cause) {
   Stopped = true;
-  Records.problem(nullptr, "parser_failed",
+  Records.problem(nullptr, ParserFailed,
                   "parser '" + Analysis.name() + "' failed: " + Cause);
 }
 
@@ -80,6 +82,8 @@ void Driver::Slot::finish() {
 void Driver::add(Parser &Added, Receiver Receive) {
   Slots.emplace_back(Records, Added, std::move(Receive));
 }
+
+bool Driver::failed() const { return Records.problems().count(ParserFailed); }
 
 Error Driver::run(Log &From) {
   for (Slot &Each : Slots)

@@ -24,6 +24,8 @@ public:
   llvm::Error run(Log &From);
 
   Sink &sink() { return Records; }
+  /// Whether a parser threw.
+  bool failed() const;
 
 private:
   class Slot final : public ParserContext {

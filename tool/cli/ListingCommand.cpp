@@ -1,0 +1,140 @@
+// Connects a listing to its flags, its log and its printer.
+
+#include "cli/ListingCommand.h"
+#include "tasktrail/selection.h"
+
+using namespace llvm;
+using namespace tasktrail;
+
+constexpr uint64_t DefaultTextRows = 50;
+
+std::vector<Flag> tasktrail::withListingFlags(std::vector<Flag> Own) {
+  Own.insert(Own.end(),
+             {{"format", "FORMAT", "text (the default), jsonl or csv"},
+              {"sort", "FIELD", "Largest numbers first, or text in order"},
+              {"reverse", "", "Sort the other way"},
+              {"top", "N",
+               "The first N rows, or 0 for all; text shows " +
+                   std::to_string(DefaultTextRows)}});
+  return Own;
+}
+
+std::vector<Flag> tasktrail::withLogListingFlags(std::vector<Flag> Own) {
+  return withLogFlags(withListingFlags(std::move(Own)));
+}
+
+Expected<std::string> tasktrail::nameList(const Arguments &Given,
+                                          StringRef Flag) {
+  StringRef List = Given.value(Flag).value_or("");
+  if (const char *Fault = selection::check(List, selection::ListKind::Names))
+    return usageError("--" + Flag + "=" + List + ": " + Fault);
+  return List.trim().str();
+}
+
+Expected<ListingOptions> ListingCommand::prepare() {
+  StringRef Format = Given.value("format").value_or("text");
+  if (Format == "text")
+    Output = textPrinter(Headings);
+  else if (Format == "jsonl")
+    Output = jsonlPrinter();
+  else if (Format == "csv")
+    Output = csvPrinter();
+  else
+    return usageError("--format=" + Format + ": expected text, jsonl or csv");
+
+  Expected<std::optional<uint64_t>> Top = Given.number("top");
+  if (!Top)
+    return Top.takeError();
+  ListingOptions Options;
+  Options.ForPeople = Format == "text";
+  Options.Top = Top->value_or(Options.ForPeople ? DefaultTextRows : 0);
+  Options.Sort = Given.value("sort").value_or("");
+  Options.Reverse = Given.has("reverse");
+  if (Options.Reverse && Options.Sort.empty())
+    return usageError("--reverse needs --sort");
+  return Options;
+}
+
+namespace {
+
+/// All rows have the same fields, so the counters of later processes must be
+/// known before the first row is printed.
+class CounterFinder final : public Parser {
+public:
+  explicit CounterFinder(ListingBase &For) : For(For) {}
+  std::string name() const override { return "counters"; }
+  void start(ParserContext &Context) override {
+    Context.on<records::CounterName>([this](const records::CounterName &Found) {
+      For.addCounter(Found.Name);
+    });
+  }
+  std::vector<Output> finish() override { return {}; }
+
+private:
+  ListingBase &For;
+};
+
+/// For a listing that asks for no records.
+class NoLog final : public ParserContext {
+public:
+  explicit NoLog(Printer &To) : To(To) {}
+  void emit(Output Piece) override { To.print(Piece); }
+
+private:
+  void subscribe(std::string_view, RecordHandler) override {}
+  Printer &To;
+};
+
+Error findCounters(LogSession &Session, ListingBase &For) {
+  CounterFinder Finder(For);
+  Driver First;
+  First.add(Finder, [](const Output &) {});
+  Session.TellProblems = false;
+  Error Failed = Session.run(First).takeError();
+  Session.TellProblems = true;
+  return Failed;
+}
+
+} // namespace
+
+Expected<int> ListingCommand::listLog(size_t Operand, ListingMaker Make) {
+  Expected<ListingOptions> Options = prepare();
+  if (!Options)
+    return Options.takeError();
+  Expected<LogSession> Session = LogSession::open(Given, Operand);
+  if (!Session)
+    return Session.takeError();
+  Options->Merged = Session->files() > 1;
+
+  Driver Parsers;
+  std::unique_ptr<ListingBase> Made = Make(*Options);
+  if (Made->hasCounters() && (Options->Merged || Made->lacksSortField()))
+    if (Error Failed = findCounters(*Session, *Made))
+      return std::move(Failed);
+  if (Error Failed = Made->checkSort())
+    return std::move(Failed);
+
+  Parsers.add(*Made,
+              [&](const tasktrail::Output &Piece) { Output->print(Piece); });
+  Expected<int> Status = Session->run(Parsers);
+  Rows = Made->rows();
+  if (Status && Parsers.failed())
+    return usageError("the listing is incomplete");
+  return Status;
+}
+
+Error ListingCommand::listAlone(bool ManyFiles, ListingMaker Make) {
+  Expected<ListingOptions> Options = prepare();
+  if (!Options)
+    return Options.takeError();
+  Options->Merged = ManyFiles;
+  std::unique_ptr<ListingBase> Made = Make(*Options);
+  if (Error Failed = Made->checkSort())
+    return Failed;
+  NoLog Context(*Output);
+  Made->start(Context);
+  for (const tasktrail::Output &Piece : Made->finish())
+    Output->print(Piece);
+  Rows = Made->rows();
+  return Error::success();
+}

@@ -1,0 +1,46 @@
+// What the commands that print a listing share: --format, --sort and --top.
+
+#ifndef TASKTRAIL_CLI_LISTINGCOMMAND_H
+#define TASKTRAIL_CLI_LISTINGCOMMAND_H
+
+#include "cli/LogSession.h"
+#include "cli/Printer.h"
+#include "parsers/Listing.h"
+
+namespace tasktrail {
+
+/// Adds the flags of a listing to a command's own.
+std::vector<Flag> withListingFlags(std::vector<Flag> Own);
+/// The same, with those of a log too.
+std::vector<Flag> withLogListingFlags(std::vector<Flag> Own = {});
+
+/// The value of a flag that takes names, globs and ranges, or empty.
+llvm::Expected<std::string> nameList(const Arguments &Given,
+                                     llvm::StringRef Flag);
+
+using ListingMaker =
+    llvm::function_ref<std::unique_ptr<ListingBase>(ListingOptions)>;
+
+class ListingCommand {
+public:
+  explicit ListingCommand(const Arguments &Given) : Given(Given) {}
+
+  /// Prints a listing of the log at that operand. Returns the exit status.
+  llvm::Expected<int> listLog(size_t Operand, ListingMaker Make);
+  /// Prints a listing that needs no log.
+  llvm::Error listAlone(bool ManyFiles, ListingMaker Make);
+  /// Reads the flags, and makes Output.
+  llvm::Expected<ListingOptions> prepare();
+
+  /// Of the last listing.
+  uint64_t Rows = 0;
+  bool Headings = true;
+  std::unique_ptr<Printer> Output;
+
+private:
+  const Arguments &Given;
+};
+
+} // namespace tasktrail
+
+#endif

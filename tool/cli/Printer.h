@@ -1,0 +1,37 @@
+// Prints parsers' tables on stdout, piece by piece.
+
+#ifndef TASKTRAIL_CLI_PRINTER_H
+#define TASKTRAIL_CLI_PRINTER_H
+
+#include "tasktrail/parser.h"
+#include <memory>
+
+namespace tasktrail {
+
+class Printer {
+public:
+  virtual ~Printer() = default;
+  /// Files and links are for the report, and are not printed.
+  void print(const Output &Piece);
+
+protected:
+  /// Continues is whether the last piece was of the same table.
+  virtual void appendTable(const Table &Piece, bool Continues) = 0;
+  virtual void appendText(std::string_view /*Text*/) {}
+
+  std::string Out;
+
+private:
+  void printTable(const Table &Piece);
+
+  std::optional<std::string> LastName;
+};
+
+std::unique_ptr<Printer> jsonlPrinter();
+std::unique_ptr<Printer> csvPrinter();
+/// Without headings, a table is lines of prose.
+std::unique_ptr<Printer> textPrinter(bool Headings);
+
+} // namespace tasktrail
+
+#endif

@@ -1,0 +1,121 @@
+// Aligned tables for people. A column with nothing in it is left out. Widths
+// come from the rows seen so far, so that a long table can be streamed.
+
+#include "cli/Printer.h"
+#include "parsers/Display.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Unicode.h"
+#include "llvm/Support/raw_ostream.h"
+
+using namespace llvm;
+using namespace tasktrail;
+
+namespace {
+
+/// A wider cell pushes the rest of its own row aside.
+constexpr size_t MaxAlignedWidth = 100;
+constexpr size_t MaxCellSize = 1000;
+
+struct Cell {
+  explicit Cell(std::string_view Raw)
+      : Text(terminalSafe(Raw.substr(0, MaxCellSize))) {
+    if (Raw.size() > MaxCellSize)
+      Text += "... (" + displayCount(int64_t(Raw.size())) + " bytes)";
+    int Columns = sys::unicode::columnWidthUTF8(Text);
+    Width = Columns < 0 ? Text.size() : Columns;
+  }
+
+  std::string Text;
+  size_t Width;
+};
+
+struct Layout {
+  /// 0 until the column has had a value.
+  size_t Width = 0;
+  bool Right = false;
+};
+
+class TextPrinter final : public Printer {
+public:
+  explicit TextPrinter(bool Headings) : Headings(Headings) {}
+
+private:
+  void appendText(std::string_view Text) override {
+    Out +=
+        (std::exchange(Printed, false) ? "\n" : "") + terminalSafe(Text) + "\n";
+  }
+
+  void appendTable(const Table &Piece, bool Continues) override {
+    if (!Continues) {
+      Out += std::exchange(Printed, true) ? "\n" : "";
+      Columns.assign(Piece.Columns.size(), {});
+      if (Piece.Rows.empty() && Headings)
+        Out += "no " + terminalSafe(Piece.Name) + "\n";
+    }
+    std::vector<Cell> Heading;
+    for (const Column &Each : Piece.Columns)
+      Heading.emplace_back(Headings ? displayHeading(Each) : "");
+
+    bool NewColumn = false;
+    std::vector<std::vector<Cell>> Rows;
+    for (const std::vector<Value> &Row : Piece.Rows) {
+      std::vector<Cell> &Cells = Rows.emplace_back();
+      for (auto [Given, Of, Laid, Title] :
+           zip(Row, Piece.Columns, Columns, Heading)) {
+        Cells.emplace_back(textOf(Given, Of));
+        if (Given.isNull())
+          continue;
+        NewColumn |= !Laid.Width;
+        Laid.Right = Of.In != Column::Unit::None;
+        Laid.Width = std::max({Laid.Width, Title.Width, size_t(1),
+                               std::min(Cells.back().Width, MaxAlignedWidth)});
+      }
+    }
+    if (NewColumn && !Heading.front().Text.empty()) {
+      Out += Colour ? "\x1b[1m" : "";
+      appendLine(Heading);
+      Out += Colour ? "\x1b[0m\n" : "\n";
+    }
+    for (const std::vector<Cell> &Cells : Rows) {
+      appendLine(Cells);
+      Out += '\n';
+    }
+    if (Piece.Omitted)
+      Out += "... and " + displayCount(int64_t(Piece.Omitted)) +
+             " more; --top=0 shows all\n";
+  }
+
+  /// Prose has no heading to say what a bare value is.
+  std::string textOf(const Value &Given, const Column &Of) const {
+    if (Headings)
+      return display(Given, Of.In);
+    if (Given.isNull())
+      return "";
+    bool Labelled = is_contained({"job", "pid", "rank", "instance"}, Of.Name);
+    return (Labelled ? Of.Name + " " : "") + display(Given, Of.In);
+  }
+
+  void appendLine(const std::vector<Cell> &Cells) {
+    size_t Gap = 0;
+    for (auto [Each, Laid] : zip(Cells, Columns)) {
+      if (!Laid.Width)
+        continue;
+      size_t Padding = Laid.Width - std::min(Laid.Width, Each.Width);
+      Gap += Laid.Right ? std::exchange(Padding, 0) : 0;
+      if (!Each.Text.empty())
+        Out.append(std::exchange(Gap, 0), ' ').append(Each.Text);
+      // In prose, a registry and its key read as one name.
+      Gap += Padding + (!Headings && &Each == Cells.data() ? 1 : 3);
+    }
+  }
+
+  bool Headings, Printed = false;
+  bool Colour = outs().has_colors() && StringRef(getenv("NO_COLOR")).empty();
+  std::vector<Layout> Columns;
+};
+
+} // namespace
+
+std::unique_ptr<Printer> tasktrail::textPrinter(bool Headings) {
+  return std::make_unique<TextPrinter>(Headings);
+}
