@@ -1,0 +1,328 @@
+// One pass over the body, in source order, with no regard for control flow.
+//
+// Each local variable carries the set of parameters that it was made from, so a
+// callable is still followed once it is inside a lambda or a packaged_task.
+// Containers are recognized by the names of their methods, which works for any
+// library's containers and in templates that were never instantiated.
+
+#include "scan/Flow.h"
+#include "rules/Names.h"
+#include "scan/Expressions.h"
+#include "scan/Shapes.h"
+#include "scan/Signatures.h"
+#include "scan/Words.h"
+#include "clang/AST/ExprCXX.h"
+
+using namespace clang;
+
+namespace tasktrail::scan {
+namespace {
+
+/// Bit N stands for parameter N.
+using Parameters = uint64_t;
+
+/// A container that outlives the call.
+struct Store {
+  std::string Name;
+  bool IsMember = false;
+};
+
+struct KeyValue {
+  std::string Text;
+  unsigned Parameter;
+};
+
+class BodyReader {
+public:
+  BodyReader(const FunctionDecl *F, Function &Known,
+             std::set<std::string> &Drained)
+      : F(F), Known(Known), Drained(Drained) {}
+
+  void read();
+
+private:
+  void walk(const Stmt *S);
+  void readAssignment(const Expr *Left, const Expr *Right);
+  void readMethodCall(const Access &Method, ArrayRef<const Expr *> Arguments);
+  void readForwards(const NamedDecl *Callee, ArrayRef<const Expr *> Arguments);
+  void noteInsert(const Expr *Map, const Expr *Key,
+                  ArrayRef<const Expr *> Values, StringRef Duplicates);
+  void taint(const Expr *Target, Parameters With);
+
+  Parameters madeFrom(const Stmt *S) const;
+  std::optional<Store> storeOf(const Expr *E, int Depth = 0) const;
+  std::optional<KeyValue> keyOf(const Expr *E, int Depth = 0) const;
+
+  const FunctionDecl *F;
+  Function &Known;
+  std::set<std::string> &Drained;
+  llvm::DenseMap<const Decl *, Parameters> Origins;
+  std::set<std::string> Searched;
+  bool Wakes = false;
+};
+
+} // namespace
+
+bool isImplementation(const FunctionDecl *F) {
+  const NamedDecl *Outermost = F;
+  for (const DeclContext *Scope = F->getDeclContext(); Scope;
+       Scope = Scope->getParent())
+    if (const auto *Named = dyn_cast<NamedDecl>(Scope))
+      Outermost = Named;
+  StringRef Name = rules::simpleName(Outermost);
+  return Name == "std" || Name.starts_with("__");
+}
+
+static Words typeWords(const Expr *E) {
+  QualType T = E->getType();
+  if (!T.isNull() && T->isPointerType())
+    T = T->getPointeeType();
+  const CXXRecordDecl *Class = classOf(T);
+  return Words(Class ? rules::simpleName(Class) : "");
+}
+
+Parameters BodyReader::madeFrom(const Stmt *S) const {
+  if (!S)
+    return 0;
+  if (const auto *Reference = dyn_cast<DeclRefExpr>(S))
+    return Origins.lookup(Reference->getDecl());
+  Parameters Found = 0;
+  for (const Stmt *Child : S->children())
+    Found |= madeFrom(Child);
+  return Found;
+}
+
+std::optional<Store> BodyReader::storeOf(const Expr *E, int Depth) const {
+  // A variable's initializer may mention the variable.
+  if (Depth == 16)
+    return std::nullopt;
+  E = bare(E);
+  if (const VarDecl *Variable = variableOf(E)) {
+    if (Variable->hasGlobalStorage())
+      return Store{rules::ruleName(Variable)};
+    QualType T = Variable->getType();
+    if (isa<ParmVarDecl>(Variable))
+      // A C function's object is its first parameter.
+      return !isa<CXXMethodDecl>(F) && T->isPointerType() &&
+                     F->getNumParams() && Variable == F->getParamDecl(0)
+                 ? std::optional(Store{T.getAsString()})
+                 : std::nullopt;
+    if (Variable->hasInit() && (T->isReferenceType() || T->isPointerType()))
+      return storeOf(Variable->getInit(), Depth + 1);
+    return std::nullopt;
+  }
+  if (std::optional<Access> Member = accessOf(E)) {
+    const auto *Class = dyn_cast<CXXRecordDecl>(F->getDeclContext());
+    std::optional<Store> Outer =
+        Member->Base ? storeOf(Member->Base, Depth + 1)
+                     : Store{Class ? rules::ruleName(Class) : "", true};
+    if (Outer && Member->Member)
+      Outer->Name = rules::ruleName(Member->Member);
+    else if (Outer)
+      Outer->Name += "::" + Member->Name;
+    return Outer;
+  }
+  if (const Expr *Operand = operandOf(E))
+    return storeOf(Operand, Depth + 1);
+  // An accessor, such as `instance()`.
+  if (const auto *Call = dyn_cast<CallExpr>(E); Call && !Call->getNumArgs())
+    if (const NamedDecl *Callee = calleeOf(Call))
+      return Store{rules::ruleName(Callee)};
+  return std::nullopt;
+}
+
+/// The expression in the rules' value language, if it can be written there.
+std::optional<KeyValue> BodyReader::keyOf(const Expr *E, int Depth) const {
+  if (Depth == 8)
+    return std::nullopt;
+  E = bare(E);
+  if (const VarDecl *Variable = variableOf(E)) {
+    const auto *P = dyn_cast<ParmVarDecl>(Variable);
+    if (P && llvm::is_contained(F->parameters(), P))
+      return KeyValue{parameterValue(P), P->getFunctionScopeIndex()};
+    return Variable->isLocalVarDecl() && Variable->hasInit()
+               ? keyOf(Variable->getInit(), Depth + 1)
+               : std::nullopt;
+  }
+  const auto *Call = dyn_cast<CallExpr>(E);
+  if (const auto *Arrow = dyn_cast<CXXOperatorCallExpr>(E))
+    return Arrow->getOperator() == OO_Arrow ? keyOf(Arrow->getArg(0), Depth + 1)
+                                            : std::nullopt;
+  // A key that is tidied first, as by toLower(name), is near enough.
+  if (Call && Call->getNumArgs() == 1 &&
+      isText(bare(Call->getArg(0))->getType()))
+    return keyOf(Call->getArg(0), Depth + 1);
+  std::optional<Access> Step = accessOf(Call ? Call->getCallee() : E);
+  if (!Step || !Step->Base || (Call && Call->getNumArgs()))
+    return std::nullopt;
+  std::optional<KeyValue> Key = keyOf(Step->Base, Depth + 1);
+  if (!Key || isText(bare(Step->Base)->getType()))
+    return Key;
+  if (Step->Member &&
+      !llvm::is_contained({AS_public, AS_none}, Step->Member->getAccess()))
+    return std::nullopt;
+  Key->Text += (Step->IsArrow ? "->" : ".") + Step->Name + (Call ? "()" : "");
+  return Key;
+}
+
+void BodyReader::noteInsert(const Expr *Map, const Expr *Key,
+                            ArrayRef<const Expr *> Values,
+                            StringRef Duplicates) {
+  std::optional<Store> Into = storeOf(Map);
+  std::optional<KeyValue> Value = keyOf(Key);
+  if (Known.Inserts || !Into || !Value || Values.empty())
+    return;
+  bool IsNamed = isNamedLikeRegistry(F);
+  QualType KeyType = bare(Key)->getType();
+  if (!isText(KeyType) && !(IsNamed && isKey(KeyType)))
+    return;
+  // A cache stores what it made, and hands it back.
+  Words Name(rules::simpleName(F));
+  if (Name.has("get find lookup cache cached") ||
+      Words(Into->Name).has("cache"))
+    return;
+  auto HoldsFactory = [&](const Expr *E) {
+    return isFactory(bare(E)->getType()) ||
+           llvm::any_of(F->parameters(), [&](const ParmVarDecl *P) {
+             return (madeFrom(E) & Origins.lookup(P)) &&
+                    isFactory(P->getType());
+           });
+  };
+  if (!IsNamed && llvm::none_of(Values, HoldsFactory))
+    return;
+  // After a search, what happens to a duplicate is up to the code.
+  if (Searched.count(Into->Name) || typeWords(Map).has("multimap multi"))
+    Duplicates = "";
+  Known.Inserts = {Value->Text, Value->Parameter, Into->Name, Duplicates.str(),
+                   Into->IsMember && !isa<CXXConstructorDecl>(F)};
+}
+
+/// Marks the local variable that \p Target is part of.
+void BodyReader::taint(const Expr *Target, Parameters With) {
+  while (Target && With) {
+    Target = bare(Target);
+    if (const VarDecl *Variable = variableOf(Target);
+        Variable && Variable->isLocalVarDecl())
+      Origins[Variable] |= With;
+    std::optional<Access> Member = accessOf(Target);
+    Target = Member ? Member->Base : operandOf(Target);
+  }
+}
+
+void BodyReader::readAssignment(const Expr *Left, const Expr *Right) {
+  taint(Left, madeFrom(Right));
+  if (auto [Map, Key] = subscriptOf(bare(Left));
+      Map && typeWords(Map).has("map hash dict dictionary table"))
+    noteInsert(Map, Key, Right, "last-wins");
+}
+
+void BodyReader::readMethodCall(const Access &Method,
+                                ArrayRef<const Expr *> Arguments) {
+  Words Verb(Method.Name);
+  Wakes |= Verb.startsWith("notify signal wake wakeup broadcast");
+  if (!Method.Base)
+    return;
+  Parameters Passed = 0;
+  for (const Expr *Argument : Arguments)
+    Passed |= madeFrom(Argument);
+  taint(Method.Base, Passed);
+  std::optional<Store> Container = storeOf(Method.Base);
+  if (!Container)
+    return;
+
+  Words Type = typeWords(Method.Base->IgnoreImplicit());
+  if (Verb.has("pop dequeue steal"))
+    Drained.insert(Container->Name);
+  if (Verb.startsWith("find count contains"))
+    Searched.insert(Container->Name);
+  if (Arguments.empty())
+    return;
+  if (std::optional<KeyValue> Key = keyOf(Arguments[0]);
+      Key && Key->Parameter == 0 && Verb.startsWith("erase remove") &&
+      isKey(F->getParamDecl(0)->getType()))
+    Known.Erases = Container->Name;
+
+  // A pair or an entry may be built in the call.
+  const Expr *First = bare(Arguments[0]);
+  if (Arguments.size() == 1 &&
+      (!isa<CallExpr>(First) || calls(First, {"make_pair"})) &&
+      !argumentsOf(First).empty())
+    Arguments = argumentsOf(First);
+  bool IsAppend = Verb.has("push enqueue emplace append");
+  if (Type.has("map multimap hash dict dictionary table")) {
+    if (Verb.has("insert emplace"))
+      noteInsert(Method.Base, Arguments[0], Arguments.drop_front(),
+                 Verb.has("assign") ? "last-wins" : "first-wins");
+  } else if (IsAppend) {
+    if (isNamedLikeRegistry(F))
+      noteInsert(Method.Base, Arguments[0], Arguments.drop_front(), "");
+    bool IsQueue = Verb.has("enqueue") || Type.has("queue") ||
+                   Words(StringRef(Container->Name).rsplit(':').second)
+                       .has("queue queues");
+    for (unsigned I = 0; I != 64; ++I)
+      if (Passed >> I & 1)
+        Known.Appends.emplace(I, Append{Container->Name, IsQueue});
+  }
+}
+
+void BodyReader::readForwards(const NamedDecl *Callee,
+                              ArrayRef<const Expr *> Arguments) {
+  const FunctionDecl *Target = Callee ? Callee->getAsFunction() : nullptr;
+  if (!Target)
+    return;
+  Wakes |= Words(rules::simpleName(Target))
+               .has("notify signal wake wakeup broadcast");
+  if (isImplementation(Target) || Target->isOverloadedOperator())
+    return;
+  for (auto [To, Argument] : llvm::enumerate(Arguments))
+    for (Parameters Left = madeFrom(Argument); Left; Left &= Left - 1)
+      Known.Forwards.insert({unsigned(llvm::countr_zero(Left)),
+                             rules::ruleName(Target), unsigned(To)});
+}
+
+void BodyReader::walk(const Stmt *S) {
+  if (!S)
+    return;
+  for (const Stmt *Child : S->children())
+    walk(Child);
+
+  const auto *Operator = dyn_cast<CXXOperatorCallExpr>(S);
+  if (const auto *Declarations = dyn_cast<DeclStmt>(S)) {
+    for (const Decl *D : Declarations->decls())
+      if (const auto *Variable = dyn_cast<VarDecl>(D)) {
+        Parameters From = madeFrom(Variable->getInit());
+        Origins[Variable] = From;
+      }
+  } else if (const auto *Assign = dyn_cast<BinaryOperator>(S)) {
+    if (Assign->getOpcode() == BO_Assign)
+      readAssignment(Assign->getLHS(), Assign->getRHS());
+  } else if (Operator) {
+    if (Operator->getOperator() == OO_Equal)
+      readAssignment(Operator->getArg(0), Operator->getArg(1));
+  } else if (const auto *Call = dyn_cast<CallExpr>(S)) {
+    if (std::optional<Access> Method = accessOf(Call->getCallee()))
+      readMethodCall(*Method, argumentsOf(Call));
+    readForwards(calleeOf(Call), argumentsOf(Call));
+  } else if (const auto *Construct = dyn_cast<CXXConstructExpr>(S)) {
+    if (!Construct->getConstructor()->isCopyOrMoveConstructor())
+      readForwards(Construct->getConstructor(), argumentsOf(Construct));
+  }
+}
+
+void BodyReader::read() {
+  for (unsigned I = 0; I != std::min(F->getNumParams(), 64U); ++I)
+    Origins[F->getParamDecl(I)] = Parameters(1) << I;
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(F))
+    for (const CXXCtorInitializer *Initializer : Constructor->inits())
+      walk(Initializer->getInit());
+  walk(F->getBody());
+  for (auto &[Parameter, Appended] : Known.Appends)
+    Appended.IsQueue |= Wakes;
+}
+
+void readBody(const FunctionDecl *F, Function &Known,
+              std::set<std::string> &Drained) {
+  BodyReader(F, Known, Drained).read();
+}
+
+} // namespace tasktrail::scan

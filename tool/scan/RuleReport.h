@@ -1,0 +1,65 @@
+// How each rule fared in all the files, and the report on that.
+
+#ifndef TASKTRAIL_SCAN_RULEREPORT_H
+#define TASKTRAIL_SCAN_RULEREPORT_H
+
+#include "llvm/Support/raw_ostream.h"
+#include <map>
+#include <set>
+#include <string>
+#include <tuple>
+
+namespace tasktrail::scan {
+
+/// A place in a source or rules file.
+struct Location {
+  std::string File;
+  unsigned Line = 0;
+  unsigned Column = 0;
+
+  std::string str() const;
+  bool operator<(const Location &Other) const {
+    return std::tie(File, Line, Column) <
+           std::tie(Other.File, Other.Line, Other.Column);
+  }
+};
+
+/// One function name in a rule.
+struct NameUse {
+  std::string Text;
+  bool IsDeclared = false;
+  /// Declared names, each after its distance from Text.
+  std::set<std::pair<unsigned, std::string>> NearMisses;
+};
+
+/// A value in a rule that starts from a parameter.
+struct ValueUse {
+  std::string Text;
+  bool IsFound = false;
+  /// The parameters that the matched functions do have.
+  std::set<std::string> Parameters;
+};
+
+struct RuleUse {
+  std::string Title;
+  /// A rule of a preset, or an annotation, is no fault if it has no site.
+  bool IsOptional = false;
+  std::set<Location> Sites;
+  std::map<Location, NameUse> Names;
+  std::map<Location, ValueUse> Values;
+};
+
+struct RuleReport {
+  /// By where each is written.
+  std::map<Location, RuleUse> Rules;
+  /// Faults in the rules files themselves.
+  std::map<Location, std::string> Faults;
+
+  void merge(RuleReport Other);
+  /// Lists up to \p SiteLimit sites of each rule. Returns the count of errors.
+  size_t print(llvm::raw_ostream &OS, size_t SiteLimit) const;
+};
+
+} // namespace tasktrail::scan
+
+#endif

@@ -1,0 +1,165 @@
+// The plugin's own matcher decides what a rule matches, so the two agree.
+
+#include "scan/RuleUses.h"
+#include "scan/Database.h"
+#include "scan/Shapes.h"
+
+using namespace clang;
+using namespace tasktrail::rules;
+
+namespace tasktrail::scan {
+
+static Location locationOf(const Place &Where) {
+  StringRef Before = StringRef(Where.In->Text).take_front(Where.Offset);
+  return {Where.In->Path, unsigned(Before.count('\n') + 1),
+          unsigned(Before.size() - Before.rfind('\n'))};
+}
+
+RuleUses::RuleUses(const std::optional<std::string> &RulesFile,
+                   RuleReport &Report)
+    : Report(Report) {
+  loadRules(RulesFile ? std::optional(resolvedPath(*RulesFile)) : std::nullopt,
+            Set);
+  for (const Target &T : Set.Targets) {
+    if (T.Of->isPreset())
+      continue;
+    NameUse &Use = useOf(*T.Of).Names[locationOf(T.Function.Where)];
+    Use.Text = T.Function.Text;
+    Names.emplace_back(&T, &Use);
+  }
+}
+
+RuleUse &RuleUses::useOf(const Rule &R) {
+  const Source *In = R.Where.In;
+  bool IsAnnotation = Matcher.annotationLocation(In).isValid();
+  if (!In->IsPreset && !IsAnnotation) {
+    RuleUse &Use = Report.Rules[locationOf(R.Where)];
+    Use.Title = R.Title;
+    return Use;
+  }
+  // A preset's rules are reported as one.
+  RuleUse &Use =
+      Report.Rules[{IsAnnotation ? In->Path + " " + R.Title : In->Path}];
+  Use.IsOptional = true;
+  return Use;
+}
+
+ArrayRef<Match> RuleUses::matches(const FunctionDecl *F) {
+  auto [Entry, IsNew] = Cache.try_emplace(F->getCanonicalDecl());
+  if (IsNew) {
+    Entry->second = Matcher.match(F);
+    for (const Match &M : Entry->second)
+      checkValues(M);
+  }
+  return Entry->second;
+}
+
+void RuleUses::checkValues(const Match &M) {
+  const Rule &R = M.rule();
+  if (R.isPreset() || M.IsFactory ||
+      !llvm::is_contained({Role::Add, Role::Job, Role::Spawn, Role::Compile},
+                          M.Plays))
+    return;
+  std::vector<Value> Values = R.Values;
+  for (const auto &Optional : {R.Subject, R.Data, R.Instance, R.Aliases})
+    if (Optional)
+      Values.push_back(*Optional);
+  for (const Value &V : Values) {
+    if (V.From != Value::Root::Parameter && V.From != Value::Root::Position)
+      continue;
+    ValueUse &Use = useOf(R).Values[locationOf(V.Where)];
+    Use.Text = "$" + (V.Name.empty() ? std::to_string(V.Index) : V.Name);
+    Use.IsFound |= findParameter(M.Named, V) || M.Named->isVariadic();
+    for (const ParmVarDecl *P : M.Named->parameters())
+      Use.Parameters.insert(parameterValue(P));
+  }
+}
+
+/// Whether the rule's name is for \p F, which may be an unused template.
+static bool isNamedBy(const FunctionDecl *F, const Name &N) {
+  const auto *Constructor = dyn_cast<CXXConstructorDecl>(F);
+  return isNamed(F, N.Parts) ||
+         (Constructor && isNamed(Constructor->getParent(), N.Parts));
+}
+
+/// A slip in the last part of a name, or the right last part in another scope.
+static std::optional<unsigned> distance(const FunctionDecl *F, const Name &N) {
+  std::string Own = simpleName(F).lower();
+  std::string Wanted = StringRef(N.Parts.back().Pattern).lower();
+  unsigned Limit = Wanted.size() / 3 + 1;
+  unsigned Slips = StringRef(Own).edit_distance(Wanted, true, Limit);
+  if (Own.empty() || (Slips > Limit && !StringRef(Own).contains(Wanted)))
+    return std::nullopt;
+  std::string Whole = ruleName(F);
+  if (StringRef(Whole).ends_with("::" + N.Text))
+    return 0;
+  unsigned Distance = StringRef(Whole).edit_distance_insensitive(N.Text);
+  if (Slips && Distance > N.Text.size() / 3 + 1)
+    return std::nullopt;
+  return Distance;
+}
+
+void RuleUses::noteDeclaration(const FunctionDecl *F) {
+  for (auto [T, Use] : Names) {
+    if (Use->IsDeclared)
+      continue;
+    if (isNamedBy(F, T->Function) ||
+        llvm::any_of(matches(F), [T = T](const Match &M) { return M.By == T; }))
+      Use->IsDeclared = true;
+    else if (std::optional<unsigned> Distance = distance(F, T->Function))
+      Use->NearMisses.emplace(*Distance, ruleName(F));
+  }
+}
+
+void RuleUses::noteDefinition(const FunctionDecl *F,
+                              llvm::function_ref<Location()> Where) {
+  for (const Match &M : matches(F))
+    if (M.Plays == Role::Job && !M.rule().isPreset())
+      useOf(M.rule()).Sites.insert(Where());
+}
+
+void RuleUses::noteCall(const FunctionDecl *Callee, bool IsInOwnCode,
+                        llvm::function_ref<Location()> Where) {
+  for (const Match &M : matches(Callee)) {
+    if (llvm::is_contained({Role::Except, Role::Reset, Role::Run, Role::Forget},
+                           M.Plays) ||
+        (M.rule().isPreset() && !IsInOwnCode) ||
+        (M.Plays == Role::Job && Callee->isDefined()))
+      continue;
+    useOf(M.rule()).Sites.insert(Where());
+  }
+}
+
+static std::optional<Section> sectionOf(Role Plays) {
+  if (llvm::is_contained({Role::Add, Role::AddThrough}, Plays))
+    return Section::Registries;
+  if (llvm::is_contained({Role::Spawn, Role::SpawnThrough}, Plays))
+    return Section::Spawns;
+  if (Plays == Role::Compile)
+    return Section::Compiles;
+  return std::nullopt;
+}
+
+std::set<Section> RuleUses::coverageOf(const FunctionDecl *F) {
+  std::set<Section> Covered;
+  auto Add = [&](Role Plays) {
+    if (std::optional<Section> In = sectionOf(Plays))
+      Covered.insert(*In);
+  };
+  for (const Match &M : matches(F))
+    Add(M.Plays);
+  if (F->isTemplated()) {
+    Matcher.readAnnotations(F);
+    for (const Target &T : Set.Targets)
+      if (isNamedBy(F, T.Function))
+        Add(T.Plays);
+  }
+  return Covered;
+}
+
+void RuleUses::noteFaults() {
+  for (const Fault &F : Set.Faults)
+    Report.Faults.emplace(locationOf(F.Where), F.Message);
+}
+
+} // namespace tasktrail::scan

@@ -1,0 +1,223 @@
+// Whose code a file is goes by its path, not by Clang's notion of a system
+// header: CMake marks everything in a precompiled header as one.
+
+#include "scan/Unit.h"
+#include "scan/Flow.h"
+#include "scan/RuleUses.h"
+#include "scan/Signatures.h"
+#include "clang/AST/ASTConsumer.h"
+#include "clang/AST/RecursiveASTVisitor.h"
+#include "clang/Basic/DiagnosticDriver.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Lex/HeaderSearch.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Tooling/Tooling.h"
+#include "llvm/Support/VirtualFileSystem.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace clang;
+
+namespace tasktrail::scan {
+namespace {
+
+/// What one file's scan is given, and what it fills in.
+struct Request {
+  const Compilation &Unit;
+  ArrayRef<std::string> Headers;
+  UnitFindings Found;
+  RuleUses Uses{Unit.RulesFile, Found.Rules};
+};
+
+class Visitor : public ASTConsumer, public RecursiveASTVisitor<Visitor> {
+public:
+  Visitor(Request &Asked, CompilerInstance &Compiler);
+
+  void HandleTranslationUnit(ASTContext &Context) override {
+    TraverseAST(Context);
+  }
+  bool shouldVisitTemplateInstantiations() const { return true; }
+  bool shouldWalkTypesOfTypeLocs() const { return false; }
+  // A call that is never evaluated is not a site.
+  bool TraverseDecltypeTypeLoc(DecltypeTypeLoc, bool = true) { return true; }
+  bool TraverseCXXNoexceptExpr(CXXNoexceptExpr *) { return true; }
+  bool TraverseUnaryExprOrTypeTraitExpr(UnaryExprOrTypeTraitExpr *) {
+    return true;
+  }
+
+  bool VisitFunctionDecl(FunctionDecl *F);
+  bool VisitCallExpr(CallExpr *Call) {
+    return noteCall(Call->getDirectCallee(), Call->getExprLoc());
+  }
+  bool VisitCXXConstructExpr(CXXConstructExpr *Call) {
+    return noteCall(Call->getConstructor(), Call->getLocation());
+  }
+
+private:
+  struct FileInfo {
+    std::string Path;
+    bool IsProject = false;
+    bool IsRequested = false;
+  };
+
+  bool noteCall(const FunctionDecl *Callee, SourceLocation Where);
+  const FileInfo &fileOf(SourceLocation Where);
+  Location locate(SourceLocation Where);
+
+  Request &Asked;
+  const SourceManager &Sources;
+  /// The folders that are searched for headers, and whether each is a system
+  /// one.
+  std::vector<std::pair<std::string, bool>> SearchPath;
+  std::map<FileID, FileInfo> Files;
+};
+
+class Action : public ASTFrontendAction {
+public:
+  explicit Action(Request &Asked) : Asked(Asked) {}
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef) override {
+    // This is what would print "N errors generated".
+    Compiler.getDiagnosticOpts().ShowCarets = false;
+    return std::make_unique<Visitor>(Asked, Compiler);
+  }
+
+private:
+  Request &Asked;
+};
+
+class FirstError : public DiagnosticConsumer {
+public:
+  explicit FirstError(std::string &Text) : Text(Text) {}
+
+  void HandleDiagnostic(DiagnosticsEngine::Level Level,
+                        const Diagnostic &Info) override;
+
+private:
+  std::string &Text;
+};
+
+} // namespace
+
+void FirstError::HandleDiagnostic(DiagnosticsEngine::Level Level,
+                                  const Diagnostic &Info) {
+  // A build with GCC has flags that Clang does not know, and can do without.
+  if (Level < DiagnosticsEngine::Error || !Text.empty() ||
+      llvm::is_contained<unsigned>(
+          {diag::err_drv_unknown_argument,
+           diag::err_drv_unknown_argument_with_suggestion},
+          Info.getID()))
+    return;
+  SmallString<128> Message;
+  Info.FormatDiagnostic(Message);
+  if (Info.getLocation().isValid() && Info.hasSourceManager()) {
+    const SourceManager &Sources = Info.getSourceManager();
+    Text = shortPath(Sources.getExpansionLoc(Info.getLocation())
+                         .printToString(Sources)) +
+           ": ";
+  }
+  Text += Message.str();
+}
+
+Visitor::Visitor(Request &Asked, CompilerInstance &Compiler)
+    : Asked(Asked), Sources(Compiler.getSourceManager()) {
+  for (const DirectoryLookup &Entry :
+       Compiler.getPreprocessor().getHeaderSearchInfo().search_dir_range())
+    SearchPath.emplace_back(resolvedPath(Entry.getName(), Asked.Unit.Folder),
+                            Entry.isSystemHeaderDirectory());
+  // The innermost folder decides.
+  llvm::sort(SearchPath, std::greater<>());
+}
+
+const Visitor::FileInfo &Visitor::fileOf(SourceLocation Where) {
+  FileID ID = Sources.getFileID(Sources.getExpansionLoc(Where));
+  auto [Entry, IsNew] = Files.try_emplace(ID);
+  FileInfo &Info = Entry->second;
+  OptionalFileEntryRef File =
+      IsNew ? Sources.getFileEntryRefForID(ID) : std::nullopt;
+  if (!File)
+    return Info;
+  Info.Path = resolvedPath(File->getName(), Asked.Unit.Folder);
+  auto Folder = llvm::find_if(SearchPath, [&](const auto &Searched) {
+    return isWithin(Info.Path, Searched.first);
+  });
+  Info.IsProject = ID == Sources.getMainFileID() ||
+                   Folder == SearchPath.end() || !Folder->second;
+  Info.IsRequested = llvm::any_of(
+      Asked.Headers, [&](StringRef Path) { return isWithin(Info.Path, Path); });
+  return Info;
+}
+
+Location Visitor::locate(SourceLocation Where) {
+  return {fileOf(Where).Path, Sources.getExpansionLineNumber(Where),
+          Sources.getExpansionColumnNumber(Where)};
+}
+
+/// Whether a rule could name it, and should be offered.
+static bool isCandidate(const FunctionDecl *F) {
+  return !F->isImplicit() && !F->isDeleted() && !F->isOverloadedOperator() &&
+         !isa<CXXDestructorDecl, CXXDeductionGuideDecl>(F) &&
+         !F->getParentFunctionOrMethod() && !rules::simpleName(F).empty() &&
+         !isImplementation(F);
+}
+
+bool Visitor::VisitFunctionDecl(FunctionDecl *F) {
+  if (F->isInvalidDecl() || F->getLocation().isInvalid())
+    return true;
+  Asked.Uses.noteDeclaration(F);
+  bool HasBody = F->doesThisDeclarationHaveABody();
+  if (HasBody)
+    Asked.Uses.noteDefinition(F, [&] { return locate(F->getLocation()); });
+  if (!isCandidate(F))
+    return true;
+
+  Library &Code = Asked.Found.Code;
+  Function &Known = Code.Functions[rules::ruleName(F)];
+  const FileInfo &File = fileOf(F->getLocation());
+  if (Known.Place.empty())
+    Known.Place = shortPath(File.Path) + ":" +
+                  std::to_string(locate(F->getLocation()).Line);
+  Known.IsOwn |= File.IsProject || File.IsRequested;
+  Known.IsPublic |= F->getAccess() == AS_public || F->getAccess() == AS_none;
+  readSignature(F, Known);
+  if (HasBody)
+    readBody(F, Known, Code.Drained);
+  if (!Known.Work.empty() || !Known.Keys.empty() || Known.Inserts ||
+      !Known.Guesses.empty())
+    Known.Covered.merge(Asked.Uses.coverageOf(F));
+  return true;
+}
+
+bool Visitor::noteCall(const FunctionDecl *Callee, SourceLocation Where) {
+  if (!Callee || Where.isInvalid())
+    return true;
+  bool IsInProject = fileOf(Where).IsProject;
+  Asked.Uses.noteCall(Callee, IsInProject, [&] { return locate(Where); });
+  if (IsInProject && isCandidate(Callee))
+    Asked.Found.Code.Functions[rules::ruleName(Callee)].Calls.insert(
+        llvm::xxh3_64bits(locate(Where).str()));
+  return true;
+}
+
+UnitFindings scanUnit(const Compilation &Unit, ArrayRef<std::string> Headers) {
+  Request Asked{Unit, Headers, {}};
+  // Unlike the real one, this file system has a current folder of its own.
+  IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk =
+      llvm::vfs::createPhysicalFileSystem();
+  if (std::error_code Failed = Disk->setCurrentWorkingDirectory(Unit.Folder)) {
+    Asked.Found.Problem = Unit.Folder + ": " + Failed.message();
+  } else {
+    auto Manager =
+        llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), Disk);
+    FirstError Errors(Asked.Found.Problem);
+    tooling::ToolInvocation Invocation(
+        Unit.Words, std::make_unique<Action>(Asked), Manager.get());
+    Invocation.setDiagnosticConsumer(&Errors);
+    Invocation.run();
+  }
+  Asked.Uses.noteFaults();
+  return std::move(Asked.Found);
+}
+
+} // namespace tasktrail::scan
