@@ -1,5 +1,10 @@
 cmake_minimum_required(VERSION 3.20)
 
+if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  include(utils/cmake/TasktrailSubproject.cmake)
+  return()
+endif()
+
 include(utils/cmake/TasktrailToolchain.cmake)
 project(tasktrail VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Records what a C++ program registers, spawns and compiles")
@@ -13,6 +18,7 @@ foreach(part runtime tool/rules tool/plugin tool/log tool/parsers tool/report
     add_subdirectory(${part})
   endif()
 endforeach()
+include(utils/cmake/TasktrailPackage.cmake)
 
 option(TASKTRAIL_TESTS "Add the check-tasktrail target and the ctest test" ON)
 if(TASKTRAIL_TESTS)

@@ -4,7 +4,7 @@
 # Clang's own package refuses any request for a version, so the choice is made
 # here and handed to find_package() as LLVM_DIR.
 
-set(TASKTRAIL_CLANG_VERSIONS 22 21 20 19)
+include("${CMAKE_CURRENT_LIST_DIR}/TasktrailVersions.cmake")
 set(TASKTRAIL_CLANG "" CACHE STRING
     "The major version of Clang to build the plugin for; empty for the newest installed")
 
@@ -19,8 +19,8 @@ function(tasktrail_llvm_under prefix result)
   endforeach()
 endfunction()
 
-# Lists the prefixes to try: that of the compiler the user named, then those of
-# the Clangs on PATH, newest first.
+# Lists the prefixes to try: that of the compiler the user or a parent project
+# named, then those of the Clangs on PATH, newest first.
 function(tasktrail_llvm_prefixes result)
   set(versions ${TASKTRAIL_CLANG})
   if(NOT versions)
@@ -28,7 +28,7 @@ function(tasktrail_llvm_prefixes result)
   endif()
   list(TRANSFORM versions PREPEND clang++- OUTPUT_VARIABLE names)
   list(JOIN versions "|" pattern)
-  foreach(name ${CMAKE_CXX_COMPILER} $ENV{CXX} ${names} clang++)
+  foreach(name ${TASKTRAIL_FOR_COMPILER} ${CMAKE_CXX_COMPILER} $ENV{CXX} ${names} clang++)
     get_filename_component(path "${name}" PROGRAM)
     if(NOT path)
       continue()
@@ -57,7 +57,7 @@ endif()
 if(NOT LLVM_DIR)
   set(wanted ${TASKTRAIL_CLANG})
   if(NOT wanted)
-    list(JOIN TASKTRAIL_CLANG_VERSIONS " or " wanted)
+    set(wanted "${TASKTRAIL_CLANG_RANGE}")
   endif()
   message(FATAL_ERROR
     "tasktrail needs Clang ${wanted} with its headers, and found none. On Debian, "
