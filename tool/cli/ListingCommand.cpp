@@ -34,11 +34,11 @@ Expected<std::string> tasktrail::nameList(const Arguments &Given,
 Expected<ListingOptions> ListingCommand::prepare() {
   StringRef Format = Given.value("format").value_or("text");
   if (Format == "text")
-    Output = textPrinter(Headings);
+    Out = textPrinter(Headings);
   else if (Format == "jsonl")
-    Output = jsonlPrinter();
+    Out = jsonlPrinter();
   else if (Format == "csv")
-    Output = csvPrinter();
+    Out = csvPrinter();
   else
     return usageError("--format=" + Format + ": expected text, jsonl or csv");
 
@@ -114,8 +114,7 @@ Expected<int> ListingCommand::listLog(size_t Operand, ListingMaker Make) {
   if (Error Failed = Made->checkSort())
     return std::move(Failed);
 
-  Parsers.add(*Made,
-              [&](const tasktrail::Output &Piece) { Output->print(Piece); });
+  Parsers.add(*Made, [&](const Output &Piece) { Out->print(Piece); });
   Expected<int> Status = Session->run(Parsers);
   Rows = Made->rows();
   if (Status && Parsers.failed())
@@ -131,10 +130,10 @@ Error ListingCommand::listAlone(bool ManyFiles, ListingMaker Make) {
   std::unique_ptr<ListingBase> Made = Make(*Options);
   if (Error Failed = Made->checkSort())
     return Failed;
-  NoLog Context(*Output);
+  NoLog Context(*Out);
   Made->start(Context);
-  for (const tasktrail::Output &Piece : Made->finish())
-    Output->print(Piece);
+  for (const Output &Piece : Made->finish())
+    Out->print(Piece);
   Rows = Made->rows();
   return Error::success();
 }

@@ -29,13 +29,13 @@ public:
   llvm::Expected<int> listLog(size_t Operand, ListingMaker Make);
   /// Prints a listing that needs no log.
   llvm::Error listAlone(bool ManyFiles, ListingMaker Make);
-  /// Reads the flags, and makes Output.
+  /// Reads the flags, and makes Out.
   llvm::Expected<ListingOptions> prepare();
 
   /// Of the last listing.
   uint64_t Rows = 0;
   bool Headings = true;
-  std::unique_ptr<Printer> Output;
+  std::unique_ptr<Printer> Out;
 
 private:
   const Arguments &Given;

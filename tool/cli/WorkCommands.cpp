@@ -45,7 +45,7 @@ static Expected<int> runSummary(const Arguments &Given) {
   std::unique_ptr<Parser> Summary = summarize(Options->ForPeople);
   Driver Parsers;
   Parsers.add(*Summary,
-              [&](const Output &Piece) { Listing.Output->print(Piece); });
+              [&](const Output &Piece) { Listing.Out->print(Piece); });
   return Session->run(Parsers);
 }
 

@@ -1,7 +1,6 @@
-// Loads parsers, and stands between each one and the reader.
+// Stands between each parser and the reader.
 
 #include "parsers/Driver.h"
-#include <dlfcn.h>
 #include <stdexcept>
 
 using namespace llvm;
@@ -9,33 +8,23 @@ using namespace tasktrail;
 
 constexpr char ParserFailed[] = "parser_failed";
 
-Expected<std::unique_ptr<Parser>> tasktrail::loadParser(StringRef Path) {
-  // Without a slash, dlopen would search the system's folders instead.
-  std::string Name = (Path.contains('/') ? "" : "./") + Path.str();
-  void *Library = dlopen(Name.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (!Library) {
-    StringRef Cause = dlerror();
-    Cause.consume_front(Name + ": ");
-    return fileError(Path, Cause);
-  }
-  const auto *Entry =
-      static_cast<const ParserEntry *>(dlsym(Library, "tasktrail_parser"));
-  if (!Entry)
-    return fileError(Path, "not a parser: it does not use TASKTRAIL_PARSER");
-  if (Entry->Version != ParserInterfaceVersion)
-    return fileError(Path, "built for version " + Twine(Entry->Version) +
-                               " of the parser interface, not " +
-                               Twine(ParserInterfaceVersion) + "; rebuild it");
-  if (StringRef(Entry->Library) != ParserLibrary)
-    return fileError(Path, Twine("built with ") + Entry->Library +
-                               "; rebuild it with " + ParserLibrary);
-  try {
-    return std::unique_ptr<Parser>(Entry->Create());
-  } catch (const std::exception &Thrown) {
-    return fileError(Path, Twine("its constructor threw: ") + Thrown.what());
-  } catch (...) {
-    return fileError(Path, "its constructor threw");
-  }
+/// Whoever presents a table may count on its shape.
+static void checkShape(const Table &Given) {
+  for (const std::vector<Value> &Row : Given.Rows)
+    if (Row.empty() || Row.size() != Given.Columns.size())
+      throw std::length_error("a row of its table '" + Given.Name + "' has " +
+                              std::to_string(Row.size()) + " cells for " +
+                              std::to_string(Given.Columns.size()) +
+                              " columns");
+}
+
+void Driver::Slot::emit(Output Piece) {
+  if (const auto *Rows = std::get_if<Table>(&Piece))
+    checkShape(*Rows);
+  if (const auto *Part = std::get_if<Section>(&Piece))
+    for (const Table &Rows : Part->Tables)
+      checkShape(Rows);
+  Receive(std::move(Piece));
 }
 
 void Driver::Slot::fail(const char *Cause) {
@@ -74,7 +63,7 @@ void Driver::Slot::start() {
 void Driver::Slot::finish() {
   guarded([&] {
     for (Output &Piece : Analysis.finish())
-      Receive(std::move(Piece));
+      emit(std::move(Piece));
   });
   Stopped = true;
 }
