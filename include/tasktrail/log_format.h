@@ -51,7 +51,11 @@ constexpr uint32_t MaxStages = 4096;
        "task objects or callbacks past the limit ran unattributed")            \
   LOSS(CompileCut, "compile_cut_at_suspension",                                \
        "a compile was ended because its task was suspended")                   \
-  LOSS(SamplesLost, "samples_lost", "a profiled task could not be sampled")
+  LOSS(SamplesLost, "samples_lost", "a profiled task could not be sampled")    \
+  LOSS(HooksSkipped, "hooks_skipped",                                          \
+       "hooks were reached from inside another, as by a signal handler")       \
+  LOSS(TooManyKeys, "too_many_keys",                                           \
+       "registrations past the limit are not remembered in memory")
 
 enum class Loss : uint8_t {
 #define TASKTRAIL_LOSS_ENUMERATOR(Id, Name, Meaning) Id,

@@ -1,0 +1,38 @@
+// The clock behind every time in the log: the CPU's counter where the kernel
+// trusts it across processors, and CLOCK_MONOTONIC elsewhere.
+
+#ifndef TASKTRAIL_RUNTIME_CLOCK_H
+#define TASKTRAIL_RUNTIME_CLOCK_H
+
+#include "System.h"
+#include <time.h>
+
+namespace tasktrail::rt {
+
+uint64_t readNanoseconds(clockid_t Clock);
+
+[[gnu::visibility("hidden")]] extern bool TicksAreCycles;
+
+inline uint64_t readTicks() {
+#ifdef __x86_64__
+  if (TASKTRAIL_LIKELY(TicksAreCycles))
+    return __builtin_ia32_rdtsc();
+#endif
+  return readNanoseconds(CLOCK_MONOTONIC);
+}
+
+/// Chooses the clock and takes a first measure of its rate.
+void startClock(bool AllowCycles);
+
+/// Nanoseconds per tick, times 2^32.
+uint64_t tickScale();
+/// Measures the rate again if the run has become much longer. Needs the Lock.
+void refineTickScale();
+
+inline uint64_t toNanoseconds(uint64_t Ticks) {
+  return static_cast<uint64_t>(__uint128_t(Ticks) * tickScale() >> 32);
+}
+
+} // namespace tasktrail::rt
+
+#endif

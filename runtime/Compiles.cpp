@@ -1,0 +1,207 @@
+// Implements Compiles.h, and the hooks that open those scopes.
+
+#include "Compiles.h"
+#include "Jobs.h"
+#include "Sites.h"
+#include "Slices.h"
+
+namespace tasktrail::rt {
+
+constexpr size_t MaxLabels = 196608;
+/// The hashes of the engines and labels seen so far. Needs the Lock.
+static uint64_t SeenLabels[MaxLabels / 3 * 4];
+static size_t SeenLabelCount;
+
+/// Returns whether the label was known already.
+static bool rememberLabel(const Rule &Engine, const Text &Label) {
+  uint64_t Hash = mixHash(Label.hash(), reinterpret_cast<uintptr_t>(&Engine));
+  Hash += !Hash;
+  for (size_t Index = Hash;; ++Index) {
+    uint64_t &Seen = SeenLabels[Index % std::size(SeenLabels)];
+    if (Seen == Hash)
+      return true;
+    if (Seen)
+      continue;
+    if (SeenLabelCount == MaxLabels) {
+      countLoss(Loss::TooManyLabels);
+    } else {
+      Seen = Hash;
+      ++SeenLabelCount;
+    }
+    return false;
+  }
+}
+
+/// Notes that Change more threads are compiling, and reads the clock.
+static uint64_t advanceBusyClock(Rule &Engine, uint64_t Now, int Change) {
+  Lock Guard;
+  BusyClock &Clock = Engine.Busy;
+  // A parent's compiles never end in its child.
+  if (Clock.Generation != Process.Generation)
+    Clock = {Process.Generation, 0, Now, 0};
+  Now = std::max(Now, Clock.Since);
+  if (Clock.Compiling)
+    Clock.Total += Now - Clock.Since;
+  Clock.Since = Now;
+  Clock.Compiling += Change;
+  return Clock.Total;
+}
+
+static void holdLabel(Lane &L, const Site &Origin, Text Label) {
+  char Hidden[] = "hash:0123456789abcdef";
+  if (Origin.Flags & SitePrivateLabel && Label.Size &&
+      Process.Given.Labels == LabelMode::Hash) {
+    uint64_t Hash = Label.hash();
+    for (char *Digit = std::end(Hidden) - 2; *Digit != ':'; Hash >>= 4)
+      *Digit-- = "0123456789abcdef"[Hash & 15];
+    Label = Text::ofCString(Hidden);
+  }
+  L.Held.appendText(Label);
+  L.Top->HeldEnd = static_cast<uint32_t>(L.Held.Size);
+}
+
+static void startTiming(Lane &L, Frame &Open, Site &Origin) {
+  Open.Origin = &Origin;
+  Open.Start = L.now();
+  chargeUsage(L, Open.below(), /*WithEvents=*/false);
+  Open.Before.SliceCpu = Open.slice().Used.CpuNs;
+}
+
+/// The CPU time of the top scope, less nested slices.
+static uint64_t stopCpuTiming(Lane &L) {
+  chargeUsage(L, *L.Top, /*WithEvents=*/false);
+  return L.Top->slice().Used.CpuNs - L.Top->Before.SliceCpu;
+}
+
+Frame *beginCompile(Lane &L, Site &Origin, const Text &Label) {
+  if (L.Top->Flags & FrameInCompile)
+    return nullptr;
+  startRunIfHeld();
+  countCurrentSlice(L);
+  Frame *Open = pushScope(L, ScopeKind::Compile, FrameInCompile);
+  if (!Open)
+    return nullptr;
+  if (Process.Logging)
+    holdLabel(L, Origin, Label);
+  {
+    Lock Guard;
+    if (Label.Size && rememberLabel(*Origin.Family, Label))
+      Open->Flags |= FrameRepeated;
+    advanceBusyClock(*Origin.Family, L.now(), 1);
+  }
+  startTiming(L, *Open, Origin);
+  return Open;
+}
+
+static void logCompile(Lane &L, uint64_t Now, uint64_t Own, uint64_t CpuNs) {
+  Frame &Open = *L.Top;
+  size_t Offset = Open.HeldStart;
+  Text Label = Offset == Open.HeldEnd ? Text() : L.Held.textAt(Offset);
+  if (!logSite(*Open.Origin))
+    L.dropRecord();
+  else if (L.reserve(RecordRoom + Label.Size))
+    Record(L.Records, Tag::Compile)
+        .time(Now)
+        .number(Open.Task.task())
+        .number(Open.Task.job())
+        .number(Open.Origin->Number)
+        .number(Now - Open.Start)
+        .number(Own)
+        .number(CpuNs)
+        .number(Open.Flags & FrameRepeated ? 1 : 0)
+        .text(Label);
+}
+
+void endCompile(Lane &L) {
+  Frame &Open = *L.Top;
+  uint64_t CpuNs = stopCpuTiming(L);
+  uint64_t Now = L.now();
+  uint64_t Own = Now - Open.Start - Open.Nested;
+  advanceBusyClock(*Open.Origin->Family, Now, -1);
+
+  L.Compiled += Own;
+  Open.slice().Compiled += Own;
+  for (Frame *Outer = &Open; Outer->Flags & FrameInWait; --Outer)
+    if (Outer->is(ScopeKind::Wait)) {
+      Outer->Compiled += Own;
+      Outer->Before.SliceCpu += CpuNs;
+    }
+  // Run time first, so that it covers compile time even if the task never ends.
+  StageTotals &Share = L.share(Open.Task.stage());
+  Share.RunTicks += Own;
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  Share.CompileTicks += Own;
+
+  uint64_t Ns = toNanoseconds(Own);
+  chargeCompile(Open.Task, {Ns, 1, Open.Flags & FrameRepeated ? Ns : 0, 0});
+  if (Process.Logging)
+    logCompile(L, Now, Own, CpuNs);
+}
+
+static Frame *beginWait(Lane &L, Site &Origin) {
+  if (L.Top->Flags & (FrameInCompile | FrameInWait))
+    return nullptr;
+  countCurrentSlice(L);
+  Frame *Open = pushScope(L, ScopeKind::Wait, FrameInWait);
+  if (!Open)
+    return nullptr;
+  startTiming(L, *Open, Origin);
+  Open->Before.EngineBusy = advanceBusyClock(*Origin.Family, Open->Start, 0);
+  Open->Before.LaneCompiled = L.Compiled;
+  return Open;
+}
+
+static uint64_t subtractOrZero(uint64_t From, uint64_t Amount) {
+  return From - std::min(From, Amount);
+}
+
+/// No library says when it is blocked, or on what. So a wait is the time that
+/// the thread was off the CPU, up to the time that others were compiling.
+void endWait(Lane &L) {
+  Frame &Open = *L.Top;
+  auto CpuTicks =
+      static_cast<uint64_t>(static_cast<double>(stopCpuTiming(L)) * 0x1p32 /
+                            static_cast<double>(tickScale()));
+  uint64_t Now = L.now();
+  uint64_t Own = Now - Open.Start - Open.Nested - Open.Compiled;
+  uint64_t Busy =
+      advanceBusyClock(*Open.Origin->Family, Now, 0) - Open.Before.EngineBusy;
+  uint64_t OthersBusy =
+      subtractOrZero(Busy, L.Compiled - Open.Before.LaneCompiled);
+  uint64_t Waited = std::min(subtractOrZero(Own, CpuTicks), OthersBusy);
+  if (!Waited)
+    return;
+  chargeCompile(Open.Task, {0, 0, 0, toNanoseconds(Waited)});
+  if (Process.Logging && L.reserve(RecordRoom))
+    Record(L.Records, Tag::CompileWait)
+        .time(Now)
+        .number(Open.Task.task())
+        .number(Open.Task.job())
+        .number(Waited);
+}
+
+void countCutCompiles(Lane &L, tasktrail_mark Depth) {
+  for (Frame *Open = L.Top; L.markOf(Open) >= Depth; --Open)
+    if (Open->is(ScopeKind::Compile))
+      countLoss(Loss::CompileCut);
+}
+
+} // namespace tasktrail::rt
+
+using namespace tasktrail::rt;
+
+tasktrail_mark __tasktrail_compile(tasktrail_site *Handle,
+                                   tasktrail_values Values) noexcept {
+  Hook L;
+  if (!L)
+    return 0;
+  const Text &Label = L->Values.take(Values).Joined;
+  Site *Origin = isPaused() ? nullptr : resolveSite(Handle);
+  return Origin ? L->markOf(beginCompile(*L, *Origin, Label)) : 0;
+}
+
+tasktrail_mark __tasktrail_compile_wait(tasktrail_site *Handle) noexcept {
+  Hook L;
+  Site *Origin = L && !isPaused() ? resolveSite(Handle) : nullptr;
+  return Origin ? L->markOf(beginWait(*L, *Origin)) : 0;
+}

@@ -1,0 +1,73 @@
+// The runtime's copy of each site that has been reached.
+
+#ifndef TASKTRAIL_RUNTIME_SITES_H
+#define TASKTRAIL_RUNTIME_SITES_H
+
+#include "Catalog.h"
+#include "tasktrail/abi.h"
+#include "tasktrail/site_table.h"
+
+namespace tasktrail::rt {
+
+struct Module;
+
+/// How long any thread has been compiling with an engine. Needs the Lock.
+struct BusyClock {
+  uint32_t Generation = 0;
+  uint32_t Compiling = 0;
+  uint64_t Since = 0;
+  uint64_t Total = 0;
+};
+
+/// What sites with the same rule text share: a registry, a pool or an engine.
+struct Rule {
+  Text Name;
+  BusyClock Busy;
+};
+
+/// What makes two sites the same.
+struct SiteFacts {
+  SiteKind Kind = SiteKind::Spawn;
+  DuplicatePolicy Policy = DuplicatePolicy::Both;
+  uint16_t Flags = 0;
+  uint32_t Line = 0;
+  uint32_t Column = 0;
+  Rule *Family = nullptr;
+  Module *Object = nullptr;
+  Text File;
+  Text Function;
+  Text Macro;
+};
+
+struct Site : CatalogEntry, SiteFacts {
+  /// The stage named after this site; 0 until a task needs it.
+  std::atomic<uint32_t> OwnStage = 0;
+  /// What __tasktrail_site_at gives out.
+  tasktrail_site Handle = {};
+};
+
+constexpr uint32_t SitesPerPage = 1024;
+[[gnu::visibility("hidden")]] extern Site **SitePages[4096];
+
+[[gnu::cold]] Site *resolveNewSite(tasktrail_site &Handle);
+
+/// Null if the handle is, or if there is no memory.
+inline Site *resolveSite(tasktrail_site *Handle) {
+  if (TASKTRAIL_UNLIKELY(!Handle))
+    return nullptr;
+  uint32_t Number = __atomic_load_n(&Handle->id, __ATOMIC_ACQUIRE);
+  if (TASKTRAIL_UNLIKELY(!Number))
+    return resolveNewSite(*Handle);
+  return SitePages[Number / SitesPerPage][Number % SitesPerPage];
+}
+
+/// A site for code that the plugin did not rewrite.
+Site *siteAt(SiteKind Kind, uint16_t Flags, const Text &RuleName,
+             const char *File, uint32_t Line, const char *Function);
+
+/// Null if no site with that rule has been reached.
+Rule *findRule(const Text &Name);
+
+} // namespace tasktrail::rt
+
+#endif

@@ -1,0 +1,39 @@
+// Stages: their numbers, and which of their tasks are profiled.
+
+#ifndef TASKTRAIL_RUNTIME_STAGES_H
+#define TASKTRAIL_RUNTIME_STAGES_H
+
+#include "Catalog.h"
+
+namespace tasktrail::rt {
+
+struct Stage : CatalogEntry {
+  Text Name;
+  /// Whether the `stages` option, if there is one, names it.
+  bool Selected = false;
+  /// How much of task_limit is used.
+  std::atomic<uint32_t> Taken = 0;
+};
+
+/// Never 0. Past the limit, it is the number of the stage that sums the rest.
+uint32_t stageNamed(const Text &Name);
+
+/// The stage of tasks that have no other: the site's file and line.
+[[gnu::cold]] uint32_t nameStageAfter(Site &Origin);
+
+Stage &stageByNumber(uint32_t Number);
+/// No stage has this number or a higher one.
+uint32_t stageCount();
+
+/// Decides for a task that is being spawned, and uses up the limit if so.
+bool chooseForProfiling(uint32_t Stage, bool JobSelected);
+
+// These need the Lock.
+
+/// Says on stderr if an option chose nothing, and what there was to choose.
+void reportUnmatchedSelection();
+void forgetParentStages();
+
+} // namespace tasktrail::rt
+
+#endif
