@@ -88,27 +88,30 @@ static const DeclContext *asScope(const NamedDecl *D) {
   return dyn_cast<DeclContext>(D);
 }
 
+DeclContextLookupResult findMembers(const CXXRecordDecl *Class,
+                                    DeclarationName Wanted) {
+  if (!Class || !Class->hasDefinition())
+    return {};
+  DeclContextLookupResult Found = Class->getDefinition()->lookup(Wanted);
+  for (const CXXBaseSpecifier &Base : Class->bases())
+    if (Found.empty())
+      Found = findMembers(Base.getType()->getAsCXXRecordDecl(), Wanted);
+  return Found;
+}
+
 static bool leadsTo(const DeclContext *Scope, ArrayRef<Name::Part> Parts,
                     const FunctionDecl *F) {
-  IdentifierInfo &Word = F->getASTContext().Idents.get(Parts.front().Pattern);
-  DeclContext::lookup_result Found = Scope->lookup(&Word);
-  for (const NamedDecl *D : Found) {
-    D = D->getUnderlyingDecl();
-    const Decl *Wanted = F->getPrimaryTemplate();
-    if (D->getCanonicalDecl() == (Wanted ? Wanted : F)->getCanonicalDecl())
-      return Parts.size() == 1;
-    const DeclContext *Inner = Parts.size() > 1 ? asScope(D) : nullptr;
-    if (Inner && leadsTo(Inner, Parts.drop_front(), F))
-      return true;
-  }
-
+  IdentifierInfo *Word = &F->getASTContext().Idents.get(Parts.front().Pattern);
   const auto *Class = dyn_cast<CXXRecordDecl>(Scope);
-  if (!Found.empty() || !Class || !Class->hasDefinition())
-    return false;
-  return llvm::any_of(Class->bases(), [&](const CXXBaseSpecifier &Base) {
-    const CXXRecordDecl *Parent = Base.getType()->getAsCXXRecordDecl();
-    return Parent && leadsTo(Parent, Parts, F);
-  });
+  const Decl *Template = F->getPrimaryTemplate();
+  return llvm::any_of(Class ? findMembers(Class, Word) : Scope->lookup(Word),
+                      [&](const NamedDecl *D) {
+                        D = D->getUnderlyingDecl();
+                        if (Parts.size() == 1)
+                          return declaresSameEntity(D, Template ? Template : F);
+                        const DeclContext *Inner = asScope(D);
+                        return Inner && leadsTo(Inner, Parts.drop_front(), F);
+                      });
 }
 
 bool resolvesTo(const FunctionDecl *F, ArrayRef<Name::Part> Parts) {

@@ -22,6 +22,10 @@ bool isNamed(const clang::NamedDecl *D, llvm::ArrayRef<Name::Part> Parts);
 /// classes, as they would in C++.
 bool resolvesTo(const clang::FunctionDecl *F, llvm::ArrayRef<Name::Part> Parts);
 
+/// The members of that name in \p Class, or else in the first base to have any.
+clang::DeclContextLookupResult findMembers(const clang::CXXRecordDecl *Class,
+                                           clang::DeclarationName Wanted);
+
 /// What `$TN` counts through: a declaration's own template arguments, then
 /// those of the classes around it, from the inside out.
 llvm::SmallVector<clang::TemplateArgument, 4>

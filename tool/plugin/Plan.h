@@ -1,0 +1,122 @@
+// What the AST side of the plugin hands to the IR side.
+//
+// The AST side changes no code, apart from wrapping callables. It gives each
+// function that a rule matches two implicit attributes, which make CodeGen
+// label every call to it, virtual calls included:
+//
+//   warning("tasktrail")        ->  !srcloc !{<the call's raw SourceLocation>}
+//   omp::assume("tasktrail.7")  ->  "llvm.assume"="tasktrail.7"
+//
+// The IR side reads and removes both, and inserts the hooks. Debug locations
+// would not do: they are optional, and two calls in one macro share one.
+//
+// The AST is gone by then, so everything here is plain data.
+
+#ifndef TASKTRAIL_PLUGIN_PLAN_H
+#define TASKTRAIL_PLUGIN_PLAN_H
+
+#include "rules/Rules.h"
+#include <functional>
+#include <map>
+#include <memory>
+#include <set>
+
+namespace llvm {
+class PassBuilder;
+} // namespace llvm
+
+namespace tasktrail::plugin {
+
+/// Followed by an index into Plan::Callees.
+constexpr llvm::StringLiteral TagPrefix = "tasktrail.";
+constexpr llvm::StringLiteral WarningText = "tasktrail";
+
+// A probe is a synthesized function that takes a callee's own parameters, then
+// the site and some storage. Clang lowers the two alike, so the IR side can
+// hand a call's operands on without knowing the calling convention. A probe
+// talks to the IR side through two functions that are never defined.
+
+constexpr llvm::StringLiteral ProbePrefix = "__tasktrail_probe.";
+/// (unsigned values, const void *object): the probe's results.
+constexpr llvm::StringLiteral ProbeEndName = "__tasktrail_probe_end";
+/// (const void *): the value or address of a parameter that the site replaces.
+constexpr llvm::StringLiteral ProbeOperandName = "__tasktrail_probe_operand";
+constexpr unsigned ProbeExtraParameters = 2;
+
+/// Unlike a line and column, this differs for each token of a macro expansion.
+using RawLocation = uint64_t;
+
+/// One rule, as it applies to one callee.
+struct Hook {
+  rules::Role Plays;
+  const rules::Rule *Of;
+  /// One symbol per lowered signature; a constructor may have two.
+  std::vector<std::string> Probes = {};
+  /// Why no call of this callee can have the hook.
+  std::string Skipped = "";
+  bool IsFactory = false;
+  /// For a callback: which of its parameters receives the data.
+  unsigned DataIndex = 0;
+  /// For a callable that is lent: the storage that its stand-in needs.
+  uint64_t StorageSize = 0, StorageAlignment = 0;
+  /// For a hook in the callee's body: a symbol that each object with that hook
+  /// defines. A call has the hook in its place if the symbol is absent.
+  std::string BodyMarker = "";
+};
+
+/// A function or specialization that a rule matched, or an OpenMP region.
+struct Callee {
+  std::vector<Hook> Hooks;
+  /// Of a region, the function that it is written in.
+  std::string Name;
+  RawLocation Definition = 0;
+  /// Where a complete-object constructor "calls" its base-object variant.
+  RawLocation VariantCall = 0;
+  bool HasBody = false;
+  bool IsRegion = false;
+};
+
+/// A call's location and its callee's index. Instantiations may share one.
+using CallKey = std::pair<RawLocation, unsigned>;
+
+/// What only the call's expression can tell.
+struct CallFacts {
+  std::string Function;
+  std::map<const rules::Rule *, std::set<std::string>> ConstantValues;
+  /// Written inside a member of a pool.
+  bool InPool = false;
+  /// Passes on work that is a task already, or is a library's own business.
+  bool IsNoSpawn = false;
+  /// The call is made only when the callable is empty, and is wrapped
+  /// otherwise.
+  bool TakesEmptyCallables = false;
+  /// Why the callable was not wrapped.
+  std::string Unwrapped;
+  /// The call that creates the coroutine that this one is given.
+  std::optional<CallKey> Coroutine;
+  /// The stage's argument is evaluated before that call.
+  bool StageComesFirst = false;
+};
+
+struct Position {
+  std::string File, Macro;
+  unsigned Line = 0, Column = 0;
+  bool InSystemHeader = false;
+};
+
+struct Plan {
+  rules::RuleSet Rules;
+  std::vector<Callee> Callees;
+  std::map<CallKey, CallFacts> Facts;
+  std::function<Position(RawLocation)> Locate;
+  /// Tells the user of a skipped site, if they asked.
+  std::function<void(RawLocation, llvm::StringRef Rule, llvm::StringRef Why)>
+      Remark;
+  bool IsCXX = false;
+};
+
+void registerPass(llvm::PassBuilder &Builder, std::shared_ptr<const Plan> P);
+
+} // namespace tasktrail::plugin
+
+#endif

@@ -1,0 +1,146 @@
+// The plugin's entry point: its arguments, its rules, and when it stays off.
+
+#include "plugin/ast/Consumer.h"
+#include "clang/Basic/TargetInfo.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendPluginRegistry.h"
+#include "clang/Lex/Lexer.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+
+namespace tasktrail::plugin {
+
+static Position locate(const CompilerInstance &CI, SourceLocation Loc) {
+  const SourceManager &SM = CI.getSourceManager();
+  SourceLocation Use = SM.getExpansionLoc(Loc);
+  PresumedLoc Presumed = SM.getPresumedLoc(Use);
+  if (Presumed.isInvalid())
+    return {};
+  StringRef Macro;
+  for (; Loc.isMacroID(); Loc = SM.getImmediateExpansionRange(Loc).getBegin())
+    if (!SM.isMacroArgExpansion(Loc))
+      Macro = Lexer::getImmediateMacroName(Loc, SM, CI.getLangOpts());
+
+  SmallString<256> File(Presumed.getFilename());
+  CI.getLangOpts().remapPathPrefix(File);
+  return {llvm::sys::path::remove_leading_dotslash(File).str(), Macro.str(),
+          Presumed.getLine(), Presumed.getColumn(), SM.isInSystemHeader(Use)};
+}
+
+/// Tags must not outlive this process, so nothing is done to a precompiled
+/// header or a module, or to bitcode that the pass would not get to clean.
+static bool makesCode(const CompilerInstance &CI) {
+  switch (CI.getFrontendOpts().ProgramAction) {
+  case frontend::EmitAssembly:
+  case frontend::EmitBC:
+  case frontend::EmitLLVM:
+  case frontend::EmitObj:
+    return !CI.getCodeGenOpts().DisableLLVMPasses &&
+           CI.getFrontendOpts().ModuleOutputPath.empty();
+  default:
+    return false;
+  }
+}
+
+/// Code for another device has no runtime to call.
+static bool isSupported(const CompilerInstance &CI) {
+  const LangOptions &Language = CI.getLangOpts();
+  const llvm::Triple &Target = CI.getTarget().getTriple();
+  return Target.isArch64Bit() && Target.isOSBinFormatELF() &&
+         (!Language.CPlusPlus || Language.CPlusPlus14) && !Language.ObjC &&
+         !Language.OpenCL && !Language.CUDAIsDevice && !Language.SYCLIsDevice &&
+         !Language.OpenMPIsTargetDevice;
+}
+
+/// The dependency file lists whatever __has_include has found.
+static void addDependency(CompilerInstance &CI, StringRef Path) {
+  if (PPCallbacks *Listeners = CI.getPreprocessor().getPPCallbacks())
+    Listeners->HasInclude({}, Path, /*IsAngled=*/false,
+                          CI.getFileManager().getOptionalFileRef(Path),
+                          SrcMgr::C_User);
+}
+
+namespace {
+
+class Action : public PluginASTAction {
+  ActionType getActionType() override { return AddBeforeMainAction; }
+  bool ParseArgs(const CompilerInstance &CI,
+                 const std::vector<std::string> &Arguments) override;
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &CI,
+                                                 StringRef File) override;
+
+  std::optional<std::string> RulesFile;
+  bool Remarks = false;
+};
+
+} // namespace
+
+bool Action::ParseArgs(const CompilerInstance &CI,
+                       const std::vector<std::string> &Arguments) {
+  DiagnosticsEngine &Diags = CI.getDiagnostics();
+  for (StringRef Argument : Arguments) {
+    if (Argument.consume_front("rules="))
+      RulesFile = Argument.str();
+    else if (Argument == "remarks")
+      Remarks = true;
+    // A stamp is there for a compiler cache to hash.
+    else if (!Argument.starts_with("stamp="))
+      Diags.Report(Diags.getCustomDiagID(
+          DiagnosticsEngine::Error,
+          "unknown argument '-fplugin-arg-tasktrail-%0'; expected "
+          "'rules=FILE', 'remarks' or 'stamp=TEXT'"))
+          << Argument;
+  }
+  return true;
+}
+
+std::unique_ptr<ASTConsumer> Action::CreateASTConsumer(CompilerInstance &CI,
+                                                       StringRef File) {
+  DiagnosticsEngine &Diags = CI.getDiagnostics();
+  auto Remark = [&Diags, Remarks = Remarks](RawLocation Raw, StringRef Rule,
+                                            StringRef Why) {
+    if (Remarks)
+      Diags.Report(SourceLocation::getFromRawEncoding(Raw),
+                   Diags.getCustomDiagID(DiagnosticsEngine::Remark,
+                                         "tasktrail skipped %0: %1"))
+          << Rule << Why;
+  };
+  if (!isSupported(CI))
+    return std::make_unique<ASTConsumer>();
+
+  // -save-temps would run the passes in a later process, which has no AST.
+  CodeGenOptions &CodeGen = CI.getCodeGenOpts();
+  if (!CodeGen.SaveTempsFilePrefix.empty())
+    CodeGen.DisableLLVMPasses = false;
+  if (!makesCode(CI)) {
+    if (CI.getLangOpts().getCompilingModule() ==
+            LangOptions::CMK_ModuleInterface ||
+        !CI.getFrontendOpts().ModuleOutputPath.empty())
+      Remark(0, File, "C++20 module interfaces are not instrumented");
+    return std::make_unique<ASTConsumer>();
+  }
+
+  auto ThePlan = std::make_shared<Plan>();
+  ThePlan->IsCXX = CI.getLangOpts().CPlusPlus;
+  ThePlan->Remark = Remark;
+  ThePlan->Locate = [&CI](RawLocation Raw) {
+    return locate(CI, SourceLocation::getFromRawEncoding(Raw));
+  };
+  if (!RulesFile)
+    RulesFile = rules::findRulesFile(File);
+  rules::loadRules(RulesFile, ThePlan->Rules);
+  if (RulesFile)
+    addDependency(CI, *RulesFile);
+
+  CodeGen.PassBuilderCallbacks.push_back([ThePlan](llvm::PassBuilder &Builder) {
+    registerPass(Builder, ThePlan);
+  });
+  return createConsumer(CI, ThePlan);
+}
+
+static FrontendPluginRegistry::Add<Action>
+    Registration("tasktrail", "record registrations, tasks and compiles");
+
+} // namespace tasktrail::plugin

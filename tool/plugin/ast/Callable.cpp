@@ -1,0 +1,212 @@
+#include "plugin/ast/Callable.h"
+
+using namespace clang;
+
+namespace tasktrail::plugin {
+
+static DeclContextLookupResult callOperators(QualType T) {
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  if (!Class)
+    return {};
+  return rules::findMembers(
+      Class,
+      Class->getASTContext().DeclarationNames.getCXXOperatorName(OO_Call));
+}
+
+static bool isWrapper(QualType T) {
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  return Class && rules::ruleName(Class) == "__tasktrail::__wrapper::__task";
+}
+
+bool isNullable(QualType T) {
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  if (!Class)
+    return T->isPointerType() || T->isMemberPointerType();
+  ASTContext &Ctx = Class->getASTContext();
+  return !rules::findMembers(
+              Class,
+              Ctx.DeclarationNames.getCXXConversionFunctionName(Ctx.BoolTy))
+              .empty();
+}
+
+static bool isDeduced(const FunctionDecl *F, unsigned Index) {
+  const FunctionTemplateDecl *Template = F->getPrimaryTemplate();
+  if (!Template)
+    return false;
+  const FunctionDecl *Pattern = Template->getTemplatedDecl();
+  // A pack is taken to hold whatever the other parameters leave over.
+  unsigned PackSize = F->getNumParams() + 1 - Pattern->getNumParams();
+  unsigned Next = 0;
+  for (const ParmVarDecl *Parameter : Pattern->parameters()) {
+    Next += Parameter->isParameterPack() ? PackSize : 1;
+    if (Index < Next)
+      return Parameter->getType()
+          .getNonPackExpansionType()
+          .getNonReferenceType()
+          ->isTemplateTypeParmType();
+  }
+  return false;
+}
+
+/// A holder is refilled by building a new one from a wrapper, which loses
+/// whatever else it carried, such as a priority or a future. This returns a
+/// member that suggests there is such a thing.
+static const NamedDecl *findOtherState(const CXXRecordDecl *Class) {
+  for (const Decl *D : Class->getDefinition()->decls()) {
+    const auto *Member = dyn_cast<NamedDecl>(D);
+    if (!Member || Member->getAccess() != AS_public ||
+        !Member->isCXXInstanceMember())
+      continue;
+    const FunctionDecl *Method = Member->getAsFunction();
+    if (isa_and_nonnull<CXXConstructorDecl>(Method)) {
+      if (Method->getNumParams() > 1 &&
+          llvm::any_of(Method->parameters().drop_front(),
+                       [](const ParmVarDecl *P) {
+                         return !P->getType()->isDependentType();
+                       }))
+        return Method;
+    } else if (Member->getIdentifier() &&
+               !llvm::is_contained({"assign", "clear", "empty", "reset", "swap",
+                                    "target", "target_type"},
+                                   Member->getName())) {
+      return Member;
+    }
+  }
+  return nullptr;
+}
+
+static CallableParameter classifyHolder(QualType Parameter) {
+  QualType T = Parameter.getNonReferenceType();
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  if (!Class)
+    return {Handover::Refused,
+            "a function pointer cannot carry a task; if a data pointer goes "
+            "with it, use 'function' and 'data'"};
+  if (Class->hasTrivialDestructor())
+    return {Handover::Refused, "the parameter does not own the callable"};
+  if (const NamedDecl *State = findOtherState(Class))
+    return {Handover::Refused,
+            "the parameter holds more than a callable: see '" +
+                rules::ruleName(State) + "'"};
+  if (!Parameter->isReferenceType() ||
+      (Parameter->isRValueReferenceType() && !T.isConstQualified()))
+    return {Handover::Rewrap, ""};
+  if (T.isConstQualified())
+    return {Handover::Lend, ""};
+  return {Handover::Refused,
+          "the callee may run or keep the caller's own object"};
+}
+
+CallableParameter classifyCallable(const FunctionDecl *F, unsigned Index) {
+  QualType Parameter = F->getParamDecl(Index)->getType();
+  QualType T = Parameter.getNonReferenceType();
+  if (isWrapper(T))
+    return {Handover::Arm, ""};
+  if (!T->isFunctionType() && !T->isFunctionPointerType() &&
+      !T->isMemberFunctionPointerType() && callOperators(T).empty())
+    return {Handover::None, "the argument is not a callable"};
+
+  CallableParameter AsHolder = classifyHolder(Parameter);
+  if (AsHolder.How == Handover::Lend &&
+      (F->getReturnType()->isReferenceType() &&
+       F->getASTContext().hasSameUnqualifiedType(
+           F->getReturnType().getNonReferenceType(), T)))
+    return {Handover::Refused, "the callee may return its argument"};
+  if (AsHolder.How == Handover::Lend && F->hasBody() &&
+      F->getBody()->getStmtClass() == Stmt::CoroutineBodyStmtClass)
+    return {Handover::Refused,
+            "the callee is a coroutine that keeps a reference"};
+  // Refilling is the lesser change, so a std::function is refilled even where
+  // its type is deduced.
+  if (!isDeduced(F, Index) ||
+      (AsHolder.How != Handover::Refused && isNullable(T) &&
+       llvm::any_of(T->getAsCXXRecordDecl()->getDefinition()->decls(),
+                    [](const Decl *D) {
+                      return isa<FunctionTemplateDecl>(D) &&
+                             isa<CXXConstructorDecl>(D->getAsFunction());
+                    })))
+    return AsHolder;
+  if (llvm::any_of(callOperators(T), [](const NamedDecl *Operator) {
+        return Operator->getAccess() != AS_public;
+      }))
+    return {Handover::Refused, "the callable's call operator is not public"};
+  return {Handover::Wrap, ""};
+}
+
+SmallVector<const rules::Match *, 1>
+chooseSpawns(const FunctionDecl *F, ArrayRef<rules::Match> Matches) {
+  SmallVector<const rules::Match *, 1> Chosen, Unsuited;
+  SmallVector<unsigned, 2> Taken;
+  for (const rules::Match &M : Matches) {
+    if (M.Plays != rules::Role::Spawn)
+      continue;
+    const rules::Rule &R = M.rule();
+    std::optional<unsigned> Index = M.parameter(F, *R.Subject);
+    bool Suits = Index || !R.Subject->isArgument();
+    if (Index && R.Form == rules::SpawnForm::Callable)
+      Suits = classifyCallable(F, *Index).How != Handover::None;
+    if (!Suits) {
+      if (Unsuited.empty() && (Index || !(R.isPreset() || M.IsFactory)))
+        Unsuited.push_back(&M);
+    } else if (!llvm::is_contained(Taken, Index.value_or(~0U)) &&
+               (Chosen.empty() || (R.Form == rules::SpawnForm::Callback &&
+                                   Chosen[0]->rule().Form == R.Form))) {
+      Taken.push_back(Index.value_or(~0U));
+      Chosen.push_back(&M);
+    }
+  }
+  return Chosen.empty() ? Unsuited : Chosen;
+}
+
+static TemplateArgument boolean(ASTContext &Ctx, bool Value) {
+  return {Ctx, Ctx.MakeIntValue(Value, Ctx.BoolTy), Ctx.BoolTy};
+}
+
+/// The call operator that a wrapper can declare again, just as it is.
+static const CXXMethodDecl *soleCallOperator(QualType Callable, bool IsPreset) {
+  DeclContextLookupResult Found = callOperators(Callable);
+  const auto *Operator =
+      Found.isSingleResult() ? dyn_cast<CXXMethodDecl>(Found.front()) : nullptr;
+  if (!Operator || !Operator->isImplicitObjectMemberFunction() ||
+      Operator->isVariadic() || Operator->isVolatile() ||
+      Operator->isDeleted() || Operator->getRefQualifier() != RQ_None ||
+      Operator->getReturnType()->isUndeducedType())
+    return nullptr;
+  // Passing on a parameter that is taken by value moves it once more.
+  for (const ParmVarDecl *Parameter : Operator->parameters()) {
+    const CXXRecordDecl *Class = Parameter->getType()->getAsCXXRecordDecl();
+    if (Parameter->hasDefaultArg() || (Class && !Class->hasDefinition()))
+      return nullptr;
+    if (Class && !Class->canPassInRegisters() &&
+        (IsPreset || !Class->hasNonTrivialMoveConstructor()))
+      return nullptr;
+  }
+  return Operator;
+}
+
+QualType wrapperType(Synthesizer &Make, QualType Callable, QualType Held,
+                     bool IsPreset) {
+  if (Held.isNull())
+    return {};
+  ASTContext &Ctx = Make.Ctx;
+  QualType Signature = Ctx.VoidTy;
+  bool IsNoexcept = false;
+  const CXXMethodDecl *Operator = soleCallOperator(Callable, IsPreset);
+  if (Operator && !isNullable(Callable)) {
+    FunctionProtoType::ExtProtoInfo Info;
+    Info.TypeQuals = Operator->getMethodQualifiers();
+    Signature = Ctx.getFunctionType(
+        Operator->getReturnType(),
+        Operator->getType()->castAs<FunctionProtoType>()->getParamTypes(),
+        Info);
+    IsNoexcept = Make.isNoexcept(Operator);
+  }
+  return Make.preludeType(
+      "__task_type", {Callable, Held, Signature, boolean(Ctx, IsNoexcept)});
+}
+
+QualType loanType(Synthesizer &Make, QualType Callable, bool Pinned) {
+  return Make.preludeType("__loan_type", {Callable, boolean(Make.Ctx, Pinned)});
+}
+
+} // namespace tasktrail::plugin

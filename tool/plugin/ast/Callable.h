@@ -1,0 +1,53 @@
+// Decides, from a callee's types alone, how a `spawns` rule applies to it.
+
+#ifndef TASKTRAIL_PLUGIN_AST_CALLABLE_H
+#define TASKTRAIL_PLUGIN_AST_CALLABLE_H
+
+#include "plugin/ast/Synthesizer.h"
+#include "rules/Matcher.h"
+
+namespace tasktrail::plugin {
+
+/// How a task gets attached to a callable argument.
+enum class Handover {
+  /// The parameter is not a callable at all.
+  None,
+  /// It is a callable, but nothing can be attached safely.
+  Refused,
+  /// Its type is deduced, so each call is rewritten to pass a wrapper.
+  Wrap,
+  /// It is that wrapper, and the probe gives it its task.
+  Arm,
+  /// It is a type-erasing holder that the callee owns, refilled by the probe.
+  Rewrap,
+  /// It is a const reference to such a holder, which gets a stand-in.
+  Lend,
+};
+
+struct CallableParameter {
+  Handover How = Handover::None;
+  std::string WhyNot;
+};
+
+CallableParameter classifyCallable(const clang::FunctionDecl *F,
+                                   unsigned Index);
+
+/// Of the `spawns` rules that match \p F, those that apply: for each parameter
+/// the first that suits its type. If none suits, the first, to be listed.
+llvm::SmallVector<const rules::Match *, 1>
+chooseSpawns(const clang::FunctionDecl *F,
+             llvm::ArrayRef<rules::Match> Matches);
+
+/// Whether a value of this type may be empty or null.
+bool isNullable(clang::QualType T);
+
+/// The wrapper that holds a \p Callable as a \p Held. Presets name callees that
+/// are known not to look at the callable's signature.
+clang::QualType wrapperType(Synthesizer &Make, clang::QualType Callable,
+                            clang::QualType Held, bool IsPreset);
+clang::QualType loanType(Synthesizer &Make, clang::QualType Callable,
+                         bool Pinned);
+
+} // namespace tasktrail::plugin
+
+#endif

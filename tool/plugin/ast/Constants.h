@@ -1,0 +1,18 @@
+// Finds the keys that are known at compile time, for the site table.
+
+#ifndef TASKTRAIL_PLUGIN_AST_CONSTANTS_H
+#define TASKTRAIL_PLUGIN_AST_CONSTANTS_H
+
+#include "plugin/ast/Call.h"
+#include "rules/Matcher.h"
+
+namespace tasktrail::plugin {
+
+/// The rule's key or stage at \p Site, if it is constant, and each constant
+/// alias. A literal that is converted to a string counts as a constant.
+std::vector<std::string> constantValues(const Call &Site,
+                                        const rules::Match &M);
+
+} // namespace tasktrail::plugin
+
+#endif

@@ -1,0 +1,365 @@
+// A rule names all of a function's overloads, and its values need not fit each.
+// A value that fits none is a fault in the rules. Otherwise, a stage, label or
+// job name that does not fit is left out, and any other value skips the sites.
+
+#include "plugin/ast/Hooks.h"
+#include "plugin/ast/Probe.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace clang;
+using namespace tasktrail::rules;
+
+namespace tasktrail::plugin {
+
+static const Value *pointerOrNull(const std::optional<Value> &V) {
+  return V ? &*V : nullptr;
+}
+
+static bool fitsOneRegister(QualType T, const ASTContext &Ctx) {
+  return T->isPointerType() || T->isReferenceType() ||
+         (T->isIntegralOrEnumerationType() && Ctx.getTypeSize(T) <= 64);
+}
+
+/// Which of a C callback's parameters receives \p Data: the only one of that
+/// type.
+static std::optional<unsigned> findDataIndex(QualType Callback, QualType Data,
+                                             const ASTContext &Ctx) {
+  constexpr unsigned MaxParameters = 5;
+  const auto *Type =
+      Callback->isFunctionPointerType()
+          ? Callback->getPointeeType()->getAs<FunctionProtoType>()
+          : nullptr;
+  if (!Type || !Data->isPointerType() || Type->isVariadic() ||
+      Type->getCallConv() != CC_C || Type->getNumParams() > MaxParameters ||
+      !(Type->getReturnType()->isVoidType() ||
+        fitsOneRegister(Type->getReturnType(), Ctx)))
+    return std::nullopt;
+  SmallVector<unsigned, 2> Candidates;
+  for (auto [Index, Parameter] : llvm::enumerate(Type->param_types())) {
+    if (!fitsOneRegister(Parameter, Ctx))
+      return std::nullopt;
+    if (Ctx.hasSameUnqualifiedType(Parameter, Data))
+      Candidates.push_back(Index);
+  }
+  return Candidates.size() == 1 ? std::optional(Candidates[0]) : std::nullopt;
+}
+
+namespace {
+
+class HookPlanner {
+public:
+  HookPlanner(unsigned Index, CalleeTable &Callees, Synthesizer &Make)
+      : Index(Index), Callees(Callees), Make(Make),
+        F(Callees.function(Index)->getMostRecentDecl()) {}
+
+  Callee plan();
+  std::vector<FunctionDecl *> Probes;
+
+private:
+  void planMatch(const Match &M);
+  Misfit describe(const Match &M, Hook &H, ProbeTask &Task);
+  Misfit describeSpawn(const Match &M, Hook &H, ProbeTask &Task);
+  Misfit describeCallable(const Match &M, unsigned Subject, Hook &H,
+                          ProbeTask &Task);
+  Misfit addProbes(const Match &M, Hook &H, const ProbeTask &Task);
+  void checkRule(const Match &M, const ProbeTask &Task, const Misfit &Problem);
+  bool mayFit(const FunctionDecl *Other, const Match &M, const ProbeTask &Task,
+              const Value &V);
+
+  unsigned Index;
+  CalleeTable &Callees;
+  Synthesizer &Make;
+  const FunctionDecl *F;
+  Callee Result;
+  /// What an object runs on, unless its rule says.
+  Value Receiver;
+};
+
+} // namespace
+
+Misfit HookPlanner::describeCallable(const Match &M, unsigned Subject, Hook &H,
+                                     ProbeTask &Task) {
+  CallableParameter Parameter = classifyCallable(F, Subject);
+  switch (Parameter.How) {
+  case Handover::None:
+    return {&*M.rule().Subject, Parameter.WhyNot};
+  case Handover::Refused:
+    return {nullptr, Parameter.WhyNot};
+  case Handover::Wrap:
+    // Any call that still has this callee was not rewritten.
+    return {nullptr, "the call is in a place that cannot be rewritten"};
+  case Handover::Lend: {
+    QualType Holder = F->getParamDecl(Subject)->getType().getNonReferenceType();
+    H.StorageAlignment =
+        std::max(Make.Ctx.getTypeAlignInChars(Holder),
+                 Make.Ctx.getTypeAlignInChars(Make.Ctx.VoidPtrTy))
+            .getQuantity();
+    H.StorageSize = llvm::alignTo(
+        H.StorageAlignment + Make.Ctx.getTypeSizeInChars(Holder).getQuantity(),
+        H.StorageAlignment);
+    [[fallthrough]];
+  }
+  case Handover::Arm:
+  case Handover::Rewrap:
+    Task.How = Parameter.How;
+    Task.Operands = {Subject};
+  }
+  return {};
+}
+
+Misfit HookPlanner::describeSpawn(const Match &M, Hook &H, ProbeTask &Task) {
+  const Rule &R = M.rule();
+  if (R.Form == SpawnForm::Object) {
+    Task.Object = &*R.Subject;
+    return {};
+  }
+  std::optional<unsigned> Subject = M.parameter(F, *R.Subject);
+  if (!Subject)
+    return missingParameter(F, *R.Subject);
+  if (R.Form == SpawnForm::Callable)
+    return describeCallable(M, *Subject, H, Task);
+  if (R.Form == SpawnForm::Coroutine)
+    return {};
+
+  std::optional<unsigned> Data = M.parameter(F, *R.Data);
+  if (!Data)
+    return missingParameter(F, *R.Data);
+  QualType Callback = F->getParamDecl(*Subject)->getType();
+  if (!Callback->isFunctionPointerType())
+    return {&*R.Subject, "'" + R.Subject->Text + "' is not a function pointer"};
+  std::optional<unsigned> DataIndex =
+      findDataIndex(Callback, F->getParamDecl(*Data)->getType(), Make.Ctx);
+  if (!DataIndex)
+    return {nullptr, "a callback must take up to five integers or pointers, "
+                     "exactly one of which has the type of the data"};
+  if (Make.Ctx.getLangOpts().Sanitize.hasOneOf(SanitizerKind::CFIICall |
+                                               SanitizerKind::KCFI))
+    return {nullptr,
+            "control flow integrity would reject the swapped callback"};
+  H.DataIndex = *DataIndex;
+  Task.Operands = {*Subject, *Data};
+  return {};
+}
+
+Misfit HookPlanner::describe(const Match &M, Hook &H, ProbeTask &Task) {
+  const Rule &R = M.rule();
+  switch (M.Plays) {
+  case Role::Add:
+    Task.Parts = R.Values;
+    Task.Aliases = pointerOrNull(R.Aliases);
+    Task.Instance = pointerOrNull(R.Instance);
+    break;
+  case Role::Remove:
+    Task.Parts = R.RemoveKey;
+    [[fallthrough]];
+  case Role::Reset:
+    Task.Instance = pointerOrNull(R.Instance);
+    break;
+  case Role::Job:
+    Task.Parts = R.Values;
+    break;
+  case Role::Spawn:
+    Task.Parts = R.Values;
+    return describeSpawn(M, H, Task);
+  case Role::Run:
+  case Role::Forget:
+    Receiver.From =
+        F->isCXXInstanceMember() ? Value::Root::This : Value::Root::Position;
+    Receiver.Text = F->isCXXInstanceMember() ? "this" : "$0";
+    Receiver.Where = M.By->Function.Where;
+    Task.Object = R.RunsOn ? &*R.RunsOn : &Receiver;
+    break;
+  case Role::Switch:
+    Task.Object = pointerOrNull(R.Subject);
+    break;
+  case Role::Compile:
+    Task.Parts = R.Values;
+    Task.PartSize = pointerOrNull(R.LabelSize);
+    Task.Adapter = R.Adapter;
+    if (!R.Adapter.empty() && !Make.preludeHas(R.Adapter))
+      return {nullptr, "the library's adapter could not be compiled in"};
+    break;
+  case Role::AddThrough:
+  case Role::SpawnThrough:
+  case Role::CompileWait:
+  case Role::Except:
+    break;
+  }
+  return {};
+}
+
+Misfit HookPlanner::addProbes(const Match &M, Hook &H, const ProbeTask &Task) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(F);
+  bool HasVTT = isa<CXXConstructorDecl, CXXDestructorDecl>(F) &&
+                Method->getParent()->getNumVBases();
+  Misfit Problem;
+  for (bool WithVTT : {false, true}) {
+    if (Task.isEmpty() || (WithVTT && !HasVTT))
+      break;
+    std::string Name =
+        (ProbePrefix + Twine(Index) + "." + Twine(Probes.size())).str();
+    FunctionDecl *Probe =
+        buildProbe(Make, Callees.matcher(), F, M, Task, Name, WithVTT, Problem);
+    if (!Probe)
+      break;
+    Probes.push_back(Probe);
+    H.Probes.push_back(Name);
+  }
+  return Problem;
+}
+
+bool HookPlanner::mayFit(const FunctionDecl *Other, const Match &M,
+                         const ProbeTask &Task, const Value &V) {
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Other))
+    if (Constructor->isCopyOrMoveConstructor())
+      return false;
+  if (V.From == Value::Root::TemplateArgument)
+    return Other->isTemplated() || !templateArguments(Other).empty();
+  if (V.From == Value::Root::This)
+    return Other->isCXXInstanceMember() &&
+           (Other->isTemplated() || !F->isCXXInstanceMember());
+  std::optional<unsigned> Parameter = findParameter(Other, V);
+  if (Other->isTemplated())
+    return Parameter ? Other->getParamDecl(*Parameter)
+                               ->getType()
+                               ->isDependentType() ||
+                           Other != F->getTemplateInstantiationPattern(false)
+                     : V.From == Value::Root::Position &&
+                           llvm::any_of(Other->parameters(),
+                                        [](const ParmVarDecl *P) {
+                                          return P->isParameterPack();
+                                        });
+  if (!Parameter || declaresSameEntity(Other, F))
+    return false;
+  if (V.isArgument() && M.Plays == Role::Spawn && Task.How == Handover::None)
+    return true;
+  ProbeTask Alone;
+  if (&V == Task.Object)
+    Alone.Object = &V;
+  else if (&V == Task.Aliases)
+    Alone.Aliases = &V;
+  else if (&V == Task.Instance)
+    Alone.Instance = &V;
+  else
+    Alone.Parts = V;
+  Misfit Ignored;
+  return buildProbe(Make, Callees.matcher(), Other, {M.Plays, M.By, Other},
+                    Alone, ProbePrefix, /*WithVTT=*/false, Ignored);
+}
+
+/// Reports a value that can fit no overload or instantiation of the callee.
+void HookPlanner::checkRule(const Match &M, const ProbeTask &Task,
+                            const Misfit &Problem) {
+  if (!Problem.Of || M.rule().isPreset() || M.IsFactory)
+    return;
+  // One rule may name several functions, and a value suit just some of them.
+  std::deque<Target> &Targets = Callees.plan().Rules.Targets;
+  if (llvm::any_of(Targets, [&](const Target &T) {
+        return &T != M.By && T.Of == M.By->Of && T.Plays == M.Plays;
+      }))
+    return;
+
+  SmallVector<const FunctionDecl *, 4> Overloads;
+  if (const FunctionDecl *Pattern = F->getTemplateInstantiationPattern(false))
+    Overloads.push_back(Pattern);
+  for (const NamedDecl *Found :
+       M.Named->getDeclContext()->getRedeclContext()->lookup(
+           M.Named->getDeclName()))
+    if (const FunctionDecl *Other = Found->getUnderlyingDecl()->getAsFunction())
+      Overloads.push_back(Other);
+  if (llvm::none_of(Overloads, [&](const FunctionDecl *Other) {
+        return mayFit(Other, M, Task, *Problem.Of);
+      }))
+    Callees.plan().Rules.Faults.push_back({Problem.Of->Where, Problem.Why});
+}
+
+void HookPlanner::planMatch(const Match &M) {
+  Hook H{M.Plays, &M.rule()};
+  H.IsFactory = M.IsFactory;
+  ProbeTask Task;
+  Misfit Problem = describe(M, H, Task);
+  if (Problem.Why.empty())
+    Problem = addProbes(M, H, Task);
+  checkRule(M, Task, Problem);
+
+  // A preset's value picks out the overloads that do the work.
+  if (Problem.IsAbsent && M.rule().isPreset())
+    return;
+  bool IsPart = Problem.Of && (Problem.Of == Task.PartSize ||
+                               llvm::any_of(Task.Parts, [&](const Value &V) {
+                                 return &V == Problem.Of;
+                               }));
+  if (IsPart && M.Plays != Role::Add && M.Plays != Role::Remove) {
+    Value Title;
+    Title.Text = M.rule().Title;
+    Task.Parts = M.Plays == Role::Job ? ArrayRef(Title) : ArrayRef<Value>();
+    Problem = addProbes(M, H, Task);
+  }
+  H.Skipped = Problem.Why;
+
+  if (M.Plays == Role::Job || M.Plays == Role::Run)
+    H.BodyMarker = "__tasktrail_body." +
+                   llvm::utohexstr(llvm::xxh3_64bits(
+                       ruleName(M.Named) +
+                       M.Named->getType().getCanonicalType().getAsString()));
+  Result.Hooks.push_back(std::move(H));
+}
+
+/// Whether a function that plays the same role in both rules gets one hook.
+static bool areAlternatives(const Rule &First, const Rule &Second, Role Plays) {
+  if (&First == &Second)
+    return true;
+  if (Plays == Role::Except || Plays == Role::Spawn)
+    return false;
+  if (Plays == Role::Job || Plays == Role::Compile || Plays == Role::Run)
+    return true;
+  return First.Title == Second.Title || First.isPreset() != Second.isPreset();
+}
+
+Callee HookPlanner::plan() {
+  Result.Name = ruleName(F);
+  if (const FunctionDecl *Definition = F->getDefinition()) {
+    Result.HasBody = F->getTemplateSpecializationKind() !=
+                     TSK_ExplicitInstantiationDeclaration;
+    Result.Definition = Definition->getLocation().getRawEncoding();
+    if (isa<CXXConstructorDecl>(F))
+      Result.VariantCall = Definition->getEndLoc().getRawEncoding();
+  }
+
+  // Of several rules for one thing, the first that fits has the callee.
+  std::vector<Hook> &Hooks = Result.Hooks;
+  auto Spawns = chooseSpawns(F, Callees.matches(Index));
+  for (const Match &M : Callees.matches(Index)) {
+    auto IsRival = [&](const Hook &H) {
+      return H.Plays == M.Plays && areAlternatives(*H.Of, M.rule(), M.Plays);
+    };
+    size_t Rival = llvm::find_if(Hooks, IsRival) - Hooks.begin();
+    size_t Before = Hooks.size();
+    if ((Rival != Before && Hooks[Rival].Skipped.empty()) ||
+        (M.Plays == Role::Spawn && !llvm::is_contained(Spawns, &M)))
+      continue;
+    planMatch(M);
+    if (Rival != Before && Hooks.size() != Before)
+      Hooks.erase(Hooks.back().Skipped.empty() ? Hooks.begin() + Rival
+                                               : Hooks.end() - 1);
+  }
+
+  // An overload with no key of its own may well forward to one that has.
+  for (size_t I = 0, Count = Hooks.size(); I != Count; ++I)
+    if (Hooks[I].Plays == Role::Add && !Hooks[I].Skipped.empty())
+      Hooks.push_back({Role::AddThrough, Hooks[I].Of});
+  return std::move(Result);
+}
+
+std::vector<FunctionDecl *> planHooks(unsigned Index, CalleeTable &Callees,
+                                      Synthesizer &Make) {
+  if (!Callees.function(Index))
+    return {};
+  HookPlanner Planner(Index, Callees, Make);
+  Callee Planned = Planner.plan();
+  Callees.plan().Callees[Index] = std::move(Planned);
+  return std::move(Planner.Probes);
+}
+
+} // namespace tasktrail::plugin

@@ -1,0 +1,17 @@
+// Works out which hooks a tagged callee gets, and builds their probes.
+
+#ifndef TASKTRAIL_PLUGIN_AST_HOOKS_H
+#define TASKTRAIL_PLUGIN_AST_HOOKS_H
+
+#include "plugin/ast/Callees.h"
+#include "plugin/ast/Synthesizer.h"
+
+namespace tasktrail::plugin {
+
+/// Fills in the plan's callee number \p Index. Returns the probes to emit.
+std::vector<clang::FunctionDecl *>
+planHooks(unsigned Index, CalleeTable &Callees, Synthesizer &Make);
+
+} // namespace tasktrail::plugin
+
+#endif

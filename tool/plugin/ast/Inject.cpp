@@ -1,0 +1,91 @@
+// An adapter cannot sit in the prelude, as even naming a library's namespace
+// could clash with an alias of the user's. It follows the library's header.
+
+#include "plugin/ast/Inject.h"
+#include "plugin/Compat.h"
+#include "rules/Embedded.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Serialization/ASTReader.h"
+
+using namespace clang;
+
+namespace tasktrail::plugin {
+
+static std::string asSystemHeader(StringRef Text) {
+  return ("# 1 \"<tasktrail>\" 3\n" + Text).str();
+}
+
+namespace {
+
+class AdapterInjector : public PPCallbacks {
+public:
+  AdapterInjector(Preprocessor &PP, std::vector<rules::Adapter> Adapters)
+      : PP(PP), Waiting(std::move(Adapters)) {}
+
+  /// The text of the adapters that follow the header at \p Path.
+  std::string take(StringRef Path) {
+    std::string Text;
+    llvm::erase_if(Waiting, [&](const rules::Adapter &A) {
+      StringRef Folder = Path;
+      if (!Folder.consume_back(A.After) ||
+          !(Folder.empty() || Folder.ends_with("/")))
+        return false;
+      Text += asSystemHeader(A.Text);
+      return true;
+    });
+    return Text;
+  }
+
+  /// Goes by presumed names, which preprocessed input has as well.
+  void FileChanged(SourceLocation Loc, FileChangeReason Reason,
+                   SrcMgr::CharacteristicKind, FileID) override {
+    SourceManager &SM = PP.getSourceManager();
+    if (Reason == EnterFile) {
+      OptionalFileEntryRef File = SM.getFileEntryRefForID(SM.getFileID(Loc));
+      bool IsMarker = SM.getFileOffset(Loc) != 0;
+      Open.push_back(IsMarker ? SM.getPresumedLoc(Loc).getFilename()
+                     : File   ? File->getName()
+                              : "");
+    } else if (Reason == ExitFile && !Open.empty()) {
+      std::string Text = take(Open.pop_back_val());
+      if (!Text.empty())
+        PP.EnterSourceFile(SM.createFileID(llvm::MemoryBuffer::getMemBufferCopy(
+                                               Text, "<tasktrail>"),
+                                           SrcMgr::C_System, 0, 0, Loc),
+                           nullptr, Loc);
+    }
+  }
+
+private:
+  Preprocessor &PP;
+  std::vector<rules::Adapter> Waiting;
+  SmallVector<StringRef, 32> Open;
+};
+
+} // namespace
+
+void injectHeaders(CompilerInstance &CI, std::vector<rules::Adapter> Adapters) {
+  Preprocessor &PP = CI.getPreprocessor();
+  auto Injector = std::make_unique<AdapterInjector>(PP, std::move(Adapters));
+
+  // Ahead of the predefines, so that no -D or -include can alter it.
+  std::string Text;
+  for (const rules::EmbeddedFile &File : rules::adapterFiles())
+    if (File.Name == "prelude")
+      Text = asSystemHeader(File.Text) + "# 1 \"<built-in>\"\n";
+  Text += PP.getPredefines();
+
+  if (IntrusiveRefCntPtr<ASTReader> Reader = CI.getASTReader())
+    for (serialization::ModuleFile &Loaded : Reader->getModuleManager())
+      if (!Loaded.isModule())
+        Reader->visitInputFileInfos(
+            Loaded, /*IncludeSystem=*/true,
+            [&](const serialization::InputFileInfo &Input, bool) {
+              Text += Injector->take(inputFileName(Input));
+            });
+  PP.setPredefines(std::move(Text));
+  PP.addPPCallbacks(std::move(Injector));
+}
+
+} // namespace tasktrail::plugin

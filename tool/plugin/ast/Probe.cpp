@@ -1,0 +1,212 @@
+#include "plugin/ast/Probe.h"
+#include "plugin/Compat.h"
+#include "plugin/Plan.h"
+#include "clang/AST/Attr.h"
+
+using namespace clang;
+
+namespace tasktrail::plugin {
+
+/// A function whose address is only taken may still have incomplete types.
+static bool canBeLowered(const FunctionDecl *F) {
+  QualType Result = F->getReturnType();
+  if (!F->getType()->getAs<FunctionProtoType>() || Result->isUndeducedType() ||
+      (!Result->isVoidType() && Result->isIncompleteType()))
+    return false;
+  return llvm::none_of(F->parameters(), [](const ParmVarDecl *P) {
+    return P->getType()->isIncompleteType() ||
+           P->getType()->isVariablyModifiedType();
+  });
+}
+
+namespace {
+
+class ProbeBuilder {
+public:
+  ProbeBuilder(Synthesizer &Make, rules::Matcher &Rules,
+               const FunctionDecl *Callee, const rules::Match &Matched,
+               const ProbeTask &Task, Misfit &Problem)
+      : Make(Make), Ctx(Make.Ctx), Rules(Rules), Callee(Callee),
+        Matched(Matched), Task(Task), Problem(Problem),
+        Address(Ctx.getPointerType(Ctx.VoidTy.withConst())) {}
+
+  FunctionDecl *declare(StringRef Name, bool WithVTT);
+  Stmt *buildBody();
+
+private:
+  Stmt *reportValues(ValueBuilder &Builder);
+  Stmt *markOperand(unsigned Index);
+  Stmt *attachTask();
+  Stmt *findObject(ValueBuilder &Builder);
+
+  Synthesizer &Make;
+  ASTContext &Ctx;
+  rules::Matcher &Rules;
+  const FunctionDecl *Callee;
+  const rules::Match &Matched;
+  const ProbeTask &Task;
+  Misfit &Problem;
+  QualType Address;
+
+  ParmVarDecl *Self = nullptr, *Site = nullptr, *Storage = nullptr;
+  SmallVector<ParmVarDecl *, 8> Mirrors;
+  VarDecl *Values = nullptr, *Object = nullptr;
+};
+
+} // namespace
+
+/// Spells out the callee's hidden parameters, in the Itanium ABI's order.
+FunctionDecl *ProbeBuilder::declare(StringRef Name, bool WithVTT) {
+  SmallVector<QualType, 8> Types;
+  const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
+  bool HasThis = Method && Method->isImplicitObjectMemberFunction();
+  if (HasThis)
+    Types.push_back(Method->getThisType());
+  if (WithVTT)
+    Types.push_back(Ctx.VoidPtrTy);
+  SmallVector<unsigned, 8> Positions;
+  for (const ParmVarDecl *Parameter : Callee->parameters()) {
+    Positions.push_back(Types.size());
+    Types.push_back(Parameter->getType().getUnqualifiedType());
+    if (Parameter->hasAttr<PassObjectSizeAttr>())
+      Types.push_back(Ctx.getSizeType());
+  }
+  Types.append(ProbeExtraParameters, Ctx.VoidPtrTy);
+
+  auto Info = Callee->getType()->castAs<FunctionType>()->getExtInfo();
+  FunctionDecl *Probe = Make.declare(Name, Callee->getReturnType(), Types,
+                                     Info.withNoReturn(false));
+  Probe->addAttr(NoDebugAttr::CreateImplicit(Ctx));
+  Probe->addAttr(NoProfileFunctionAttr::CreateImplicit(Ctx));
+  Probe->addAttr(NoInstrumentFunctionAttr::CreateImplicit(Ctx));
+  StringRef Checks = "undefined";
+  Probe->addAttr(NoSanitizeAttr::CreateImplicit(Ctx, &Checks, 1));
+
+  Self = HasThis ? Probe->getParamDecl(0) : nullptr;
+  for (unsigned Position : Positions)
+    Mirrors.push_back(Probe->getParamDecl(Position));
+  Site = Probe->getParamDecl(Types.size() - 2);
+  Storage = Probe->getParamDecl(Types.size() - 1);
+  return Probe;
+}
+
+Stmt *ProbeBuilder::reportValues(ValueBuilder &Builder) {
+  Synthesizer::Statements Each;
+  // Apart, so that an exception in one value does not take the others with it.
+  auto Add = [&](Stmt *Report) {
+    Each.push_back(Make.swallowExceptions(Report));
+  };
+  for (const rules::Value &Part : Task.Parts)
+    Add(Builder.reportPart(Part, Task.PartSize));
+  if (Task.Aliases)
+    Add(Builder.reportAliases(*Task.Aliases));
+  if (Task.Instance)
+    Add(Builder.reportInstance(*Task.Instance));
+  Expr *Begin =
+      Make.callHook("__tasktrail_values_begin", Ctx.UnsignedIntTy, {});
+  return Make.branch(Make.assign(Make.refer(Values), Begin), Make.block(Each));
+}
+
+Stmt *ProbeBuilder::markOperand(unsigned Index) {
+  Expr *Operand = Make.refer(Mirrors[Index]);
+  if (!Mirrors[Index]->getType()->isScalarType())
+    Operand = Make.addressOf(Operand);
+  return Make.statement(Make.callHook(ProbeOperandName, Ctx.VoidTy,
+                                      {Make.cast(Operand, Address)}));
+}
+
+Stmt *ProbeBuilder::attachTask() {
+  ParmVarDecl *Callable = Mirrors[Task.Operands.front()];
+  SmallVector<Expr *, 4> Arguments = {Make.refer(Callable), Make.refer(Site),
+                                      Make.refer(Values)};
+  if (Task.How == Handover::Arm)
+    return Make.statement(Make.callPrelude("__arm", Arguments));
+
+  QualType Holder =
+      Callable->getType().getNonReferenceType().getUnqualifiedType();
+  bool IsLent = Task.How == Handover::Lend;
+  QualType Wrapper = wrapperType(
+      Make, Holder, IsLent ? loanType(Make, Holder, /*Pinned=*/true) : Holder,
+      /*IsPreset=*/true);
+  if (Wrapper.isNull())
+    return nullptr;
+  if (!IsLent)
+    return Make.statement(Make.callPrelude("__rewrap", Arguments, {Wrapper}));
+  Arguments.push_back(Make.refer(Storage));
+  Expr *StandIn = Make.callPrelude("__lend", Arguments, {Wrapper});
+  return Make.statement(Make.assign(Make.refer(Object), StandIn));
+}
+
+/// The spawn and the run must agree on the address, so both take that of the
+/// base class that declares the `runs-in` method.
+Stmt *ProbeBuilder::findObject(ValueBuilder &Builder) {
+  return Builder.withAddress(*Task.Object, [&](Expr *Pointer) {
+    const CXXRecordDecl *Class = Pointer->getType()->getPointeeCXXRecordDecl();
+    if (const CXXRecordDecl *Runner = Rules.findRunner(Class, Matched.rule()))
+      Pointer =
+          Make.cast(Pointer, Ctx.getPointerType(typeOfClass(Ctx, Runner)));
+    return Make.statement(
+        Make.assign(Make.refer(Object), Make.cast(Pointer, Address)));
+  });
+}
+
+Stmt *ProbeBuilder::buildBody() {
+  Synthesizer::Statements Body, Work;
+  Values = Make.bind(Make.integer(0, Ctx.UnsignedIntTy), Body);
+  Object = Make.bind(Make.integer(0, Address), Body);
+  for (unsigned Index : Task.Operands)
+    Body.push_back(markOperand(Index));
+
+  ValueBuilder Builder(Make, Callee, Matched, Self, Mirrors, Problem);
+  if (Task.hasValues())
+    Work.push_back(reportValues(Builder));
+  if (Task.Object)
+    Work.push_back(Make.swallowExceptions(findObject(Builder)));
+  if (Task.How != Handover::None)
+    Work.push_back(Make.swallowExceptions(attachTask()));
+  if (!Task.Adapter.empty())
+    Work.push_back(Make.swallowExceptions(Make.statement(
+        Make.callPrelude(Task.Adapter, {Make.refer(Site), Make.refer(Self)}))));
+
+  // An empty holder often tells a worker to stop. It stays empty.
+  if (Task.How == Handover::Rewrap || Task.How == Handover::Lend)
+    Body.push_back(
+        Make.branch(Make.callPrelude(
+                        "__is_set", {Make.refer(Mirrors[Task.Operands.front()]),
+                                     Make.integer(0, Ctx.IntTy)}),
+                    Make.block(Work)));
+  else
+    Body.push_back(Make.block(Work));
+  Body.push_back(Make.statement(Make.callHook(
+      ProbeEndName, Ctx.VoidTy, {Make.refer(Values), Make.refer(Object)})));
+  return Make.block(Body);
+}
+
+FunctionDecl *buildProbe(Synthesizer &Make, rules::Matcher &Rules,
+                         const FunctionDecl *Callee,
+                         const rules::Match &Matched, const ProbeTask &Task,
+                         StringRef Name, bool WithVTT, Misfit &Problem) {
+  Problem = {};
+  if (!canBeLowered(Callee)) {
+    Problem.Why = "the callee has a type that is incomplete or variable";
+    return nullptr;
+  }
+  ProbeBuilder Builder(Make, Rules, Callee, Matched, Task, Problem);
+  FunctionDecl *Probe = nullptr;
+  Stmt *Body = nullptr;
+  SourceLocation Where = Callee->getLocation();
+  if (Make.attempt(Make.Ctx.getTranslationUnitDecl(), Where,
+                   [&] { return (Probe = Builder.declare(Name, WithVTT)); }) &&
+      Make.attempt(Probe, Where,
+                   [&] { return (Body = Builder.buildBody()); })) {
+    Probe->setBody(Body);
+    return Probe;
+  }
+  if (Problem.Why.empty())
+    Problem.Why = Task.How == Handover::None
+                      ? "the rule's values cannot be read from this callee"
+                      : "the parameter's type cannot hold a wrapped callable";
+  return nullptr;
+}
+
+} // namespace tasktrail::plugin

@@ -1,0 +1,58 @@
+// Synthesizes probes; Plan.h says what they are for.
+//
+// For `R C::submit(A a, B b)` a probe is, at its fullest:
+//
+//   extern "C" R __tasktrail_probe.N(C *self, A a, B b, void *site,
+//                                    void *storage) {
+//     unsigned values = __tasktrail_values_begin();
+//     const void *object = nullptr;
+//     if (values) try { <each value> } catch (...) {}
+//     try { <attach the task, or find the object> } catch (...) {}
+//     __tasktrail_probe_end(values, object);
+//   }
+//
+// R is kept because a result returned in memory takes a register. The IR side
+// cuts the function at the last call, so no R is built, and no parameter is
+// destroyed.
+
+#ifndef TASKTRAIL_PLUGIN_AST_PROBE_H
+#define TASKTRAIL_PLUGIN_AST_PROBE_H
+
+#include "plugin/ast/Callable.h"
+#include "plugin/ast/Values.h"
+
+namespace tasktrail::plugin {
+
+/// What a probe is to do.
+struct ProbeTask {
+  llvm::ArrayRef<rules::Value> Parts;
+  const rules::Value *PartSize = nullptr;
+  const rules::Value *Aliases = nullptr;
+  const rules::Value *Instance = nullptr;
+  /// The object whose address the probe returns.
+  const rules::Value *Object = nullptr;
+  /// Parameters whose operands the site replaces, or needs to know.
+  llvm::SmallVector<unsigned, 2> Operands;
+  /// What to do to the first of those, a callable.
+  Handover How = Handover::None;
+  /// A function of an adapter, to call with the site and `this`.
+  llvm::StringRef Adapter;
+
+  bool hasValues() const { return !Parts.empty() || Aliases || Instance; }
+  bool isEmpty() const {
+    return !hasValues() && !Object && Operands.empty() && Adapter.empty();
+  }
+};
+
+/// Returns null, and says why, if the task does not fit \p Callee. A
+/// base-object constructor of a class with virtual bases has one more hidden
+/// parameter.
+clang::FunctionDecl *buildProbe(Synthesizer &Make, rules::Matcher &Rules,
+                                const clang::FunctionDecl *Callee,
+                                const rules::Match &Matched,
+                                const ProbeTask &Task, llvm::StringRef Name,
+                                bool WithVTT, Misfit &Problem);
+
+} // namespace tasktrail::plugin
+
+#endif

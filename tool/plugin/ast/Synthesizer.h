@@ -1,0 +1,100 @@
+// Builds expressions and statements through Sema, which is a heavy header that
+// only the implementation includes.
+//
+// A function given a null expression returns null, so a chain of calls needs
+// one check at its end.
+
+#ifndef TASKTRAIL_PLUGIN_AST_SYNTHESIZER_H
+#define TASKTRAIL_PLUGIN_AST_SYNTHESIZER_H
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ExprCXX.h"
+
+namespace clang {
+class Sema;
+} // namespace clang
+
+namespace tasktrail::plugin {
+
+class Synthesizer {
+public:
+  using Expr = clang::Expr;
+  using Stmt = clang::Stmt;
+  using QualType = clang::QualType;
+  using Statements = llvm::SmallVector<Stmt *, 4>;
+
+  explicit Synthesizer(clang::Sema &S);
+
+  /// Runs \p Build as if inside \p Owner at \p Where, with no diagnostics.
+  /// Returns false if it did, or if Sema found an error.
+  bool attempt(clang::DeclContext *Owner, clang::SourceLocation Where,
+               llvm::function_ref<bool()> Build);
+  void finishInstantiations();
+
+  /// An extern "C" function that name lookup cannot find.
+  clang::FunctionDecl *declare(llvm::StringRef Name, QualType Result,
+                               llvm::ArrayRef<QualType> Parameters,
+                               clang::FunctionType::ExtInfo Info = {});
+  /// Calls a function of the runtime, whose parameters have the arguments'
+  /// types.
+  Expr *callHook(llvm::StringRef Name, QualType Result,
+                 llvm::ArrayRef<Expr *> Arguments);
+
+  /// Whether the prelude or an adapter has declared \p Name.
+  bool preludeHas(llvm::StringRef Name);
+  Expr *callPrelude(llvm::StringRef Name, llvm::ArrayRef<Expr *> Arguments,
+                    llvm::ArrayRef<clang::TemplateArgument> Explicit = {});
+  /// The type that one of the prelude's `_type` functions points to.
+  QualType preludeType(llvm::StringRef Name,
+                       llvm::ArrayRef<clang::TemplateArgument> Arguments);
+
+  /// Deduces against one template alone, so it can never choose another
+  /// overload. \p Callee is the expression that named it, if any.
+  clang::FunctionDecl *deduce(clang::FunctionTemplateDecl *Template,
+                              const Expr *Callee,
+                              llvm::ArrayRef<Expr *> Arguments);
+  void markUsed(clang::FunctionDecl *F);
+  Expr *convertArgument(Expr *Argument, clang::ParmVarDecl *Parameter);
+
+  Expr *refer(clang::ValueDecl *D);
+  Expr *integer(int64_t Value, QualType Type);
+  Expr *string(llvm::StringRef Text);
+  /// These two ignore access control: rules may name private members.
+  Expr *member(Expr *Base, llvm::StringRef Name, bool IsArrow);
+  Expr *cast(Expr *Value, QualType To);
+  Expr *call(Expr *Callee, llvm::ArrayRef<Expr *> Arguments = {});
+  /// Follows operator-> down to a raw pointer.
+  Expr *rawPointer(Expr *Value);
+  Expr *addressOf(Expr *Value);
+  Expr *decay(Expr *Value);
+  Expr *condition(Expr *Value);
+  Expr *assign(Expr *To, Expr *Value);
+  Expr *braces(llvm::ArrayRef<Expr *> Items);
+  /// `Type{Items...}`.
+  Expr *construct(QualType Type, llvm::ArrayRef<Expr *> Items);
+  clang::ValueDecl *staticMember(QualType Class, llvm::StringRef Name);
+  bool isComplete(QualType Type);
+  bool isNoexcept(const clang::FunctionDecl *F);
+
+  /// Declares a local for \p Value in \p Out, so that it is computed once and
+  /// outlives its uses.
+  clang::VarDecl *bind(Expr *Value, Statements &Out);
+  Stmt *statement(Expr *Value);
+  Stmt *block(llvm::ArrayRef<Stmt *> Body);
+  Stmt *branch(Expr *Condition, Stmt *Then, Stmt *Else = nullptr);
+  Stmt *swallowExceptions(Stmt *Body);
+
+  clang::ASTContext &Ctx;
+
+private:
+  clang::DeclContextLookupResult lookUpInPrelude(llvm::StringRef Name);
+
+  clang::Sema &S;
+  clang::SourceLocation Loc;
+  clang::DeclContext *ExternC = nullptr;
+  llvm::StringMap<clang::FunctionDecl *> Hooks;
+};
+
+} // namespace tasktrail::plugin
+
+#endif

@@ -1,0 +1,160 @@
+#include "plugin/ast/Walker.h"
+#include "plugin/ast/Facts.h"
+#include "clang/AST/DeclFriend.h"
+#include "clang/AST/StmtOpenMP.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/SmallPtrSet.h"
+
+using namespace clang;
+
+namespace tasktrail::plugin {
+
+Walker::Walker(CalleeTable &Callees, Synthesizer &Make)
+    : Callees(Callees), Wrappers(Callees, Make),
+      EntersSystemHeaders(
+          llvm::any_of(Callees.plan().Rules.Rules, [](const rules::Rule &R) {
+            return !R.isPreset() && R.Form != rules::SpawnForm::None;
+          })) {}
+
+bool Walker::isWorthWalking(const Decl *D) const {
+  if (!D || D->isInvalidDecl())
+    return false;
+  const auto *Named = dyn_cast<NamedDecl>(D);
+  StringRef Name = Named && Named->getIdentifier() ? Named->getName() : "";
+  if (Name.starts_with("__tasktrail"))
+    return false;
+  if (!D->getASTContext().getSourceManager().isInSystemHeader(D->getLocation()))
+    return true;
+  // The standard library calls no function of the user's by name.
+  if (!EntersSystemHeaders || D->isFromASTFile())
+    return false;
+  const DeclContext *Scope = dyn_cast<DeclContext>(D);
+  for (Scope = Scope ? Scope : D->getDeclContext(); Scope;
+       Scope = Scope->getParent())
+    if (Scope->isStdNamespace())
+      return false;
+  return true;
+}
+
+/// Instantiations are handed over as they are made, unless that was in a
+/// precompiled header.
+void Walker::walkTemplate(Decl *D) {
+  if (!D->isFromASTFile() || !Walked.insert(D).second)
+    return;
+  SmallVector<Decl *, 8> Instances;
+  if (auto *Function = dyn_cast<FunctionTemplateDecl>(D))
+    llvm::append_range(Instances, Function->specializations());
+  else if (auto *Class = dyn_cast<ClassTemplateDecl>(D))
+    llvm::append_range(Instances, Class->specializations());
+  for (Decl *Instance : Instances)
+    walk(Instance);
+}
+
+void Walker::walkFunction(FunctionDecl *F) {
+  bool HasBody = F->doesThisDeclarationHaveABody();
+  // A hook in the body needs the tag even if this file has no call.
+  if (HasBody || F->isUsed())
+    Callees.tag(F);
+  if (!HasBody || F->isConsteval() || !Walked.insert(F).second)
+    return;
+  bool Wraps = walkCode(F->getBody(), F);
+  if (auto *Constructor = dyn_cast<CXXConstructorDecl>(F))
+    for (CXXCtorInitializer *Initializer : Constructor->inits())
+      Wraps |= walkCode(Initializer->getInit(), F);
+  if (Wraps)
+    Wrappers.rewrite(F);
+}
+
+void Walker::walk(Decl *D) {
+  if (!isWorthWalking(D))
+    return;
+  Callees.matcher().readAnnotations(D);
+  if (isa<TemplateDecl>(D))
+    return walkTemplate(D);
+  if (D->isTemplated())
+    return;
+
+  if (auto *Friend = dyn_cast<FriendDecl>(D)) {
+    walk(dyn_cast_or_null<FunctionDecl>(Friend->getFriendDecl()));
+  } else if (auto *F = dyn_cast<FunctionDecl>(D)) {
+    walkFunction(F);
+  } else if (auto *Variable = dyn_cast<VarDecl>(D)) {
+    if (Variable->hasInit() && walkCode(Variable->getInit(), D))
+      Wrappers.rewrite(D);
+  } else if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl, RecordDecl>(D)) {
+    for (Decl *Member : cast<DeclContext>(D)->decls())
+      walk(Member);
+  }
+}
+
+/// CodeGen may call an overrider directly. One from a precompiled header is
+/// "used" already, so nothing else would tag it in time.
+void Walker::tagDevirtualized(const Stmt *Node) {
+  const auto *Member = dyn_cast<CXXMemberCallExpr>(Node);
+  const CXXMethodDecl *Method = Member ? Member->getMethodDecl() : nullptr;
+  if (!Method || !Method->isVirtual() || !Callees.tag(Method))
+    return;
+  if (const CXXMethodDecl *Overrider = Method->getDevirtualizedMethod(
+          Member->getImplicitObjectArgument(), /*IsAppleKext=*/false))
+    Callees.tag(Overrider);
+}
+
+void Walker::tagRegions(const Stmt *Node, const Decl *Owner) {
+  const auto *Directive = dyn_cast<OMPExecutableDirective>(Node);
+  if (!Directive || !Directive->hasAssociatedStmt() ||
+      !Callees.plan().Rules.OpenMP)
+    return;
+  // A combined directive has one region inside another.
+  auto *Region = dyn_cast<CapturedStmt>(
+      const_cast<Stmt *>(Directive->getAssociatedStmt()));
+  for (; Region; Region = dyn_cast<CapturedStmt>(Region->getCapturedStmt())) {
+    unsigned Index = Callees.tagRegion(Region->getCapturedDecl());
+    Callee &Planned = Callees.plan().Callees[Index];
+    Planned.IsRegion = true;
+    Planned.Name = functionName(Owner);
+    Planned.Definition = Directive->getBeginLoc().getRawEncoding();
+  }
+}
+
+bool Walker::walkCode(Stmt *Root, Decl *Owner) {
+  // A work list, since expressions can nest deeper than the stack allows. The
+  // set is needed because a co_await shares its operand among its children.
+  SmallVector<Stmt *, 32> Work = {Root};
+  llvm::SmallPtrSet<const Stmt *, 32> Seen;
+  bool Wraps = false;
+  while (!Work.empty()) {
+    Stmt *Node = Work.pop_back_val();
+    if (!Node || isa<DeclRefExpr>(Node) || !Seen.insert(Node).second)
+      continue;
+    if (auto *Lambda = dyn_cast<LambdaExpr>(Node)) {
+      walk(Lambda->isGenericLambda()
+               ? static_cast<Decl *>(Lambda->getDependentCallOperator())
+               : Lambda->getCallOperator());
+      llvm::append_range(Work, Lambda->capture_inits());
+      continue;
+    }
+    llvm::append_range(Work, Node->children());
+
+    if (Call Site(Node); Site.Callee) {
+      Wraps |= noteCall(Site, Owner, Callees) != nullptr;
+      tagDevirtualized(Node);
+    } else if (auto *Argument = dyn_cast<CXXDefaultArgExpr>(Node)) {
+      Work.push_back(Argument->getExpr());
+    } else if (auto *Member = dyn_cast<CXXDefaultInitExpr>(Node)) {
+      Wraps |= walkCode(Member->getExpr(), Member->getField());
+    } else if (auto *List = dyn_cast<InitListExpr>(Node)) {
+      Work.push_back(List->getArrayFiller());
+    } else if (auto *Captured = dyn_cast<CapturedStmt>(Node)) {
+      Work.push_back(Captured->getCapturedStmt());
+    } else if (auto *Declarations = dyn_cast<DeclStmt>(Node)) {
+      for (Decl *Local : Declarations->decls())
+        if (isa<RecordDecl>(Local))
+          walk(Local);
+    } else {
+      tagRegions(Node, Owner);
+    }
+  }
+  return Wraps;
+}
+
+} // namespace tasktrail::plugin

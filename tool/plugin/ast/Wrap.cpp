@@ -1,0 +1,255 @@
+#include "plugin/ast/Wrap.h"
+#include "plugin/ast/Callable.h"
+#include "plugin/ast/Inspection.h"
+#include "llvm/ADT/Sequence.h"
+
+using namespace clang;
+
+namespace tasktrail::plugin {
+
+/// The temporary that \p Argument binds a reference to, if it is one.
+static Expr *boundTemporary(Expr *Argument) {
+  auto SkipConst = [](Expr *E) {
+    auto *Cast = dyn_cast<ImplicitCastExpr>(E);
+    return Cast && Cast->getCastKind() == CK_NoOp ? Cast->getSubExpr() : E;
+  };
+  auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(SkipConst(Argument));
+  return Temporary ? SkipConst(Temporary->getSubExpr()) : nullptr;
+}
+
+/// Whether nobody can tell a copy of such a callable from the original.
+static bool isPlainValue(QualType T, const ASTContext &Ctx) {
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  if (!Class)
+    return true;
+  if (!T.isTriviallyCopyableType(Ctx) || !Class->hasSimpleCopyConstructor())
+    return false;
+  return Class->isEmpty() ||
+         (Class->isLambda() && Class->getLambdaCallOperator()->isConst() &&
+          !Class->hasMutableFields());
+}
+
+static bool isKnownFunction(const Expr *E) {
+  E = E->IgnoreImplicit()->IgnoreParenCasts();
+  if (const auto *Address = dyn_cast<UnaryOperator>(E))
+    return Address->getOpcode() == UO_AddrOf || Address->getOpcode() == UO_Plus;
+  return E->getType()->isFunctionType();
+}
+
+namespace {
+
+class CallWrapper {
+public:
+  CallWrapper(Synthesizer &Make, const Call &Site, const rules::Match &M)
+      : Make(Make), Ctx(Make.Ctx), Site(Site), M(M), Old(Site.Callee),
+        Index(*M.parameter(Old, *M.rule().Subject)),
+        Argument(Site.Arguments[Index]) {}
+
+  StringRef findObstacle();
+  bool build();
+  WrappedCall Result;
+
+private:
+  bool refuse(StringRef Why) {
+    Result.WhyNot = Why;
+    return false;
+  }
+  Expr *buildWrapper();
+  bool changesOnlyTheCallable(const FunctionDecl *New);
+  Expr *buildCallee(CallExpr *Original, FunctionDecl *New);
+  Expr *buildCall(FunctionDecl *New, Expr *Wrapper);
+  bool keepNullCallables();
+
+  Synthesizer &Make;
+  ASTContext &Ctx;
+  const Call &Site;
+  const rules::Match &M;
+  FunctionDecl *Old;
+  unsigned Index;
+  Expr *Argument;
+};
+
+} // namespace
+
+StringRef CallWrapper::findObstacle() {
+  const rules::Rule &R = M.rule();
+  if (!R.Adapter.empty() && !Make.preludeHas(R.Adapter))
+    return "the library's adapter could not be compiled in";
+  if (R.OnlyVoid && !Old->getReturnType()->isVoidType())
+    return "the argument decides the call's result, as a completion token does";
+  if (isa<CXXDefaultArgExpr>(Argument))
+    return "the callable is a default argument";
+  if (Old->getTemplateSpecializationKind() == TSK_ExplicitSpecialization)
+    return "the callee is an explicit specialization";
+  if (Old->isConstexpr() && !M.IsFactory)
+    return "the callee is constexpr";
+  const FunctionDecl *Pattern = Old->getTemplateInstantiationPattern();
+  if (!Pattern || !Pattern->isDefined(Pattern))
+    return "the callee's body is not visible";
+  if (R.isPreset())
+    return "";
+  return findInspection(Old, Index,
+                        Argument->isLValue() && !boundTemporary(Argument) &&
+                            !Argument->getType()->isFunctionType());
+}
+
+/// A temporary is built inside the wrapper and an existing object is lent to
+/// it, so the callable is copied and moved just as often as it was.
+Expr *CallWrapper::buildWrapper() {
+  QualType Given = Argument->getType();
+  QualType Callable = Given->isFunctionType() ? Ctx.getPointerType(Given)
+                                              : Given.getUnqualifiedType();
+  Expr *Content = Argument->isPRValue() ? Argument : boundTemporary(Argument);
+  QualType Held = Callable;
+  if (!Content && isPlainValue(Callable, Ctx)) {
+    Content = Argument;
+  } else if (!Content) {
+    Held = loanType(Make, Callable, /*Pinned=*/false);
+    Content = Make.braces({Argument});
+  }
+  QualType Type = wrapperType(Make, Callable, Held, M.rule().isPreset());
+  Expr *Wrapper = Make.construct(Type, {Content, Make.braces({})});
+  if (!Wrapper || Argument->isPRValue())
+    return Wrapper;
+
+  if (Given.isConstQualified())
+    Type.addConst();
+  Type = Argument->isLValue() ? Ctx.getLValueReferenceType(Type)
+                              : Ctx.getRValueReferenceType(Type);
+  return Make.callPrelude("__as", {Wrapper}, {Type});
+}
+
+bool CallWrapper::changesOnlyTheCallable(const FunctionDecl *New) {
+  if (!Ctx.hasSameType(New->getReturnType(), Old->getReturnType()))
+    return refuse("the type of the call's result would change");
+  if (New->getNumParams() != Old->getNumParams() ||
+      llvm::any_of(llvm::seq(New->getNumParams()), [&](unsigned I) {
+        return I != Index && !Ctx.hasSameType(New->getParamDecl(I)->getType(),
+                                              Old->getParamDecl(I)->getType());
+      }))
+    return refuse("the type of another parameter would change");
+  if (Make.isNoexcept(New) != Make.isNoexcept(Old))
+    return refuse("the callee's exception specification would change");
+  return true;
+}
+
+Expr *CallWrapper::buildCallee(CallExpr *Original, FunctionDecl *New) {
+  Expr *Name = Original->getCallee()->IgnoreParenImpCasts();
+  Expr *Callee;
+  if (auto *Member = dyn_cast<MemberExpr>(Name)) {
+    bool IsBound = Member->hasPlaceholderType();
+    Callee = MemberExpr::Create(
+        Ctx, Member->getBase(), Member->isArrow(), Member->getOperatorLoc(),
+        Member->getQualifierLoc(), SourceLocation(), New,
+        DeclAccessPair::make(New, AS_public), Member->getMemberNameInfo(),
+        nullptr, IsBound ? Member->getType() : New->getType(),
+        Member->getValueKind(), OK_Ordinary, NOUR_None);
+    if (IsBound)
+      return Callee;
+  } else {
+    Callee = DeclRefExpr::Create(Ctx, {}, {}, New, false, Name->getBeginLoc(),
+                                 New->getType(), VK_LValue);
+  }
+  return ImplicitCastExpr::Create(Ctx, Ctx.getPointerType(New->getType()),
+                                  CK_FunctionToPointerDecay, Callee, nullptr,
+                                  VK_PRValue, FPOptionsOverride());
+}
+
+/// The other arguments are kept as they are, default ones included, so that a
+/// source_location::current() among them does not move.
+Expr *CallWrapper::buildCall(FunctionDecl *New, Expr *Wrapper) {
+  Expr *E = Site.Whole;
+  if (auto *Construction = dyn_cast<CXXConstructExpr>(E)) {
+    SmallVector<Expr *, 4> Arguments(Site.Arguments);
+    Arguments[Index] = Wrapper;
+    auto *Constructor = cast<CXXConstructorDecl>(New);
+    if (auto *Temporary = dyn_cast<CXXTemporaryObjectExpr>(E))
+      return CXXTemporaryObjectExpr::Create(
+          Ctx, Constructor, E->getType(), Temporary->getTypeSourceInfo(),
+          Arguments, Temporary->getParenOrBraceRange(), false,
+          Temporary->isListInitialization(), false,
+          Temporary->requiresZeroInitialization());
+    return CXXConstructExpr::Create(
+        Ctx, E->getType(), Construction->getLocation(), Constructor, false,
+        Arguments, false, Construction->isListInitialization(), false,
+        Construction->requiresZeroInitialization(),
+        Construction->getConstructionKind(),
+        Construction->getParenOrBraceRange());
+  }
+
+  auto *Original = cast<CallExpr>(E);
+  SmallVector<Expr *, 4> Arguments(Original->arguments());
+  Arguments[Arguments.size() - Site.Arguments.size() + Index] = Wrapper;
+  Expr *Callee = buildCallee(Original, New);
+  SourceLocation End = Original->getRParenLoc();
+  if (auto *Operator = dyn_cast<CXXOperatorCallExpr>(E))
+    return CXXOperatorCallExpr::Create(
+        Ctx, Operator->getOperator(), Callee, Arguments, E->getType(),
+        E->getValueKind(), End, Original->getFPFeatures());
+  if (isa<CXXMemberCallExpr>(E))
+    return CXXMemberCallExpr::Create(Ctx, Callee, Arguments, E->getType(),
+                                     E->getValueKind(), End,
+                                     Original->getFPFeatures());
+  return CallExpr::Create(Ctx, Callee, Arguments, E->getType(),
+                          E->getValueKind(), End, Original->getFPFeatures());
+}
+
+/// A pool may take an empty callable for a signal, and a wrapper is never
+/// empty. So where there may be one, it still goes to the original call.
+bool CallWrapper::keepNullCallables() {
+  if (M.rule().isPreset() || !isNullable(Argument->getType()) ||
+      isKnownFunction(Argument))
+    return true;
+  Expr *IsSet = Argument->HasSideEffects(Ctx) || !isa<CallExpr>(Site.Whole)
+                    ? nullptr
+                    : Make.condition(Argument);
+  if (!IsSet)
+    return refuse("the callable may be empty, which a wrapper would hide");
+  Expr *E = Site.Whole;
+  Result.Replacement = new (Ctx)
+      ConditionalOperator(IsSet, E->getExprLoc(), Result.Call, E->getExprLoc(),
+                          E, E->getType(), E->getValueKind(), OK_Ordinary);
+  return true;
+}
+
+bool CallWrapper::build() {
+  Expr *Wrapper = buildWrapper();
+  if (!Wrapper)
+    return false;
+  SmallVector<Expr *, 4> Written(Site.Arguments.take_while(
+      [](const Expr *E) { return !isa<CXXDefaultArgExpr>(E); }));
+  Written[Index] = Wrapper;
+  const auto *Original = dyn_cast<CallExpr>(Site.Whole);
+  FunctionDecl *New = Make.deduce(
+      Old->getPrimaryTemplate(),
+      Original ? Original->getCallee()->IgnoreParenImpCasts() : nullptr,
+      Written);
+  if (!New || classifyCallable(New, Index).How != Handover::Arm)
+    return refuse("the callee does not accept a wrapper");
+  if (!changesOnlyTheCallable(New))
+    return false;
+  Wrapper = Make.convertArgument(Wrapper, New->getParamDecl(Index));
+  if (!Wrapper)
+    return false;
+  Result.Call = Result.Replacement = buildCall(New, Wrapper);
+  if (!keepNullCallables())
+    return false;
+  Make.markUsed(New);
+  return true;
+}
+
+WrappedCall wrapCallable(Synthesizer &Make, const Call &Site,
+                         const rules::Match &M, DeclContext *Owner) {
+  CallWrapper Wrapper(Make, Site, M);
+  if (StringRef Obstacle = Wrapper.findObstacle(); !Obstacle.empty())
+    return {nullptr, nullptr, Obstacle.str()};
+  if (Make.attempt(Owner, Site.Whole->getExprLoc(),
+                   [&] { return Wrapper.build(); }))
+    return Wrapper.Result;
+  return {nullptr, nullptr,
+          Wrapper.Result.WhyNot.empty()
+              ? "the callable cannot be put in a wrapper"
+              : Wrapper.Result.WhyNot};
+}
+
+} // namespace tasktrail::plugin

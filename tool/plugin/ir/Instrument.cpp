@@ -1,0 +1,273 @@
+// A site becomes, in outline:
+//
+//   mark = 0
+//   if (__tasktrail_on) {
+//     values = probe(<the call's operands>)
+//     mark = __tasktrail_<hook>(site, values)
+//   }
+//   <the call>
+//   if (mark) __tasktrail_leave(mark)     // after an exception, too
+
+#include "plugin/ir/Instrument.h"
+#include "plugin/ir/Coroutines.h"
+#include "tasktrail/abi.h"
+#include "llvm/ADT/Sequence.h"
+
+using namespace llvm;
+using tasktrail::rules::Role;
+using tasktrail::rules::SpawnForm;
+
+namespace tasktrail::plugin {
+namespace {
+
+class Instrumenter {
+public:
+  Instrumenter(const Site &S, SiteTable &Table, Emitter &B)
+      : S(S), H(*S.H), Table(Table), B(B) {}
+
+  void instrumentCall(CallBase &Call);
+  void instrumentBody();
+
+private:
+  Value *site() { return Table.site(S.Number); }
+  void callProbe(ArrayRef<Value *> Operands, Value *Storage = nullptr);
+  Value *callHooks(Instruction *Before, ArrayRef<Value *> Operands,
+                   bool UnlessInBody = false);
+  Value *callHook(Instruction *Before);
+  Value *callWithValues(Instruction *Before, StringRef Name, bool Opens);
+  GlobalVariable *bodyMarker();
+  void spawnCallable(CallBase &Call);
+  void spawnCallback(CallBase &Call);
+  void spawnCoroutine(CallBase &Call);
+  void switchStacks(CallBase &Call);
+
+  const Site &S;
+  const Hook &H;
+  SiteTable &Table;
+  Emitter &B;
+  // The probe's results.
+  Value *Results = nullptr, *Values = nullptr, *Object = nullptr;
+};
+
+} // namespace
+
+static SmallVector<Value *, 8> operandsOf(CallBase &Call) {
+  return SmallVector<Value *, 8>(Call.args());
+}
+
+void Instrumenter::callProbe(ArrayRef<Value *> Operands, Value *Storage) {
+  Values = B.getInt32(0);
+  Object = B.null();
+  if (!S.Reader)
+    return;
+  // Variadic arguments are left behind.
+  SmallVector<Value *, 8> Arguments(
+      Operands.take_front(S.Reader->operandCount()));
+  Arguments.push_back(H.Plays == Role::Forget ? B.null() : site());
+  Arguments.push_back(Storage ? Storage : B.null());
+  Results = B.CreateCall(S.Reader->Body, Arguments);
+  Values = B.CreateExtractValue(Results, 0);
+  Object = B.CreateExtractValue(Results, 1);
+}
+
+/// With no values, the runtime is not recording after all.
+Value *Instrumenter::callWithValues(Instruction *Before, StringRef Name,
+                                    bool Opens) {
+  Guarded Code = B.ifNonZero(Before, Values);
+  if (Opens)
+    return Code.result(B.open(Name, {site(), Values}));
+  B.notify(Name, {site(), Values});
+  return nullptr;
+}
+
+/// Returns the mark, if the hook opens a scope.
+Value *Instrumenter::callHook(Instruction *Before) {
+  switch (H.Plays) {
+  case Role::Add: {
+    Value *Mark = callWithValues(Before, "add", /*Opens=*/true);
+    return S.Flags & SiteScoped ? Mark : nullptr;
+  }
+  case Role::Remove:
+    return callWithValues(Before, "remove", /*Opens=*/false);
+  case Role::Reset:
+    return callWithValues(Before, "reset", /*Opens=*/false);
+  case Role::Job:
+    return callWithValues(Before, "job", /*Opens=*/true);
+  case Role::AddThrough:
+  case Role::SpawnThrough:
+    return B.open("through", site());
+  case Role::Spawn:
+    B.notify("spawn_object", {site(), Values, Object});
+    return nullptr;
+  case Role::Run:
+    return B.open("enter_object", Object);
+  case Role::Forget:
+    B.notify("forget_object", Object);
+    return nullptr;
+  case Role::Compile:
+    return H.Of->Adapter.empty() ? B.open("compile", {site(), Values})
+                                 : nullptr;
+  case Role::CompileWait:
+    return B.open("compile_wait", site());
+  case Role::Switch:
+  case Role::Except:
+    break;
+  }
+  llvm_unreachable("this role has no single hook");
+}
+
+GlobalVariable *Instrumenter::bodyMarker() {
+  if (GlobalVariable *Known = B.M.getNamedGlobal(H.BodyMarker))
+    return Known;
+  return new GlobalVariable(B.M, B.getInt8Ty(), /*isConstant=*/true,
+                            GlobalValue::ExternalWeakLinkage, nullptr,
+                            H.BodyMarker);
+}
+
+Value *Instrumenter::callHooks(Instruction *Before, ArrayRef<Value *> Operands,
+                               bool UnlessInBody) {
+  SmallVector<Guarded, 2> Guards = {B.ifOn(Before)};
+  // Not folded, since the marker may yet be defined.
+  if (UnlessInBody)
+    Guards.push_back(B.ifNonZero(
+        Guards[0].End,
+        B.Insert(new ICmpInst(CmpInst::ICMP_EQ, bodyMarker(), B.null()))));
+  callProbe(Operands);
+  Value *Mark = callHook(Guards.back().End);
+  for (Guarded &Code : reverse(Guards))
+    Mark = Mark ? Code.result(Mark) : nullptr;
+  return Mark;
+}
+
+/// The probe spawns the task itself. What is left is to pass on what it
+/// changed.
+void Instrumenter::spawnCallable(CallBase &Call) {
+  AllocaInst *Storage = nullptr;
+  if (H.StorageSize) {
+    Storage = B.local(*S.Parent, ArrayType::get(B.getInt8Ty(), H.StorageSize));
+    Storage->setAlignment(Align(H.StorageAlignment));
+  }
+  Guarded Code = B.ifOn(&Call);
+  callProbe(operandsOf(Call), Storage);
+  for (auto [Position, Operand] : enumerate(S.Reader->Changed))
+    Call.setArgOperand(Operand,
+                       Code.result(B.CreateExtractValue(Results, 2 + Position),
+                                   Call.getArgOperand(Operand)));
+  if (!Storage)
+    return;
+
+  Value *StandIn = Code.result(Object);
+  unsigned Operand = *S.Reader->Marked.front();
+  B.SetInsertPoint(&Call);
+  Call.setArgOperand(Operand,
+                     B.CreateSelect(B.CreateIsNull(StandIn),
+                                    Call.getArgOperand(Operand), StandIn));
+  B.afterCall(Call, [&](Instruction *Before) {
+    B.ifNonZero(Before, StandIn);
+    B.CreateCall(FunctionType::get(B.getVoidTy(), B.getPtrTy(), false),
+                 B.CreateLoad(B.getPtrTy(), Storage), Storage)
+        ->setDoesNotThrow();
+  });
+}
+
+void Instrumenter::spawnCallback(CallBase &Call) {
+  unsigned Operands[] = {*S.Reader->Marked[0], *S.Reader->Marked[1]};
+  Value *Old[] = {Call.getArgOperand(Operands[0]),
+                  Call.getArgOperand(Operands[1])};
+  Guarded On = B.ifOn(&Call);
+  // A null callback is often allowed, and must stay null.
+  Guarded Given = B.ifNonZero(On.End, Old[0]);
+  callProbe(operandsOf(Call));
+  Value *Pair =
+      B.hook("spawn_callback", StructType::get(B.getPtrTy(), B.getPtrTy()),
+             {site(), Values, Old[0], Old[1], B.getInt32(H.DataIndex)});
+  for (unsigned I : {0, 1})
+    Call.setArgOperand(
+        Operands[I],
+        On.result(Given.result(B.CreateExtractValue(Pair, I), Old[I]), Old[I]));
+}
+
+/// The coroutine takes the task that is current while it is created.
+void Instrumenter::spawnCoroutine(CallBase &Call) {
+  auto &Creator = *cast<CallBase>(S.Creator);
+  SmallVector<Value *, 8> Operands = operandsOf(Call);
+  if (S.Reader)
+    for (unsigned I : seq(S.Reader->operandCount()))
+      if (S.Reader->Body->getArg(I)->use_empty())
+        Operands[I] = Constant::getNullValue(Operands[I]->getType());
+
+  Guarded On = B.ifOn(&Creator);
+  callProbe(Operands);
+  if (S.ConstantStage) {
+    Values = B.open("values_begin", {});
+    B.ifNonZero(On.End, Values);
+    B.notify("value_text", {B.getInt32(tasktrail_role_part),
+                            B.CreateGlobalString(*S.ConstantStage),
+                            B.getInt64(S.ConstantStage->size())});
+    B.SetInsertPoint(On.End);
+  }
+  Value *Task = B.hook("spawn", B.tokenType(), {site(), Values});
+  B.leaveAfter(Creator, On.result(B.open("enter", Task)));
+}
+
+/// The open scopes wait on the stack that they belong to, so a fiber that is
+/// never resumed leaks nothing.
+void Instrumenter::switchStacks(CallBase &Call) {
+  Guarded On = B.ifOn(&Call);
+  Value *Size = B.hook("switch_size", B.getInt64Ty());
+  Guarded Needed = B.ifNonZero(On.End, Size);
+  Value *Top = B.CreateStackSave();
+  AllocaInst *Buffer = B.CreateAlloca(B.getInt8Ty(), Size);
+  Buffer->setAlignment(Align(16));
+  callProbe(operandsOf(Call));
+  B.notify("switch_out", {Buffer, Object});
+
+  Value *Saved = On.result(Needed.result(Buffer));
+  Top = On.result(Needed.result(Top));
+  B.afterCall(Call, [&](Instruction *Before) {
+    B.ifNonZero(Before, Saved);
+    B.notify("switch_in", Saved);
+    B.CreateStackRestore(Top);
+  });
+}
+
+void Instrumenter::instrumentCall(CallBase &Call) {
+  SpawnForm Form = H.Plays == Role::Spawn ? H.Of->Form : SpawnForm::None;
+  if (Form == SpawnForm::Callable)
+    return spawnCallable(Call);
+  if (Form == SpawnForm::Callback)
+    return spawnCallback(Call);
+  if (Form == SpawnForm::Coroutine)
+    return spawnCoroutine(Call);
+  if (H.Plays == Role::Switch)
+    return switchStacks(Call);
+  bool UnlessInBody = S.Call && !H.BodyMarker.empty();
+  if (Value *Mark = callHooks(&Call, operandsOf(Call), UnlessInBody))
+    B.leaveAfter(Call, Mark);
+}
+
+void Instrumenter::instrumentBody() {
+  Function &F = *S.Parent;
+  if (!H.BodyMarker.empty() && bodyMarker()->isDeclaration()) {
+    bodyMarker()->setInitializer(B.getInt8(1));
+    bodyMarker()->setLinkage(GlobalValue::WeakAnyLinkage);
+  }
+  if (F.isPresplitCoroutine()) {
+    if (H.Plays == Role::Job)
+      endJobWithCoroutine(F, B);
+    return instrumentCall(wrapCoroutine(F));
+  }
+  SmallVector<Value *, 8> Arguments(make_pointer_range(F.args()));
+  if (Value *Mark = callHooks(startOfBody(F), Arguments))
+    B.leaveAtExits(F, Mark);
+}
+
+void instrument(const Site &S, SiteTable &Table, Emitter &B) {
+  Instrumenter One(S, Table, B);
+  if (S.Call)
+    One.instrumentCall(*cast<CallBase>(S.Call));
+  else
+    One.instrumentBody();
+}
+
+} // namespace tasktrail::plugin

@@ -1,0 +1,60 @@
+// The IR side of the plugin. It runs first in the pipeline, at every level of
+// optimization, on the code just as Clang made it.
+
+#include "plugin/ir/Coroutines.h"
+#include "plugin/ir/Instrument.h"
+#include "plugin/ir/OpenMP.h"
+#include "llvm/Passes/PassBuilder.h"
+
+using namespace llvm;
+
+namespace tasktrail::plugin {
+
+static void instrumentSites(const Plan &P, Module &M, Emitter &B) {
+  Probes Readers(M);
+  std::vector<TaggedFunction> Functions = takeTags(M);
+  SiteTable Table;
+  std::vector<Site> Sites = findSites(P, Functions, Readers, Table);
+  std::vector<RegionSite> Regions = findRegions(P, M, Functions, Table);
+  Table.emit(M);
+  for (const RegionSite &Region : Regions)
+    instrumentRegion(Region, Table, B);
+  for (const Site &S : Sites)
+    instrument(S, Table, B);
+  Readers.eraseUnused();
+}
+
+namespace {
+
+struct InstrumentPass : PassInfoMixin<InstrumentPass> {
+  explicit InstrumentPass(std::shared_ptr<const Plan> P) : P(std::move(P)) {}
+  static bool isRequired() { return true; }
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    Emitter B(M, P->IsCXX);
+    if (!P->Callees.empty())
+      instrumentSites(*P, M, B);
+    for (Function &F : M)
+      if (F.isPresplitCoroutine() && !F.isDeclaration())
+        instrumentCoroutine(F, B);
+    if (Function *Main = M.getFunction("main");
+        Main && !Main->isDeclaration()) {
+      B.ifOn(startOfBody(*Main));
+      B.notify("main");
+    }
+    return PreservedAnalyses::none();
+  }
+
+  std::shared_ptr<const Plan> P;
+};
+
+} // namespace
+
+void registerPass(PassBuilder &Builder, std::shared_ptr<const Plan> P) {
+  Builder.registerPipelineStartEPCallback(
+      [P = std::move(P)](ModulePassManager &Passes, OptimizationLevel) {
+        Passes.addPass(InstrumentPass(P));
+      });
+}
+
+} // namespace tasktrail::plugin

@@ -1,0 +1,139 @@
+// A probe's body moves to a new function that has no ABI attributes. So a
+// struct that the callee would get a copy of is read, or changed, where it is.
+
+#include "plugin/ir/Probes.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
+
+using namespace llvm;
+
+namespace tasktrail::plugin {
+
+static SmallVector<CallInst *, 2> callsOf(StringRef Name, Function &F) {
+  SmallVector<CallInst *, 2> Calls;
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallInst>(&I))
+      if (Call->getCalledOperand()->getName() == Name)
+        Calls.push_back(Call);
+  return Calls;
+}
+
+static void promoteLocals(Function &F) {
+  SmallVector<AllocaInst *, 8> Locals;
+  for (Instruction &I : F.getEntryBlock())
+    if (auto *Local = dyn_cast<AllocaInst>(&I);
+        Local && isAllocaPromotable(Local))
+      Locals.push_back(Local);
+  DominatorTree Dominators(F);
+  PromoteMemToReg(Locals, Dominators);
+}
+
+/// Fills in Marked and Changed. Returns the stores that spill the latter.
+static SmallVector<StoreInst *, 2> readMarks(Function &Old, Probe &Result) {
+  SmallVector<StoreInst *, 2> Spills;
+  for (CallInst *Mark : callsOf(ProbeOperandName, Old)) {
+    Value *Marked = Mark->getArgOperand(0)->stripPointerCasts();
+    Mark->eraseFromParent();
+    auto *Direct = dyn_cast<Argument>(Marked);
+    Result.Marked.push_back(Direct ? std::optional(Direct->getArgNo())
+                                   : std::nullopt);
+    for (Instruction &I : Old.getEntryBlock()) {
+      auto *Store = dyn_cast<StoreInst>(&I);
+      auto *Piece =
+          Store ? dyn_cast<Argument>(Store->getValueOperand()) : nullptr;
+      if (!Direct && Piece &&
+          getUnderlyingObject(Store->getPointerOperand()) == Marked) {
+        Spills.push_back(Store);
+        Result.Changed.push_back(Piece->getArgNo());
+      }
+    }
+  }
+  return Spills;
+}
+
+static Probe finish(Function &Old) {
+  promoteLocals(Old);
+  Probe Result;
+  SmallVector<StoreInst *, 2> Spills = readMarks(Old, Result);
+  SmallVector<CallInst *, 2> Ends = callsOf(ProbeEndName, Old);
+  if (Ends.size() != 1)
+    return {};
+  CallInst *End = Ends.front();
+
+  IRBuilder<> B(End);
+  SmallVector<Value *, 4> Outputs(End->args());
+  for (StoreInst *Spill : Spills)
+    Outputs.push_back(B.CreateAlignedLoad(Spill->getValueOperand()->getType(),
+                                          Spill->getPointerOperand(),
+                                          Spill->getAlign()));
+  SmallVector<Type *, 4> Types;
+  for (Value *Output : Outputs)
+    Types.push_back(Output->getType());
+  StructType *ResultType = StructType::get(Old.getContext(), Types);
+  Value *Packed = PoisonValue::get(ResultType);
+  for (auto [Index, Output] : enumerate(Outputs))
+    Packed = B.CreateInsertValue(Packed, Output, Index);
+
+  BasicBlock *Last = End->getParent();
+  changeToUnreachable(End);
+  Last->getTerminator()->eraseFromParent();
+  ReturnInst::Create(Old.getContext(), Packed, Last);
+
+  Function *New = Function::Create(
+      FunctionType::get(ResultType, Old.getFunctionType()->params(), false),
+      GlobalValue::InternalLinkage, "", Old.getParent());
+  New->takeName(&Old);
+  New->addFnAttrs(
+      AttrBuilder(Old.getContext(), Old.getAttributes().getFnAttrs()));
+  New->setDoesNotThrow();
+  if (Old.hasPersonalityFn())
+    New->setPersonalityFn(Old.getPersonalityFn());
+  New->splice(New->begin(), &Old);
+  for (auto [From, To] : zip(Old.args(), New->args()))
+    From.replaceAllUsesWith(&To);
+  EliminateUnreachableBlocks(*New);
+  // Reading values is slow anyway, so it is kept out of the user's function.
+  if (!callsOf("__tasktrail_values_begin", *New).empty())
+    New->addFnAttr(Attribute::NoInline);
+  Result.Body = New;
+  return Result;
+}
+
+Probes::Probes(Module &M) : M(M) {
+  SmallVector<Function *, 8> Made;
+  for (Function &F : M)
+    if (F.getName().starts_with(ProbePrefix))
+      Made.push_back(&F);
+  for (Function *Old : Made) {
+    if (Probe Finished = finish(*Old); Finished.Body)
+      ByName[Finished.Body->getName()] = Finished;
+    Old->replaceAllUsesWith(PoisonValue::get(Old->getType()));
+    Old->eraseFromParent();
+  }
+}
+
+const Probe *Probes::find(const Hook &H, const FunctionType *Type) const {
+  for (const std::string &Name : H.Probes)
+    if (auto Found = ByName.find(Name); Found != ByName.end())
+      if (Found->second.Body->getFunctionType()->params().drop_back(
+              ProbeExtraParameters) == Type->params())
+        return &Found->second;
+  return nullptr;
+}
+
+void Probes::eraseUnused() {
+  for (auto &Entry : ByName)
+    if (Entry.second.Body->use_empty())
+      Entry.second.Body->eraseFromParent();
+  ByName.clear();
+  for (StringRef Name : {ProbeEndName, ProbeOperandName})
+    if (Function *Marker = M.getFunction(Name); Marker && Marker->use_empty())
+      Marker->eraseFromParent();
+}
+
+} // namespace tasktrail::plugin

@@ -1,0 +1,41 @@
+// Turns the probes that the AST side made into functions that a site can call.
+
+#ifndef TASKTRAIL_PLUGIN_IR_PROBES_H
+#define TASKTRAIL_PLUGIN_IR_PROBES_H
+
+#include "plugin/Plan.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/IR/Module.h"
+
+namespace tasktrail::plugin {
+
+struct Probe {
+  /// Takes a call's operands, the site and the storage. Returns a struct of the
+  /// values, the object, and then the operands in Changed.
+  llvm::Function *Body = nullptr;
+  /// For each parameter that the probe marked: its operand, if it has just one.
+  llvm::SmallVector<std::optional<unsigned>, 2> Marked;
+  /// Operands that carry a marked struct in registers, which may have changed.
+  llvm::SmallVector<unsigned, 2> Changed;
+
+  unsigned operandCount() const {
+    return Body->arg_size() - ProbeExtraParameters;
+  }
+};
+
+class Probes {
+public:
+  explicit Probes(llvm::Module &M);
+
+  /// The hook's probe that takes just the operands of a call of this type.
+  const Probe *find(const Hook &H, const llvm::FunctionType *Type) const;
+  void eraseUnused();
+
+private:
+  llvm::Module &M;
+  llvm::StringMap<Probe> ByName;
+};
+
+} // namespace tasktrail::plugin
+
+#endif

@@ -1,0 +1,288 @@
+#include "plugin/ir/Sites.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/Instructions.h"
+
+using namespace llvm;
+using tasktrail::rules::Role;
+using tasktrail::rules::SpawnForm;
+
+namespace tasktrail::plugin {
+
+static SiteKind kindOf(Role Plays) {
+  switch (Plays) {
+  case Role::Add:
+    return SiteKind::Add;
+  case Role::Remove:
+    return SiteKind::Remove;
+  case Role::AddThrough:
+    return SiteKind::AddThrough;
+  case Role::Reset:
+    return SiteKind::Reset;
+  case Role::Job:
+    return SiteKind::Job;
+  case Role::Spawn:
+    return SiteKind::Spawn;
+  case Role::SpawnThrough:
+    return SiteKind::SpawnThrough;
+  case Role::Run:
+    return SiteKind::Run;
+  case Role::Compile:
+    return SiteKind::Compile;
+  case Role::CompileWait:
+    return SiteKind::CompileWait;
+  case Role::Switch:
+    return SiteKind::Switch;
+  case Role::Forget:
+  case Role::Except:
+    break;
+  }
+  llvm_unreachable("this role has no entry in the table");
+}
+
+static bool isInBody(Role Plays) {
+  return Plays == Role::Job || Plays == Role::Run || Plays == Role::Reset ||
+         Plays == Role::Forget;
+}
+
+/// For code that the AST side did not walk.
+static std::string nameFromSymbol(const Function &F) {
+  std::string Symbol = F.getName().str();
+  ItaniumPartialDemangler Demangler;
+  if (Demangler.partialDemangle(Symbol.c_str()))
+    return StringRef(Symbol).starts_with("__cxx_global") ? "" : Symbol;
+  char *Name = Demangler.getFunctionName(nullptr, nullptr);
+  std::string Result = Name ? Name : "";
+  std::free(Name);
+  return Result;
+}
+
+namespace {
+
+class SiteFinder {
+public:
+  SiteFinder(const Plan &P, const TaggedFunction &In, const Probes &Readers,
+             SiteTable &Table, std::vector<Site> &Found)
+      : P(P), In(In), Readers(Readers), Table(Table), Found(Found) {}
+
+  void find();
+
+private:
+  bool parentPlays(Role Plays, const rules::Rule &R) const;
+  bool isSite(const Hook &H, const Callee &Target, const CallFacts *Facts,
+              const Position &Where) const;
+  void addCall(const TaggedCall &Tagged, const Hook &H);
+  void addBody(const Callee &Self, const Hook &H);
+  StringRef checkProbe(Site &S, FunctionType *Type);
+  StringRef checkCall(Site &S, const TaggedCall &Tagged,
+                      const CallFacts &Facts);
+  StringRef findCreator(Site &S, const TaggedCall &Tagged,
+                        const CallFacts &Facts);
+  void record(Site &S, RawLocation Location, const Position &Where,
+              const CallFacts &Facts, StringRef Skipped);
+
+  const Plan &P;
+  const TaggedFunction &In;
+  const Probes &Readers;
+  SiteTable &Table;
+  std::vector<Site> &Found;
+};
+
+} // namespace
+
+bool SiteFinder::parentPlays(Role Plays, const rules::Rule &R) const {
+  return In.Index && any_of(P.Callees[*In.Index].Hooks, [&](const Hook &H) {
+           return H.Plays == Plays && H.Of->Title == R.Title &&
+                  H.Skipped.empty();
+         });
+}
+
+bool SiteFinder::isSite(const Hook &H, const Callee &Target,
+                        const CallFacts *Facts, const Position &Where) const {
+  if (H.Plays == Role::Except || parentPlays(Role::Except, *H.Of))
+    return false;
+  if (isInBody(H.Plays))
+    return !H.BodyMarker.empty() && !Target.HasBody;
+  // An overload that forwards to another removes the key just once.
+  if (H.Plays == Role::Remove)
+    return !parentPlays(Role::Remove, *H.Of);
+  if (H.Plays != Role::Spawn)
+    return true;
+  if (Facts)
+    return !Facts->IsNoSpawn && !Facts->TakesEmptyCallables;
+  // What is left is a library's own business, or the inside of a factory.
+  return !Where.InSystemHeader || H.Of->Form == SpawnForm::Object ||
+         (!H.Of->isPreset() && H.Of->Form != SpawnForm::Callable);
+}
+
+/// The safety net: operands are handed on only if their types are identical.
+StringRef SiteFinder::checkProbe(Site &S, FunctionType *Type) {
+  if (!S.H->Skipped.empty() || S.H->Probes.empty())
+    return S.H->Skipped;
+  S.Reader = Readers.find(*S.H, Type);
+  bool NeedsOperands = S.H->Of->Form == SpawnForm::Callback || S.H->StorageSize;
+  if (!S.Reader || (is_contained(S.Reader->Marked, std::nullopt) &&
+                    (NeedsOperands || S.Reader->Changed.empty())))
+    return "the call's arguments are passed in an unexpected way";
+  return "";
+}
+
+StringRef SiteFinder::findCreator(Site &S, const TaggedCall &Tagged,
+                                  const CallFacts &Facts) {
+  CallBase *Creator = nullptr;
+  for (const TaggedCall *Earlier = In.Calls.data(); Earlier != &Tagged;
+       ++Earlier)
+    if (Earlier->Key == Facts.Coroutine)
+      Creator = Earlier->Call;
+  if (!Creator)
+    return "the argument is not a call that creates a coroutine";
+  S.Creator = Creator;
+  if (!S.Reader)
+    return "";
+
+  // The stage is needed before the argument that it stands beside.
+  auto Constants = Facts.ConstantValues.find(S.H->Of);
+  if (Constants != Facts.ConstantValues.end() &&
+      Constants->second.size() == 1) {
+    S.ConstantStage = *Constants->second.begin();
+    S.Reader = nullptr;
+    return "";
+  }
+  DominatorTree Dominators(*In.F);
+  bool IsReady = all_of(seq(S.Reader->operandCount()), [&](unsigned I) {
+    return S.Reader->Body->getArg(I)->use_empty() ||
+           Dominators.dominates(Tagged.Call->getArgOperand(I), Creator);
+  });
+  return Facts.StageComesFirst && IsReady
+             ? ""
+             : "the stage is not known until after the coroutine is created";
+}
+
+StringRef SiteFinder::checkCall(Site &S, const TaggedCall &Tagged,
+                                const CallFacts &Facts) {
+  const Hook &H = *S.H;
+  bool IsSpawn = H.Plays == Role::Spawn;
+  if (IsSpawn && !Facts.Unwrapped.empty())
+    return Facts.Unwrapped;
+  StringRef Why = checkProbe(S, Tagged.Call->getFunctionType());
+  if (!Why.empty())
+    return Why;
+  if (IsSpawn && H.Of->Form == SpawnForm::Coroutine)
+    return findCreator(S, Tagged, Facts);
+  if (!Tagged.Call->isMustTailCall())
+    return "";
+  S.Flags &= ~SiteScoped;
+  bool NeedsScope = IsSpawn ? H.StorageSize != 0
+                            : H.Plays != Role::Add && H.Plays != Role::Remove;
+  return NeedsScope ? "nothing may follow a musttail call" : "";
+}
+
+void SiteFinder::record(Site &S, RawLocation Location, const Position &Where,
+                        const CallFacts &Facts, StringRef Skipped) {
+  const rules::Rule &R = *S.H->Of;
+  SiteEntry Entry = {kindOf(S.H->Plays), R.Policy, S.Flags,     Where.Line,
+                     Where.Column,       R.Title,  Where.File,  Facts.Function,
+                     Where.Macro,        Skipped,  std::nullopt};
+  auto Keys = Facts.ConstantValues.find(&R);
+  bool Adds = S.H->Plays == Role::Add ||
+              (S.H->Plays == Role::AddThrough && S.H->IsFactory);
+  bool HasKeys = Adds && Keys != Facts.ConstantValues.end();
+  if (!HasKeys || S.H->Plays != Role::Add)
+    S.Number = Table.add(Entry);
+  if (HasKeys) {
+    Entry.Kind = SiteKind::Add;
+    for (const std::string &Key : Keys->second) {
+      Entry.Key = Key;
+      unsigned Number = Table.add(Entry);
+      if (S.H->Plays == Role::Add)
+        S.Number = Number;
+    }
+  }
+  if (Skipped.empty())
+    Found.push_back(S);
+  else
+    P.Remark(Location, R.Title, Skipped);
+}
+
+void SiteFinder::addCall(const TaggedCall &Tagged, const Hook &H) {
+  const Callee &Target = P.Callees[Tagged.Key.second];
+  auto Known = P.Facts.find(Tagged.Key);
+  const CallFacts *Facts = Known == P.Facts.end() ? nullptr : &Known->second;
+  Position Where = P.Locate(Tagged.Key.first);
+  if (!isSite(H, Target, Facts, Where))
+    return;
+  CallFacts Guessed;
+  if (!Facts) {
+    Guessed.Function = nameFromSymbol(*In.F);
+    Facts = &Guessed;
+  }
+
+  const rules::Rule &R = *H.Of;
+  Site S = {&H, In.F, Tagged.Call};
+  // A library that is only declared here is taken to be prebuilt, and so to
+  // have no sites inside it.
+  if (H.Plays == Role::Add && (!R.isPreset() || Target.HasBody))
+    S.Flags |= SiteScoped;
+  if (H.Plays == Role::Add && parentPlays(Role::Add, R))
+    S.Flags |= SiteForwarding;
+  if (R.StartsThread && Facts->InPool)
+    S.Flags |= SiteWorker;
+  if (R.PrivateLabel)
+    S.Flags |= SitePrivateLabel;
+  if (R.KeepsData)
+    S.Flags |= SiteKeepsData;
+  record(S, Tagged.Key.first, Where, *Facts, checkCall(S, Tagged, *Facts));
+}
+
+void SiteFinder::addBody(const Callee &Self, const Hook &H) {
+  Site S = {&H, In.F, nullptr};
+  StringRef Skipped = checkProbe(S, In.F->getFunctionType());
+  if (H.Plays == Role::Forget) {
+    if (Skipped.empty())
+      Found.push_back(S);
+    return;
+  }
+  if (In.F->isPresplitCoroutine()) {
+    S.Flags |= SiteCoroutine;
+    if (In.F->isVarArg())
+      Skipped = "the coroutine is variadic";
+  }
+  if (any_of(*In.F,
+             [](BasicBlock &B) { return B.getTerminatingMustTailCall(); }))
+    Skipped = "nothing may follow a musttail call";
+  if (In.F->hasFnAttribute(Attribute::Naked))
+    Skipped = "the function is naked";
+  CallFacts Facts;
+  Facts.Function = Self.Name;
+  record(S, Self.Definition, P.Locate(Self.Definition), Facts, Skipped);
+}
+
+void SiteFinder::find() {
+  // Thunks and constructor variants forward a call that was seen already.
+  bool OnlyForwards = In.F->getName().starts_with("_ZT");
+  for (const TaggedCall &Tagged : In.Calls) {
+    auto [Location, Index] = Tagged.Key;
+    if (Index == In.Index && Location == P.Callees[Index].VariantCall)
+      OnlyForwards = true;
+    else if (Location)
+      for (const Hook &H : P.Callees[Index].Hooks)
+        addCall(Tagged, H);
+  }
+  if (!In.Index || OnlyForwards || In.F->isDeclaration())
+    return;
+  const Callee &Self = P.Callees[*In.Index];
+  for (const Hook &H : Self.Hooks)
+    if (isInBody(H.Plays) && (Self.HasBody || !In.F->isDeclarationForLinker()))
+      addBody(Self, H);
+}
+
+std::vector<Site> findSites(const Plan &P, ArrayRef<TaggedFunction> Functions,
+                            const Probes &Readers, SiteTable &Table) {
+  std::vector<Site> Found;
+  for (const TaggedFunction &In : Functions)
+    SiteFinder(P, In, Readers, Table, Found).find();
+  return Found;
+}
+
+} // namespace tasktrail::plugin

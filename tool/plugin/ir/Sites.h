@@ -1,0 +1,35 @@
+// Decides which calls and bodies get which hooks, and lists them in the table.
+
+#ifndef TASKTRAIL_PLUGIN_IR_SITES_H
+#define TASKTRAIL_PLUGIN_IR_SITES_H
+
+#include "plugin/ir/Probes.h"
+#include "plugin/ir/SiteTable.h"
+#include "plugin/ir/Tags.h"
+#include "llvm/IR/ValueHandle.h"
+
+namespace tasktrail::plugin {
+
+/// One hook to insert.
+struct Site {
+  const Hook *H;
+  llvm::Function *Parent;
+  /// Null for a hook in the parent's body. It follows a call that is replaced.
+  llvm::WeakTrackingVH Call;
+  const Probe *Reader = nullptr;
+  unsigned Number = 0;
+  uint16_t Flags = 0;
+
+  // For a `coroutine` spawn, whose scope is around another call.
+  llvm::WeakTrackingVH Creator = nullptr;
+  std::optional<llvm::StringRef> ConstantStage = std::nullopt;
+};
+
+/// Returns the sites that are not skipped: a function's calls, then its body.
+std::vector<Site> findSites(const Plan &P,
+                            llvm::ArrayRef<TaggedFunction> Functions,
+                            const Probes &Readers, SiteTable &Table);
+
+} // namespace tasktrail::plugin
+
+#endif
