@@ -11,8 +11,6 @@ namespace {
 constexpr size_t MostRows = 20000;
 
 void append(Table &Whole, Table More) {
-  if (More.Columns.size() > Whole.Columns.size())
-    Whole.Columns = std::move(More.Columns);
   Whole.Omitted += More.Omitted;
   for (std::vector<Value> &Row : More.Rows) {
     if (Whole.Rows.size() < MostRows)
@@ -73,7 +71,7 @@ void ParserSections::add(Output Piece) {
       return Each.Name == Rows->Name;
     });
     if (Known == Loose.Tables.end())
-      Known = Loose.Tables.insert(Known, {Rows->Name, {}});
+      Known = Loose.Tables.insert(Known, {Rows->Name, Rows->Columns});
     append(*Known, std::move(*Rows));
   } else if (auto *Target = std::get_if<Link>(&Piece)) {
     Loose.Links.push_back(std::move(*Target));
@@ -91,9 +89,7 @@ Value::List ParserSections::blocksOf(const Section &Content) const {
   for (const Table &Each : Content.Tables)
     Blocks.push_back(blockOf(Each));
   for (const Link &Each : Content.Links)
-    Links.emplace_back(link(Each.Name, FileSizes.count(Each.Url)
-                                           ? pathOfFile(Name, Each.Url)
-                                           : Each.Url));
+    Links.emplace_back(FileSizes.count(Each.Url) ? link(Each.Name, pathOfFile(Name, Each.Url)) : webLink(Each.Name, Each.Url));
   if (!Links.empty())
     Blocks.push_back(Block("links", "Links").set("links", Links).take());
   return Blocks;

@@ -35,11 +35,22 @@ bool recognizes(StringRef Start, StringRef Path) {
   return hasRecord(Narrow);
 }
 
-Error read(Input &File, Sink &Into) {
-  char Start[2];
-  if (isUtf16({Start, File.read(0, Start, sizeof(Start))}))
+/// Names the ways of saving a log that would leave none of it readable.
+Error checkEncoding(Input &File) {
+  std::string Start(64 << 10, '\0');
+  Start.resize(File.read(0, Start.data(), Start.size()));
+  if (isUtf16(Start))
     return fileError(File.name(), "the log is saved as UTF-16; convert it with "
                                   "`iconv -f UTF-16 -t UTF-8`");
+  if (!StringRef(Start).contains('\n') && StringRef(Start).contains("}\rV"))
+    return fileError(File.name(), "its lines end in a carriage return alone; "
+                                  "convert it with `tr '\\r' '\\n'`");
+  return Error::success();
+}
+
+Error read(Input &File, Sink &Into) {
+  if (Error Failed = checkEncoding(File))
+    return Failed;
 
   // The survey takes about a fifth of the time.
   double Done = 0, Size = double(File.size());

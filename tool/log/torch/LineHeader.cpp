@@ -82,9 +82,12 @@ bool isCutHeader(StringRef Line) {
 }
 
 bool hasRecordBody(StringRef Line) {
-  size_t Body = Line.find("] {\"");
-  return Body != StringRef::npos &&
-         dropDigitsAtEnd(Line.take_front(Body)).ends_with(".py:");
+  StringRef Head = Line.split("{\"").first;
+  if (Head.size() == Line.size())
+    return false;
+  auto [Source, Gap] = Head.rsplit(']');
+  return dropDigitsAtEnd(Source).ends_with(".py:") &&
+         none_of(Gap, [](char C) { return isPrint(C) && C != ' '; });
 }
 
 std::optional<int> rankOfPrefix(StringRef Prefix) {

@@ -42,9 +42,7 @@ void Scanner::scanLine(StringRef Line, bool Cut) {
                          ? nullptr
                          : ownerOfPayloadLine(Line.take_front(Tab))) {
     StringRef Text = Line.drop_front(Tab + 1);
-    // After a record that ends in a plain newline, a return is the payload's.
-    if (Owner->EndsInReturn)
-      Text.consume_back("\r");
+    Text.consume_back(Owner->Suffix);
     Owner->Value.Payload += Text;
     Owner->Value.Payload += '\n';
     Owner->Value.End = LineEnd;
@@ -55,7 +53,7 @@ void Scanner::scanLine(StringRef Line, bool Cut) {
   std::optional<LineHeader> Header = findHeader(Line);
   if (Header && Header->Message.starts_with("{\""))
     begin(*Header, Cut);
-  else if (Cut ? isCutHeader(Line) : !Header && hasRecordBody(Line))
+  else if (hasRecordBody(Line) || (Cut && isCutHeader(Line)))
     begin(LineHeader(), Cut);
 }
 
@@ -75,7 +73,7 @@ void Scanner::begin(const LineHeader &Header, bool Cut) {
   Latest = &Drafts[Rank];
   end(*Latest);
   Latest->Open = true;
-  Latest->EndsInReturn = Header.Message.ends_with("\r");
+  Latest->Suffix = Header.Message.substr(Header.Message.rtrim().size());
   Latest->PrefixSize = Header.Prefix.rtrim(' ').size();
   Entry &Next = Latest->Value;
   static_cast<Extent &>(Next) = {LineBegin, LineEnd, LineNumber, Rank};

@@ -51,7 +51,8 @@ private:
   struct Draft {
     Entry Value;
     bool Open = false;
-    bool EndsInReturn = false;
+    /// What the capture put at the end of the record's line, and so of all.
+    std::string Suffix;
     size_t PrefixSize = 0;
   };
 

@@ -76,7 +76,7 @@ std::string_view Translator::keep(std::string_view Text) {
 
 std::optional<Translator::Envelope> Translator::open(Entry &Next) {
   if (Next.Json.empty()) {
-    complain(Next, "bad_header", "a record does not start with a valid time");
+    complain(Next, "bad_header", "the text before this record's JSON is damaged");
     return std::nullopt;
   }
   Json Root;

@@ -34,7 +34,7 @@ void Attachments::start(ParserContext &Context, std::string ParserName) {
   });
   Context.on<records::Link>([this](const records::Link &Link) {
     if (hasRoom())
-      add(Link, link(excerpt(Link.Name), Link.Url), std::nullopt, false);
+      add(Link, webLink(excerpt(Link.Name), Link.Url), std::nullopt, false);
   });
 }
 

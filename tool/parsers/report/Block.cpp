@@ -67,23 +67,20 @@ Value bars(uint64_t RunNs, uint64_t CompileNs, uint64_t CompileWaitNs) {
   return Value::List{RunNs, CompileNs, CompileWaitNs};
 }
 
-/// Browsers skip spaces and control characters to find a scheme, so this lists
-/// what is allowed and not what is dangerous.
-static bool isSafeAddress(StringRef Address) {
-  return Address.starts_with("#") || Address.starts_with("files/") ||
-         Address.starts_with_insensitive("https://") ||
-         Address.starts_with_insensitive("http://");
-}
-
-Value::Map link(std::string_view Text, std::string_view Address,
-                std::string Note) {
-  if (!isSafeAddress(Address))
-    return {{"text",
-             std::string(Text) + " (refused: not an http or https address)"}};
+Value::Map link(std::string_view Text, std::string_view Address, std::string Note) {
   Value::Map Fields{{"text", Text.empty() ? Address : Text}, {"href", Address}};
   if (!Note.empty())
     Fields.emplace_back("note", std::move(Note));
   return Fields;
+}
+
+/// Browsers skip spaces and control characters to find a scheme, so this lists
+/// what is allowed and not what is dangerous.
+Value::Map webLink(std::string_view Text, std::string_view Url) {
+  if (StringRef(Url).starts_with_insensitive("https://") ||
+      StringRef(Url).starts_with_insensitive("http://"))
+    return link(Text, Url);
+  return {{"text", std::string(Text) + " (refused: not an http or https address)"}};
 }
 
 static std::string percentEncoded(std::string_view Text) {

@@ -70,10 +70,10 @@ private:
 Value figure(std::string_view Name, Cell Kind, Value Amount);
 Value bars(uint64_t RunNs, uint64_t CompileNs, uint64_t CompileWaitNs);
 
-/// Text that leads somewhere, if the address is within the report or is a web
-/// address. Any other address is refused. A list of links shows the note.
-Value::Map link(std::string_view Text, std::string_view Address,
-                std::string Note = {});
+/// To a place in the report. A list of links shows the note.
+Value::Map link(std::string_view Text, std::string_view Address, std::string Note = {});
+/// To an address that a user gave. Only the text is left of an unsafe one.
+Value::Map webLink(std::string_view Text, std::string_view Url);
 
 /// Of a section; with a key, of that row of its first table, or else of a
 /// search for the key.

@@ -8,7 +8,7 @@ const LaneGap = 7;
 const AxisHeight = 24;
 const LabelWidth = 170;
 /** Deeper spans share the last row. */
-const MostSpanRows = 10;
+const MostSpanRows = 16;
 
 class Timeline {
   constructor(block) {
