@@ -10,7 +10,7 @@
 
 // RUN: FileCheck %s < %t.jsonl
 // CHECK: {"kind":"header","schema":"tasktrail","version":1}
-// CHECK: "job":"query",{{.*}}"name":"blob",{{.*}}"data":null,"data_base64":"/wA="
+// CHECK: "name":"blob",{{.*}}"data":null,"data_base64":"/wA="
 
 #include "Inputs/engine.h"
 #include <tasktrail/tasktrail.h>

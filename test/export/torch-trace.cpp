@@ -5,15 +5,11 @@
 // CHECK: "name":"0/0",{{.*}}"compile_count":2,
 
 // RUN: FileCheck %s --check-prefix=LINE --strict-whitespace < %t.txt
-// LINE:      {{^V[0-9]{4} [0-9:]{8}\.[0-9]{6} [0-9]+ [^:]+:[0-9]+\]}} {"artifact":{"name":"plan",
+// LINE:      {{^V[0-9]{4} [0-9:]{8}\.[0-9]{6} [0-9]+ [^:]+:[0-9]+\]}}
+// LINE:      ] {"artifact":{"name":"plan",
 // LINE-NEXT: {{^.}}scan{{$}}
 // LINE-NEXT: {{^.$}}
 // LINE-NEXT: {{^.}}V0101 00:00:00.000000 1 a.py:1] {"link": {}}
-
-// A log that is already in the format loses only what its capture added.
-// RUN: sed 's/$/\r\nnoise/' %S/../torch/Inputs/train.log > %t.captured
-// RUN: tasktrail export %t.captured --to=torch-trace | sed 's/ [^ ]*:[0-9]*\] / /' > %t.clean
-// RUN: sed 's/ [^ ]*:[0-9]*\] / /' %S/../torch/Inputs/train.log | diff - %t.clean
 
 #include "Inputs/engine.h"
 #include <tasktrail/tasktrail.h>

@@ -4,13 +4,11 @@
 // RUN: tasktrail report %t.log -o %t.out
 // RUN: FileCheck %s < %t.out/index.html
 // CHECK: "text":"1 process did not exit normally
-// CHECK-SAME: of job doomed, from {{[^"]*}}crash.cpp:[[@LINE+7]]
+// CHECK-SAME: of job doomed, from {{[^"]*}}crash.cpp:[[@LINE+6]]
 
 #include "Inputs/engine.h"
 #include <csignal>
 
 int main() {
-  app::request("doomed", [] {
-    app::runNow("last", [] { raise(SIGKILL); });
-  });
+  app::request("doomed", [] { app::runNow("last", [] { raise(SIGKILL); }); });
 }

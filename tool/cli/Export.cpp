@@ -1,8 +1,7 @@
 // tasktrail export: the log in another tool's format.
 
 #include "parsers/export/Export.h"
-#include "cli/LogSession.h"
-#include "tasktrail/selection.h"
+#include "cli/ListingCommand.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -24,13 +23,10 @@ static Expected<const ExportFormat *> chooseFormat(const Arguments &Given) {
 
 static Error readFilter(const Arguments &Given, StringRef FlagName,
                         const ExportFormat &Format, std::string &List) {
-  List = join(Given.all(FlagName), ",");
   if (Given.has(FlagName) && !(Format.Has & ExportFormat::OfSamples))
     return usageError("--" + FlagName + " chooses samples, so it does not go " +
                       "with --to=" + Format.Name);
-  if (const char *Fault = selection::check(List, selection::ListKind::Names))
-    return usageError("--" + FlagName + "=" + List + ": " + Fault);
-  return Error::success();
+  return nameList(Given, FlagName).moveInto(List);
 }
 
 /// Reads the processes alone, to find the earliest start, and to refuse to

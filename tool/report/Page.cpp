@@ -38,7 +38,8 @@ Value Page::takeFindings() {
     All.Findings.push_back(
         {Level::Good, "No duplicates, no crash and no lost records"});
   Value::List Findings;
-  for (auto [Weight, Name] : {std::pair{Level::Error, "error"},
+  for (auto [Weight, Name] : {std::pair{Level::Incomplete, "error"},
+                              {Level::Error, "error"},
                               {Level::Warning, "warning"},
                               {Level::Note, "note"},
                               {Level::Good, "good"}})

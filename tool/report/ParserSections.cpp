@@ -89,7 +89,9 @@ Value::List ParserSections::blocksOf(const Section &Content) const {
   for (const Table &Each : Content.Tables)
     Blocks.push_back(blockOf(Each));
   for (const Link &Each : Content.Links)
-    Links.emplace_back(FileSizes.count(Each.Url) ? link(Each.Name, pathOfFile(Name, Each.Url)) : webLink(Each.Name, Each.Url));
+    Links.emplace_back(FileSizes.count(Each.Url)
+                           ? link(Each.Name, pathOfFile(Name, Each.Url))
+                           : webLink(Each.Name, Each.Url));
   if (!Links.empty())
     Blocks.push_back(Block("links", "Links").set("links", Links).take());
   return Blocks;

@@ -76,7 +76,8 @@ std::string_view Translator::keep(std::string_view Text) {
 
 std::optional<Translator::Envelope> Translator::open(Entry &Next) {
   if (Next.Json.empty()) {
-    complain(Next, "bad_header", "the text before this record's JSON is damaged");
+    complain(Next, "bad_header",
+             "the text before this record's JSON is damaged");
     return std::nullopt;
   }
   Json Root;

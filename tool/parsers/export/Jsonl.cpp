@@ -5,6 +5,7 @@
 // a new SchemaVersion; adding a field or a kind does not.
 
 #include "log/torch/Records.h"
+#include "parsers/Registry.h"
 #include "parsers/export/Export.h"
 #include "llvm/Support/Base64.h"
 #include "llvm/Support/JSON.h"
@@ -71,22 +72,19 @@ Fields fieldsOf(const Process &Of) {
 }
 
 Fields fieldsOf(const Registration &Of) {
-  constexpr const char *States[] = {"active", "shadowed", "removed"};
   return {{"registry", Of.Registry},
           {"instance", Of.Instance},
           {"key", Of.Key},
           {"cut", Of.KeyCut},
-          {"state", States[unsigned(Of.Final)]},
+          {"state", stateName(Of.Final)},
           {"site", Of.At},
           {"frames", framesOf(Of.Callers)}};
 }
 
 Fields fieldsOf(const Duplicate &Of) {
-  constexpr const char *Winners[] = {"first", "second", "both", "none"};
-  return {
-      {"registry", Of.Second.Registry}, {"instance", Of.Second.Instance},
-      {"key", Of.Second.Key},           {"first", Of.First.At},
-      {"second", Of.Second.At},         {"winner", Winners[unsigned(Of.Kept)]}};
+  return {{"registry", Of.Second.Registry}, {"instance", Of.Second.Instance},
+          {"key", Of.Second.Key},           {"first", Of.First.At},
+          {"second", Of.Second.At},         {"winner", winnerName(Of.Kept)}};
 }
 
 Fields fieldsOf(const Task &Of) {

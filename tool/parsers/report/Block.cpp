@@ -67,7 +67,8 @@ Value bars(uint64_t RunNs, uint64_t CompileNs, uint64_t CompileWaitNs) {
   return Value::List{RunNs, CompileNs, CompileWaitNs};
 }
 
-Value::Map link(std::string_view Text, std::string_view Address, std::string Note) {
+Value::Map link(std::string_view Text, std::string_view Address,
+                std::string Note) {
   Value::Map Fields{{"text", Text.empty() ? Address : Text}, {"href", Address}};
   if (!Note.empty())
     Fields.emplace_back("note", std::move(Note));
@@ -80,7 +81,8 @@ Value::Map webLink(std::string_view Text, std::string_view Url) {
   if (StringRef(Url).starts_with_insensitive("https://") ||
       StringRef(Url).starts_with_insensitive("http://"))
     return link(Text, Url);
-  return {{"text", std::string(Text) + " (refused: not an http or https address)"}};
+  return {
+      {"text", std::string(Text) + " (refused: not an http or https address)"}};
 }
 
 static std::string percentEncoded(std::string_view Text) {

@@ -71,7 +71,8 @@ Value figure(std::string_view Name, Cell Kind, Value Amount);
 Value bars(uint64_t RunNs, uint64_t CompileNs, uint64_t CompileWaitNs);
 
 /// To a place in the report. A list of links shows the note.
-Value::Map link(std::string_view Text, std::string_view Address, std::string Note = {});
+Value::Map link(std::string_view Text, std::string_view Address,
+                std::string Note = {});
 /// To an address that a user gave. Only the text is left of an unsafe one.
 Value::Map webLink(std::string_view Text, std::string_view Url);
 

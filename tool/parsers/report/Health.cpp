@@ -40,7 +40,7 @@ public:
 private:
   struct Tally {
     uint64_t Count = 0;
-    Finding Found{Finding::Level::Error, ""};
+    Finding Found{Finding::Level::Incomplete, ""};
   };
 
   void addRunning(const records::RunningTask &Task) {
@@ -71,7 +71,7 @@ private:
     CrashedInJobs.insert(CrashedInJobs.end(), CrashedInNoJob.begin(),
                          CrashedInNoJob.end());
     if (Crashes)
-      raiseWith({Finding::Level::Error,
+      raiseWith({Finding::Level::Incomplete,
                  counted(Crashes, "process") + " did not exit normally (" +
                      FirstCrashed + (Crashes > 1 ? ", …" : "") +
                      "): a crash, a kill, or still running"},

@@ -22,7 +22,8 @@ constexpr Place overview(unsigned Order) { return {"Overview", Order}; }
 
 /// Something that needs attention.
 struct Finding {
-  enum class Level : uint8_t { Error, Warning, Note, Good };
+  /// Incomplete is an error that casts doubt on the rest of the report.
+  enum class Level : uint8_t { Incomplete, Error, Warning, Note, Good };
   Level Weight;
   std::string Headline;
   /// Where to read more, if anywhere.

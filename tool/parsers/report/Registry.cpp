@@ -1,6 +1,7 @@
 // The report's registry, and the duplicates in it. Equal rows, as each rank of
 // a run has, are shown once with a count.
 
+#include "parsers/Registry.h"
 #include "parsers/Display.h"
 #include "parsers/Json.h"
 #include "parsers/report/Part.h"
@@ -51,10 +52,6 @@ private:
   llvm::StringMap<size_t> Positions;
 };
 
-std::string keyOf(const records::Registration &Add) {
-  return std::string(Add.Key.value_or("(no key)")) + (Add.KeyCut ? "…" : "");
-}
-
 class RegistryPart final : public Part {
 public:
   std::string name() const override { return "registry"; }
@@ -68,27 +65,24 @@ public:
 
 private:
   void addRegistration(const records::Registration &Add) {
-    constexpr const char *States[] = {"active", "shadowed", "removed"};
     Value Caller;
     if (Add.Callers && !Add.Callers->frames().empty())
       Caller = displaySite(Add.Callers->frames().front());
-    Adds.add({keyOf(Add),
+    Adds.add({displayKey(Add),
               std::string(Add.Registry) +
                   (Add.Instance > 1 ? " #" + std::to_string(Add.Instance) : ""),
-              States[unsigned(Add.Final)], siteAndObject(Add.At), Caller,
-              Add.Job});
+              stateName(Add.Final), siteAndObject(Add.At), Caller, Add.Job});
   }
 
   void addDuplicate(const records::Duplicate &Pair) {
-    constexpr const char *Winners[] = {"first", "second", "both", "none"};
     constexpr const char *Verbs[] = {" loses to ", " replaces ", " joins ",
                                      " collides with "};
-    std::string Key = keyOf(Pair.Second);
+    std::string Key = displayKey(Pair.Second);
     std::string First = siteAndObject(Pair.First.At);
     std::string Second = siteAndObject(Pair.Second.At);
     if (Duplicates.add({link(Key, addressOf("Registry", Key)),
                         Pair.Second.Registry, First, Second,
-                        Winners[unsigned(Pair.Kept)]}))
+                        winnerName(Pair.Kept)}))
       Found.addLine(std::string(Pair.Second.Registry) + " “" +
                     excerpt(Key, 80) + "”: " + Second +
                     Verbs[unsigned(Pair.Kept)] + First);

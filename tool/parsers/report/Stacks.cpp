@@ -2,6 +2,7 @@
 
 #include "log/torch/Records.h"
 #include "parsers/Display.h"
+#include "parsers/Registry.h"
 #include "parsers/report/Part.h"
 #include "parsers/report/Trie.h"
 #include "parsers/stacks/SpawnPaths.h"
@@ -49,9 +50,8 @@ private:
           displayLocation(At));
     }
     ++Registrations[Known->second].Weight;
-    std::string_view Key = Add.Key.value_or("");
-    Value::Map Tag = link(Key.empty() ? "(no key)" : excerpt(Key, 60),
-                          addressOf("Registry", Key));
+    std::string Key = displayKey(Add);
+    Value::Map Tag = link(excerpt(Key, 60), addressOf("Registry", Key));
     if (Add.Final == records::Registration::State::Shadowed)
       Tag.emplace_back("state", "shadowed");
     Registrations.tag(Known->second, std::move(Tag));

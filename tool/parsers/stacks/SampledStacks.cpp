@@ -2,6 +2,7 @@
 
 #include "parsers/stacks/SampledStacks.h"
 #include "parsers/Display.h"
+#include "parsers/StageSum.h"
 
 using namespace llvm;
 using namespace tasktrail;
@@ -26,10 +27,8 @@ void SampledStacks::deliver(const records::Process *Proc,
                             const Receiver &Receive) {
   for (const auto &[Key, Total] : Sums) {
     auto [Task, In, Stack] = Key;
-    SampledStack Whole{
-        Proc,          Total.In ? Total.In->Name : "(unattributed)",
-        Total.Job,     {},
-        Total.Samples, Total.CpuNs};
+    SampledStack Whole{Proc, stageName(Total.In), Total.Job,
+                       {},   Total.Samples,       Total.CpuNs};
     for (const records::Site &At : Stack->frames())
       Whole.Frames.push_back(
           {At.Function.empty() ? displayLocation(At) : std::string(At.Function),

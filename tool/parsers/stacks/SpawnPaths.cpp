@@ -3,6 +3,7 @@
 
 #include "parsers/stacks/SpawnPaths.h"
 #include "parsers/Display.h"
+#include "parsers/StageSum.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
@@ -15,8 +16,7 @@ constexpr uint32_t Unresolved = UINT32_MAX;
 std::string_view tasktrail::sliceName(const records::Slice &Slice) {
   const records::Task *Task = Slice.Owner;
   return Task && Task->isJob() ? Task->Job->Name
-         : Task && Task->In    ? Task->In->Name
-                               : "unattributed";
+                               : stageName(Task ? Task->In : nullptr);
 }
 
 std::string SpawnPaths::Step::name() const {

@@ -37,7 +37,7 @@ function drawHistogram(buckets, [ low, high ]) {
   const position = time => Math.max(0, Math.log10(time) - low);
   const tallest = Math.max(...buckets.map(bucket => bucket[2]));
   const drawBucket = ([ from, to, count ]) => element("i", {
-    title : `${formatCount(count)} from ${formatDuration(from)} to ` +
+    title : `${formatCount(count)} from about ${formatDuration(from)} to ` +
                 formatDuration(to),
     style : {
       left : percentOf(position(from), high - low),
