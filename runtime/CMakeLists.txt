@@ -8,6 +8,14 @@ target_compile_options(tasktrail-runtime PRIVATE
   -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-builtin -fno-plt
   -fasynchronous-unwind-tables -ffunction-sections -fdata-sections)
 
+# Most of the code runs once or waits on the kernel, so only the paths that
+# every task takes are built for speed.
+if(CMAKE_BUILD_TYPE STREQUAL "Release")
+  target_compile_options(tasktrail-runtime PRIVATE $<IF:$<CXX_COMPILER_ID:Clang>,-Oz,-Os>)
+  set_source_files_properties(Coroutines.cpp Tasks.cpp Text.cpp Values.cpp
+    PROPERTIES COMPILE_OPTIONS -O2)
+endif()
+
 # Threads keep pointers into the library, so it is never unloaded. Binding at
 # load time keeps the loader out of signal handlers.
 target_link_options(tasktrail-runtime PRIVATE

@@ -17,11 +17,20 @@
 
 // NOLINTBEGIN(performance-no-int-to-ptr): the data is only passed on.
 
-// Thunk N passes N as a sixth argument. Each takes ThunkSize bytes.
-#if defined(__x86_64__)
-#define TASKTRAIL_THUNK "endbr64\nmovl $.Lthunk, %r9d\njmp "
+// Thunk N passes N as a sixth argument. The jump is spelled out, since an
+// assembler would shorten the last few.
+#if defined(__x86_64__) && defined(__CET__)
+#define TASKTRAIL_THUNK                                                        \
+  "endbr64\nmovw $.Lthunk, %r9w\n.byte 0xe9\n.long tasktrail_run_callback - "  \
+  ". - 4"
+#define TASKTRAIL_THUNK_SIZE 14
+#elif defined(__x86_64__)
+#define TASKTRAIL_THUNK                                                        \
+  "movw $.Lthunk, %r9w\n.byte 0xe9\n.long tasktrail_run_callback - . - 4"
+#define TASKTRAIL_THUNK_SIZE 10
 #elif defined(__aarch64__)
-#define TASKTRAIL_THUNK "hint #34\nmov w5, #.Lthunk\nb "
+#define TASKTRAIL_THUNK "hint #34\nmov w5, #.Lthunk\nb tasktrail_run_callback"
+#define TASKTRAIL_THUNK_SIZE 12
 #else
 #error "tasktrail supports x86-64 and AArch64"
 #endif
@@ -38,8 +47,7 @@ asm(".pushsection .text.tasktrail_thunks, \"ax\", @progbits\n"
     ".cfi_startproc\n"
     ".set .Lthunk, 0\n"
     ".rept " TASKTRAIL_EXPAND(TASKTRAIL_THUNK_COUNT) "\n"
-    TASKTRAIL_THUNK "tasktrail_run_callback\n"
-    ".balign 16\n"
+    TASKTRAIL_THUNK "\n"
     ".set .Lthunk, .Lthunk + 1\n"
     ".endr\n"
     ".cfi_endproc\n"
@@ -48,9 +56,8 @@ asm(".pushsection .text.tasktrail_thunks, \"ax\", @progbits\n"
 
 namespace tasktrail::rt {
 
-constexpr size_t ThunkSize = 16;
 [[gnu::visibility("hidden")]] extern char
-    Thunks[TASKTRAIL_THUNK_COUNT][ThunkSize] asm("tasktrail_thunks");
+    Thunks[TASKTRAIL_THUNK_COUNT][TASKTRAIL_THUNK_SIZE] asm("tasktrail_thunks");
 
 namespace {
 
@@ -146,11 +153,11 @@ callInSlice(void *Function, const uintptr_t *Arguments) {
 
 [[gnu::used]] uintptr_t
 runCallback(uintptr_t A, uintptr_t B, uintptr_t C, uintptr_t D, uintptr_t E,
-            unsigned Thunk) asm("tasktrail_run_callback");
+            uintptr_t Thunk) asm("tasktrail_run_callback");
 __attribute__((no_sanitize("undefined"))) uintptr_t
 runCallback(uintptr_t A, uintptr_t B, uintptr_t C, uintptr_t D, uintptr_t E,
-            unsigned Thunk) {
-  const Binding &Bound = Bindings[Thunk];
+            uintptr_t Thunk) {
+  const Binding &Bound = Bindings[Thunk & UINT16_MAX];
   uintptr_t Arguments[MaxArguments] = {A, B, C, D, E};
   uintptr_t &Data = Arguments[Bound.DataIndex];
   bool Entered = enterCallback(Bound, Data);

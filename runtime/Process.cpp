@@ -45,17 +45,6 @@ void SpinLock::backOff() {
   sys(SYS_nanosleep, &Moment, nullptr);
 }
 
-static int32_t findRank() {
-  for (const char *Name : {"RANK", "OMPI_COMM_WORLD_RANK", "PMIX_RANK",
-                           "PMI_RANK", "MV2_COMM_WORLD_RANK", "SLURM_PROCID"}) {
-    const char *Value = getenv(Name);
-    uint64_t Rank = 0;
-    if (Value && selection::parseNumber(Value, Rank) && Rank <= INT32_MAX)
-      return static_cast<int32_t>(Rank);
-  }
-  return -1;
-}
-
 /// Returns whether the options ask this process for a log.
 static bool readOptions() {
   Process.Given = Options::defaults();
@@ -81,7 +70,7 @@ static bool readOptions() {
       warn("%s has no dir=DIR; not recording", OptionsVariable);
     return false;
   }
-  Process.Rank = findRank();
+  Process.Rank = launcherRank();
   return Wanted.Ranks.empty() ||
          selection::selectsNumber(Wanted.Ranks, selection::ListKind::Numbers,
                                   std::max(Process.Rank, 0));

@@ -5,6 +5,9 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
 
 namespace tasktrail::format {
 
@@ -19,6 +22,19 @@ inline uint32_t crc32cByBits(uint32_t Crc, const unsigned char *Bytes,
 }
 
 #ifdef __x86_64__
+/// __builtin_cpu_supports would add a constructor and 5 KB to the runtime.
+inline bool hasCrcInstruction() {
+  // 0 until asked, since a virtual machine takes microseconds to answer.
+  static unsigned Features;
+  unsigned Known = __atomic_load_n(&Features, __ATOMIC_RELAXED);
+  if (!Known) {
+    unsigned Unused[3];
+    __cpuid(1, Unused[0], Unused[1], Known, Unused[2]);
+    __atomic_store_n(&Features, Known, __ATOMIC_RELAXED);
+  }
+  return Known & bit_SSE4_2;
+}
+
 __attribute__((target("sse4.2"))) inline uint32_t
 crc32cByWords(uint32_t Crc, const unsigned char *Bytes, size_t Size) {
   for (uint64_t Word; Size >= sizeof(Word); Size -= sizeof(Word)) {
@@ -35,9 +51,7 @@ crc32cByWords(uint32_t Crc, const unsigned char *Bytes, size_t Size) {
 inline uint32_t crc32c(const void *Data, size_t Size) {
   const auto *Bytes = static_cast<const unsigned char *>(Data);
 #ifdef __x86_64__
-  // The runtime may get here before any constructor has run.
-  __builtin_cpu_init();
-  if (__builtin_cpu_supports("sse4.2"))
+  if (hasCrcInstruction())
     return ~crc32cByWords(~0U, Bytes, Size);
 #endif
   return ~crc32cByBits(~0U, Bytes, Size);

@@ -12,6 +12,7 @@
 
 #include "selection.h"
 #include <stdio.h>
+#include <stdlib.h>
 
 namespace tasktrail {
 
@@ -242,6 +243,18 @@ struct Options {
     return true;
   }
 };
+
+/// The rank that torchrun, MPI or Slurm gave this process, or -1.
+inline int32_t launcherRank() {
+  for (const char *Name : {"RANK", "OMPI_COMM_WORLD_RANK", "PMIX_RANK",
+                           "PMI_RANK", "MV2_COMM_WORLD_RANK", "SLURM_PROCID"}) {
+    const char *Value = getenv(Name);
+    uint64_t Rank = 0;
+    if (Value && selection::parseNumber(Value, Rank) && Rank <= INT32_MAX)
+      return static_cast<int32_t>(Rank);
+  }
+  return -1;
+}
 
 /// Adds one pair to a value of TASKTRAIL_OPTIONS, quoted so that any Value
 /// reads back unchanged.
