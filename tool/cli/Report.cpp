@@ -5,6 +5,7 @@
 #include "parsers/Display.h"
 #include "report/Folder.h"
 #include "report/ParserSections.h"
+#include "report/Problems.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Path.h"
 #include <set>
@@ -60,7 +61,7 @@ static Expected<int> writeReport(const Arguments &Given) {
   if (Error Failed = Target.open())
     return std::move(Failed);
 
-  // The user's go first, so that the bundled ones can tell of their failures.
+  Problems Damage(Parsers.sink(), Session->path());
   for (LoadedParser &Each : Loaded)
     Parsers.add(*Each.Analysis, [&](Output Piece) {
       writeIfFile(Target, Each.Sections.name(), Piece);
@@ -78,6 +79,7 @@ static Expected<int> writeReport(const Arguments &Given) {
   Page Report;
   for (std::unique_ptr<Part> &Each : Parts)
     Report.add(std::move(Each->Result));
+  Report.add(Damage.take());
   for (const LoadedParser &Each : Loaded)
     Each.Sections.addTo(Report);
   Target.append("index.html", Report.takeHtml());

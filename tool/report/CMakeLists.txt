@@ -13,6 +13,6 @@ foreach(file ${script_files})
 endforeach()
 configure_file(Assets.inc.in Assets.inc @ONLY)
 
-add_library(tasktrail-report OBJECT Folder.cpp Page.cpp ParserSections.cpp)
+add_library(tasktrail-report OBJECT Folder.cpp Page.cpp ParserSections.cpp Problems.cpp)
 target_include_directories(tasktrail-report PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(tasktrail-report PUBLIC tasktrail-parsers)
