@@ -1,7 +1,7 @@
 // The interface of an analysis: records in, outputs out.
 //
 // A parser asks for the kinds of record it wants, keeps what state it likes and
-// returns values, which the driver writes. One that throws is counted and named
+// returns values, which the driver writes. One that fails is counted and named
 // while the others go on. A parser built outside the project needs this header
 // and the standard library, and ends with TASKTRAIL_PARSER.
 
@@ -111,10 +111,12 @@ public:
   /// Hands over an output, or a piece of one, so that it need not be held.
   virtual void emit(Output Piece) = 0;
 
-protected:
-  ~ParserContext() = default;
+  /// What `on` is made of.
   virtual void subscribe(std::string_view Kind,
                          std::function<void(const void *)> Handle) = 0;
+
+protected:
+  ~ParserContext() = default;
 };
 
 class Parser {

@@ -8,9 +8,13 @@ using namespace tasktrail;
 
 constexpr uint64_t DefaultTextRows = 50;
 
+Flag tasktrail::formatFlag() {
+  return {"format", "FORMAT", "text (the default), jsonl or csv"};
+}
+
 std::vector<Flag> tasktrail::withListingFlags(std::vector<Flag> Own) {
   Own.insert(Own.end(),
-             {{"format", "FORMAT", "text (the default), jsonl or csv"},
+             {formatFlag(),
               {"sort", "FIELD", "Largest numbers first, or text in order"},
               {"reverse", "", "Sort the other way"},
               {"top", "N",

@@ -9,6 +9,7 @@
 
 namespace tasktrail {
 
+Flag formatFlag();
 /// Adds the flags of a listing to a command's own.
 std::vector<Flag> withListingFlags(std::vector<Flag> Own);
 /// The same, with those of a log too.

@@ -10,7 +10,8 @@ using namespace llvm;
 using namespace tasktrail;
 
 void Printer::printTable(const Table &Piece) {
-  appendTable(Piece, std::exchange(LastName, Piece.Name) == Piece.Name);
+  std::pair Shape(Piece.Name, Piece.Columns.size());
+  appendTable(Piece, std::exchange(Last, Shape) == Shape);
 }
 
 void Printer::print(const Output &Piece) {

@@ -24,7 +24,8 @@ protected:
 private:
   void printTable(const Table &Piece);
 
-  std::optional<std::string> LastName;
+  /// The name of the last table, and how many columns it had.
+  std::optional<std::pair<std::string, size_t>> Last;
 };
 
 std::unique_ptr<Printer> jsonlPrinter();

@@ -3,6 +3,7 @@
 
 #include "cli/LogSession.h"
 #include "parsers/Display.h"
+#include "parsers/OutsideParser.h"
 #include "report/Folder.h"
 #include "report/ParserSections.h"
 #include "report/Problems.h"

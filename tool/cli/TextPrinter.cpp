@@ -41,8 +41,8 @@ public:
 
 private:
   void appendText(std::string_view Text) override {
-    Out +=
-        (std::exchange(Printed, false) ? "\n" : "") + terminalSafe(Text) + "\n";
+    Out += (std::exchange(Printed, false) ? "\n" : "") +
+           terminalSafe(Text, "\n") + "\n";
   }
 
   void appendTable(const Table &Piece, bool Continues) override {

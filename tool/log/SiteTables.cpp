@@ -57,8 +57,8 @@ bool SiteTables::readRecord(StringRef Rest, StringRef Object) {
                     Of(Skipped), Of(Object)})
            .second)
     return true;
-  auto *At = new (Arena.Allocate<records::Site>())
-      records::Site{File, Record.Line, Record.Column, Function, Macro, Object};
+  const records::Site *At = &Places.emplace_back(
+      records::Site{File, Record.Line, Record.Column, Function, Macro, Object});
   TableSite &Added =
       Sites.emplace_back(TableSite{Record.Kind, Rule, {}, {}, At, Path, In});
   if (Record.Key)

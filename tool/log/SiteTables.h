@@ -9,6 +9,7 @@
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBufferRef.h"
 #include "llvm/Support/StringSaver.h"
+#include <deque>
 #include <set>
 
 namespace tasktrail {
@@ -49,6 +50,7 @@ private:
 
   llvm::BumpPtrAllocator Arena;
   llvm::UniqueStringSaver Strings{Arena};
+  std::deque<records::Site> Places;
   std::vector<TableSite> Sites;
   /// The numbers of each site, and the addresses of its saved texts.
   std::set<std::array<uintptr_t, 10>> Seen;

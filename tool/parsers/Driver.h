@@ -9,9 +9,6 @@
 
 namespace tasktrail {
 
-/// Loads a parser that was built outside the project.
-llvm::Expected<std::unique_ptr<Parser>> loadParser(llvm::StringRef Path);
-
 /// What records and outputs point to lasts as long as the driver.
 class Driver {
 public:
@@ -34,7 +31,7 @@ private:
         : Records(Records), Analysis(Analysis), Receive(std::move(Receive)) {}
     void start();
     void finish();
-    void emit(Output Piece) override { Receive(std::move(Piece)); }
+    void emit(Output Piece) override;
 
   private:
     void subscribe(std::string_view Kind, RecordHandler Handle) override;
