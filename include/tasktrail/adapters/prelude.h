@@ -4,6 +4,9 @@
 // It may meet preprocessed input, in which no macro is expanded, and the macros
 // of a precompiled header. So it uses no macros, and only reserved names.
 //
+// What runs around a task is always inlined, and has no debug info, so that it
+// shows in no stack.
+//
 // A wrapper is built with no task. Just before the spawning call, when the
 // stage is known, the site's probe calls __arm, __rewrap or __lend.
 
@@ -168,7 +171,8 @@ struct __task {
   __token __id;
 
   template <class... _A>
-  [[gnu::__nodebug__]] auto operator()(_A &&...__a) & noexcept(
+  [[gnu::__always_inline__, gnu::__nodebug__]] auto
+  operator()(_A &&...__a) & noexcept(
       noexcept(__tasktrail::__call(__declval<_F &>(), __declval<_A>()...)))
       -> decltype(__tasktrail::__call(__declval<_F &>(), __declval<_A>()...)) {
     __slice __running(__id);
@@ -176,7 +180,8 @@ struct __task {
                                static_cast<_A &&>(__a)...);
   }
   template <class... _A>
-  [[gnu::__nodebug__]] auto operator()(_A &&...__a) && noexcept(
+  [[gnu::__always_inline__, gnu::__nodebug__]] auto
+  operator()(_A &&...__a) && noexcept(
       noexcept(__tasktrail::__call(__declval<_F>(), __declval<_A>()...)))
       -> decltype(__tasktrail::__call(__declval<_F>(), __declval<_A>()...)) {
     __slice __running(__id);
@@ -188,9 +193,9 @@ struct __task {
   // a const operator that the program never calls.
   template <class... _A, class = decltype(__tasktrail::__call(
                              __declval<_F &>(), __declval<_A>()...))>
-  [[gnu::__nodebug__]] decltype(auto) operator()(_A &&...__a) const & noexcept(
-      noexcept(__tasktrail::__call(__declval<const _F &>(),
-                                   __declval<_A>()...))) {
+  [[gnu::__always_inline__, gnu::__nodebug__]] decltype(auto)
+  operator()(_A &&...__a) const & noexcept(noexcept(
+      __tasktrail::__call(__declval<const _F &>(), __declval<_A>()...))) {
     __slice __running(__id);
     return __tasktrail::__call(
         static_cast<const _F &>(__tasktrail::__unwrap(__held)),
@@ -215,7 +220,8 @@ struct __task<_F, _Held, _R(_A...), _Noexcept> {
   [[__no_unique_address__]] _Held __held;
   __token __id;
 
-  [[gnu::__nodebug__]] _R operator()(_A... __a) noexcept(_Noexcept) {
+  [[gnu::__always_inline__, gnu::__nodebug__]] _R
+  operator()(_A... __a) noexcept(_Noexcept) {
     __slice __running(__id);
     return __tasktrail::__unwrap(__held)(static_cast<_A &&>(__a)...);
   }
@@ -226,7 +232,8 @@ struct __task<_F, _Held, _R(_A...) const, _Noexcept> {
   [[__no_unique_address__]] _Held __held;
   __token __id;
 
-  [[gnu::__nodebug__]] _R operator()(_A... __a) const noexcept(_Noexcept) {
+  [[gnu::__always_inline__, gnu::__nodebug__]] _R operator()(_A... __a) const
+      noexcept(_Noexcept) {
     __slice __running(__id);
     return __tasktrail::__unwrap(__held)(static_cast<_A &&>(__a)...);
   }
