@@ -174,11 +174,12 @@ void BodyReader::noteInsert(const Expr *Map, const Expr *Key,
     return;
   bool IsNamed = isNamedLikeRegistry(F);
   QualType KeyType = bare(Key)->getType();
-  if (!isText(KeyType) && !(IsNamed && isKey(KeyType)))
+  if (!isText(KeyType) &&
+      !(IsNamed && (isKey(KeyType) || KeyType->isDependentType())))
     return;
   // A cache stores what it made, and hands it back.
   Words Name(rules::simpleName(F));
-  if (Name.has("get find lookup cache cached") ||
+  if (Name.has("get find lookup load cache cached") ||
       Words(Into->Name).has("cache"))
     return;
   auto HoldsFactory = [&](const Expr *E) {

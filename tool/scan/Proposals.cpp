@@ -156,7 +156,9 @@ std::vector<Proposal> Proposer::registries() const {
                                   {"duplicates", Add.Duplicates},
                                   {"remove", findRemove(Add.Container)}});
     auto PassesKey = [&](const Slot &S) {
-      return function(S.first).Keys.count(S.second) &&
+      // A key with steps is read from an object, which is what is passed on.
+      return (function(S.first).Keys.count(S.second) ||
+              StringRef(Add.Key).find_first_of(".>") != StringRef::npos) &&
              Words(S.first).has("add define install register registrar "
                                 "registerer registrator registration");
     };
@@ -229,9 +231,10 @@ std::vector<Proposal> Proposer::compiles() const {
     auto Guess = Known.Guesses.find(Section::Compiles);
     if (Guess == Known.Guesses.end() || !isInterface(Name, Known))
       continue;
+    // A C function starts with its library's name.
     auto [Scope, Own] = StringRef(Name).rsplit("::");
     std::string Engine =
-        titleFor(Scope, "compile recompile compiler build program kernel");
+        Own.empty() ? Words(Name).first().str() : titleFor(Scope, "compiler");
     Proposal &P = All.emplace_back(
         Proposal{Name, BySignature, {{"engine", Engine}, {"call", Name}}, {}});
     append_range(P.Keys, Guess->second);

@@ -11,7 +11,7 @@ namespace tasktrail::scan {
 
 constexpr StringRef CallableWords =
     "f fn fun func function functor callable callback closure handler job "
-    "lambda runnable task work";
+    "lambda routine runnable task work";
 
 const CXXRecordDecl *classOf(QualType T) {
   if (T.isNull())
@@ -142,7 +142,9 @@ bool isFactory(QualType T) {
 }
 
 const CXXMethodDecl *runMethod(QualType T) {
-  return findMethod(classOf(pointee(T)), [](const CXXMethodDecl *Method) {
+  QualType Object =
+      T->isLValueReferenceType() && pointee(T).isNull() ? T : pointee(T);
+  return findMethod(classOf(Object), [](const CXXMethodDecl *Method) {
     return Method->isVirtual() &&
            (Method->getOverloadedOperator() == OO_Call ||
             Words(rules::simpleName(Method)).without("do task job") == "run" ||

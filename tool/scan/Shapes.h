@@ -21,7 +21,8 @@ bool isCallable(const clang::ParmVarDecl *P);
 /// Something that makes or does things: a callable, a function pointer, a
 /// pointer to a polymorphic class, or a struct that holds one of those.
 bool isFactory(clang::QualType T);
-/// For a pointer to a task object, the virtual method that runs it.
+/// For a pointer or reference to a task object, the virtual method that runs
+/// it.
 const clang::CXXMethodDecl *runMethod(clang::QualType T);
 
 /// As a rule would write it: `$name`, or else `$N`.

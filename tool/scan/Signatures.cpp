@@ -10,10 +10,10 @@ using namespace clang;
 
 namespace tasktrail::scan {
 
-constexpr StringRef AccessorWords = "get is has can should set";
+constexpr StringRef AccessorWords = "get is has can should needs set";
 constexpr StringRef UndoWords =
     "unregister deregister remove erase clear reset free destroy delete "
-    "release dispose cancel";
+    "release dispose cancel cleanup";
 
 static Words classWords(const FunctionDecl *F) {
   const auto *Method = dyn_cast<CXXMethodDecl>(F);
@@ -72,11 +72,19 @@ static RuleText guessRegistry(const FunctionDecl *F) {
                   : Name.has("register") ||
                         (Name.has("add insert define install") &&
                          (isNamedLikeRegistry(F) || Name.has("factory")));
-  if (!Adds || Name.has(UndoWords) || Name.startsWith(AccessorWords))
+  if (!Adds || Name.has("cache") || Name.has(UndoWords) ||
+      Name.startsWith(AccessorWords))
     return {};
-  const ParmVarDecl *Key = textParameter(F, "name key id");
+  const ParmVarDecl *Key = findParameter(F, [](const ParmVarDecl *P) {
+    return (isText(P->getType()) || P->getType()->isDependentType()) &&
+           Words(rules::simpleName(P)).has("name key id");
+  });
   if (!Key)
-    Key = findParameter(F, [](auto *P) { return isText(P->getType()); });
+    Key = findParameter(F, [](const ParmVarDecl *P) {
+      return isText(P->getType()) &&
+             !Words(rules::simpleName(P))
+                  .has("help description doc message msg");
+    });
   // The first parameter of a C function is often the registry itself.
   bool HasFactory = findParameter(F, [&](const ParmVarDecl *P) {
     return isFactory(P->getType()) &&
@@ -93,7 +101,10 @@ static RuleText guessRegistry(const FunctionDecl *F) {
 }
 
 static bool isNamedLikeSpawn(const FunctionDecl *F) {
-  if (isa<CXXConstructorDecl>(F))
+  // What takes an argv starts a process.
+  if (isa<CXXConstructorDecl>(F) || findParameter(F, [](const ParmVarDecl *P) {
+        return rules::simpleName(P) == "argv";
+      }))
     return false;
   Words Name(rules::simpleName(F));
   if (Name.has(UndoWords) || Name.startsWith(AccessorWords) ||
@@ -114,7 +125,8 @@ static RuleText guessCompile(const FunctionDecl *F) {
   if (!Compiles || isa<CXXConstructorDecl, CXXDestructorDecl>(F) ||
       F->isConstexpr() || Name.has(UndoWords) || Name.has(AccessorWords) ||
       Name.has("time unit units option options flag flags error errors context "
-               "callback command commands count layer create add"))
+               "callback command commands count layer create add size cost "
+               "estimate request"))
     return {};
   if (const ParmVarDecl *Label = textParameter(F, "name label id"))
     return {{"label", parameterValue(Label)}};
@@ -128,7 +140,7 @@ static RuleText guessCompile(const FunctionDecl *F) {
 
 void readSignature(const FunctionDecl *F, Function &Known) {
   for (const ParmVarDecl *P : F->parameters())
-    if (isKey(P->getType()))
+    if (isKey(P->getType()) || P->getType()->isDependentType())
       Known.Keys.insert(P->getFunctionScopeIndex());
   // A queue of T is no pool, even where T happens to be callable.
   if (F->isTemplateInstantiation())

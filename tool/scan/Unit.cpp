@@ -162,6 +162,11 @@ static bool isCandidate(const FunctionDecl *F) {
          !isImplementation(F);
 }
 
+static bool isPublic(const Decl *D) {
+  const auto *Class = dyn_cast<CXXRecordDecl>(D->getDeclContext());
+  return !Class || (D->getAccess() == AS_public && isPublic(Class));
+}
+
 bool Visitor::VisitFunctionDecl(FunctionDecl *F) {
   if (F->isInvalidDecl() || F->getLocation().isInvalid())
     return true;
@@ -179,7 +184,7 @@ bool Visitor::VisitFunctionDecl(FunctionDecl *F) {
     Known.Place = shortPath(File.Path) + ":" +
                   std::to_string(locate(F->getLocation()).Line);
   Known.IsOwn |= File.IsProject || File.IsRequested;
-  Known.IsPublic |= F->getAccess() == AS_public || F->getAccess() == AS_none;
+  Known.IsPublic |= isPublic(F);
   readSignature(F, Known);
   if (HasBody)
     readBody(F, Known, Code.Drained);

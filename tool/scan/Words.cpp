@@ -12,6 +12,8 @@ Words::Words(StringRef Identifier) {
   char Previous = 0;
   for (size_t I = 0; I != Identifier.size(); Previous = Identifier[I++]) {
     char C = Identifier[I];
+    if (isDigit(C) && !List.empty())
+      List.back() += C;
     if (!isAlpha(C))
       continue;
     bool LowerFollows =
@@ -24,7 +26,7 @@ Words::Words(StringRef Identifier) {
 }
 
 static bool isIn(StringRef Word, StringRef Vocabulary) {
-  return is_contained(split(Vocabulary, ' '), Word);
+  return is_contained(split(Vocabulary, ' '), Word.rtrim("0123456789"));
 }
 
 bool Words::has(StringRef Vocabulary) const {
@@ -37,6 +39,10 @@ bool Words::startsWith(StringRef Vocabulary) const {
 
 bool Words::endsWith(StringRef Vocabulary) const {
   return !List.empty() && isIn(List.back(), Vocabulary);
+}
+
+StringRef Words::first() const {
+  return List.empty() ? StringRef() : List.front();
 }
 
 std::string Words::without(StringRef Vocabulary) const {

@@ -9,8 +9,8 @@
 
 namespace tasktrail::scan {
 
-/// "addJITTask_2" is "add", "jit" and "task". A vocabulary is lower-case words
-/// separated by spaces.
+/// "addJITTask2" is "add", "jit" and "task2". A vocabulary is lower-case words
+/// separated by spaces, and final digits do not count against it.
 class Words {
 public:
   explicit Words(llvm::StringRef Identifier);
@@ -18,6 +18,7 @@ public:
   bool has(llvm::StringRef Vocabulary) const;
   bool startsWith(llvm::StringRef Vocabulary) const;
   bool endsWith(llvm::StringRef Vocabulary) const;
+  llvm::StringRef first() const;
   /// Joins with "-" the words that are not in \p Vocabulary.
   std::string without(llvm::StringRef Vocabulary) const;
 
