@@ -2,6 +2,7 @@
 
 #include "cli/Command.h"
 #include "cli/Installation.h"
+#include "cli/RulesStamp.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -29,7 +30,7 @@ static Expected<int> printFlags(const Arguments &Given) {
   }
   std::vector<std::string> Words;
   if (Compile || !Link)
-    append_range(Words, compileFlags());
+    append_range(Words, compileFlags(nearbyRulesFiles()));
   if (Link || !Compile)
     append_range(Words, linkFlags());
   outs() << join(map_range(Words, escapeForShell), " ") << "\n";

@@ -1,6 +1,7 @@
 // Finds everything relative to the executable, so a prefix can be moved.
 
 #include "cli/Installation.h"
+#include "cli/RulesStamp.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -27,9 +28,10 @@ static std::vector<std::string> neverUnused(std::vector<std::string> Flags) {
   return Flags;
 }
 
-std::vector<std::string> tasktrail::compileFlags() {
+std::vector<std::string>
+tasktrail::compileFlags(ArrayRef<std::string> RulesFiles) {
   return neverUnused({"-fplugin=" + installedPath("lib/tasktrail.so"),
-                      "-I" + installedPath("include")});
+                      "-I" + installedPath("include"), stampFlag(RulesFiles)});
 }
 
 std::vector<std::string> tasktrail::linkFlags() {

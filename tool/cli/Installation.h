@@ -3,6 +3,7 @@
 #ifndef TASKTRAIL_CLI_INSTALLATION_H
 #define TASKTRAIL_CLI_INSTALLATION_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <string>
 #include <vector>
@@ -17,7 +18,7 @@ std::string versionText();
 
 /// Both work at any place on a command line. A step that has no use for one
 /// does not warn.
-std::vector<std::string> compileFlags();
+std::vector<std::string> compileFlags(llvm::ArrayRef<std::string> RulesFiles);
 std::vector<std::string> linkFlags();
 
 } // namespace tasktrail

@@ -7,7 +7,6 @@
 
 #include "cli/Command.h"
 #include "cli/Installation.h"
-#include "cli/RulesStamp.h"
 #include "rules/Rules.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -115,10 +114,8 @@ static bool wasStartedByCcache() {
 static Expected<std::vector<std::string>> addedFlags(const Request &Asked) {
   std::vector<std::string> Flags;
   // The header's folder is among the flags, so preprocessing needs them too.
-  if (!Asked.Sources.empty()) {
-    Flags = compileFlags();
-    Flags.insert(Flags.end() - 1, stampFlag(rulesFiles(Asked)));
-  }
+  if (!Asked.Sources.empty())
+    Flags = compileFlags(rulesFiles(Asked));
   if (!Asked.HasLinkerInput || Asked.OnlyPreprocesses ||
       Asked.StopsBeforeLinking)
     return Flags;

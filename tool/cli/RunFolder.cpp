@@ -4,6 +4,7 @@
 #include "cli/RunFolder.h"
 #include "cli/LogSession.h"
 #include "tasktrail/log_format.h"
+#include "tasktrail/options.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -18,15 +19,6 @@ using namespace tasktrail;
 
 /// Logs name a program's data, so they are private.
 constexpr mode_t FolderMode = 0700;
-
-static std::optional<int> ownRank() {
-  int Rank = 0;
-  for (const char *Variable : {"RANK", "OMPI_COMM_WORLD_RANK", "PMIX_RANK",
-                               "PMI_RANK", "SLURM_PROCID"})
-    if (!StringRef(getenv(Variable)).getAsInteger(10, Rank))
-      return Rank;
-  return std::nullopt;
-}
 
 static Expected<std::string> makeNewFolder() {
   if (std::error_code Failed = sys::fs::create_directories(RunsFolder))
@@ -61,7 +53,8 @@ Error RunFolder::lock() const {
 
 Expected<RunFolder> RunFolder::claim(StringRef Named) {
   RunFolder Claimed;
-  Claimed.Rank = ownRank();
+  if (int Rank = launcherRank(); Rank >= 0)
+    Claimed.Rank = Rank;
   Claimed.Shown = Named.str();
   Claimed.Made = Named.empty();
   if (Named.empty()) {
