@@ -42,4 +42,5 @@ config.substitutions += [
     ("%plain", f"clang++ -std=c++20 -pthread {include}"),
     ("%record", "rm -rf %t.log && tasktrail run -o %t.log"),
     ("%root", str(source)),
+    ("%unpack", "rm -rf %t && split-file %s %t && cd %t"),
 ]

@@ -4,7 +4,6 @@
 #include "cli/Installation.h"
 #include "rules/Rules.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -22,9 +21,8 @@ static std::string hashOfFile(const std::string &Path) {
 }
 
 std::string tasktrail::stampFlag(ArrayRef<std::string> RulesFiles) {
-  // The presets and adapters are inside the plugin.
-  std::string Text = hashOfFile(installedPath(
-      "lib/tasktrail-clang" + std::to_string(LLVM_VERSION_MAJOR) + ".so"));
+  // The loader holds a digest of the plugin, presets and adapters included.
+  std::string Text = hashOfFile(installedPath("lib/tasktrail.so"));
   for (const std::string &Path : RulesFiles) {
     std::error_code Unknown;
     Text += " " + std::filesystem::proximate(Path, Unknown).string() + " " +
