@@ -22,8 +22,8 @@ const std::vector<records::Site> &StoredStack::frames() const {
 }
 
 /// The loader, what starts programs, threads and dlopen, and our own runtime.
-static bool isMachinery(const Module &In) {
-  StringRef Name = sys::path::filename(In.Path);
+static bool isMachinery(const Module *In) {
+  StringRef Name = In ? sys::path::filename(In->Path) : "";
   return any_of(std::array{"ld-linux", "ld-musl", "libc.so", "libdl.so",
                            "libpthread.so", "libtasktrail.so"},
                 [&](StringRef Start) { return Name.starts_with(Start); });
@@ -40,12 +40,16 @@ std::vector<records::Site> CallerStack::name(ArrayRef<Frame> Frames,
                                              Symbolizer &Names) const {
   std::vector<records::Site> Callers;
   for (const Frame &Each : Frames) {
-    if (Each.In && isMachinery(*Each.In))
+    if (isMachinery(Each.In))
       continue;
     bool IsSite = &Each == Frames.begin();
+    // Where it has no name, this is how _start is known.
+    bool IsEntry =
+        !IsSite && &Each == &Frames.back() && isMachinery((&Each)[-1].In);
     for (const records::Site &Caller :
          Names.frames(Each.In, Each.Address - 1).drop_front(IsSite))
-      if (Callers.size() != Wanted && !isStartUp(Caller))
+      if (Callers.size() != Wanted && !isStartUp(Caller) &&
+          !(IsEntry && Caller.Function.empty()))
         Callers.push_back(Caller);
   }
   return Callers;

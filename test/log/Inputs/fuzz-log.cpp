@@ -1,0 +1,62 @@
+// A libFuzzer target for the native reader. It includes the reader's sources,
+// since one instrumented compile is much quicker than ten.
+
+// NOLINTBEGIN(bugprone-suspicious-include)
+#include "log/Decompress.cpp"
+#include "log/Input.cpp"
+#include "log/Sink.cpp"
+#include "log/Symbolizer.cpp"
+#include "log/native/Assembly.cpp"
+#include "log/native/Catalog.cpp"
+#include "log/native/ChunkFile.cpp"
+#include "log/native/LaneRecords.cpp"
+#include "log/native/NativeFormat.cpp"
+#include "log/native/Registries.cpp"
+#include "log/native/Stacks.cpp"
+#include "log/native/Survey.cpp"
+#include "log/native/Totals.cpp"
+// NOLINTEND(bugprone-suspicious-include)
+
+/// Makes each chunk's header valid and unsealed, so mutations reach the
+/// records.
+static void passChecksums(std::string &Bytes) {
+  for (size_t At = 0; At + sizeof(ChunkHeader) <= Bytes.size();
+       At += ChunkAlignment) {
+    ChunkHeader Header;
+    std::memcpy(&Header, &Bytes[At], sizeof(Header));
+    if (Header.Magic != ChunkMagic)
+      continue;
+    Header.HeaderChecksum =
+        crc32c(&Header, offsetof(ChunkHeader, HeaderChecksum));
+    Header.Seal = 0;
+    std::memcpy(&Bytes[At], &Header, sizeof(Header));
+  }
+}
+
+static void checkTimes(const records::Times &Of) {
+  if (Of.CompileNs + Of.CompileWaitNs > Of.RunNs)
+    abort();
+}
+
+static void readAll(StringRef Bytes) {
+  Sink Into;
+  for (const char *Kind :
+       {"registration", "duplicate", "spawn", "slice", "running_task", "stage",
+        "compile", "sample", "event", "artifact", "counter_name"})
+    Into.subscribe(Kind, [](const void *) {});
+  Into.subscribe("task", [](const void *Given) {
+    checkTimes(*static_cast<const records::Task *>(Given));
+  });
+  Into.subscribe("job", [](const void *Given) {
+    checkTimes(*static_cast<const records::Job *>(Given));
+  });
+  consumeError(readLog(*Input::inMemory("fuzz", Bytes), Into));
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
+  std::string Bytes(Data, Size);
+  readAll(Bytes);
+  passChecksums(Bytes);
+  readAll(Bytes);
+  return 0;
+}

@@ -1,0 +1,16 @@
+// A libFuzzer target for the reader of site tables.
+
+// NOLINTBEGIN(bugprone-suspicious-include)
+#include "log/Decompress.cpp"
+#include "log/Input.cpp"
+#include "log/SiteTables.cpp"
+// NOLINTEND(bugprone-suspicious-include)
+
+extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
+  SiteTables Tables;
+  consumeError(Tables.readSection({Data, Size}, "fuzz"));
+  for (const TableSite &Each : Tables.sites())
+    if (Each.Rule.size() > Size || Each.At->File.size() > Size)
+      abort();
+  return 0;
+}
