@@ -1,0 +1,4 @@
+# NVIDIA's run-time compiler for CUDA C++.
+compiles:
+  - engine: nvrtc
+    call: nvrtcCompileProgram
