@@ -29,6 +29,12 @@ static Position locate(const CompilerInstance &CI, SourceLocation Loc) {
           Presumed.getLine(), Presumed.getColumn(), SM.isInSystemHeader(Use)};
 }
 
+static bool writesModule(const CompilerInstance &CI) {
+  return !CI.getFrontendOpts().ModuleOutputPath.empty() ||
+         CI.getLangOpts().getCompilingModule() ==
+             LangOptions::CMK_ModuleInterface;
+}
+
 /// Tags must not outlive this process, so nothing is done to a precompiled
 /// header or a module, or to bitcode that the pass would not get to clean.
 static bool makesCode(const CompilerInstance &CI) {
@@ -37,8 +43,7 @@ static bool makesCode(const CompilerInstance &CI) {
   case frontend::EmitBC:
   case frontend::EmitLLVM:
   case frontend::EmitObj:
-    return !CI.getCodeGenOpts().DisableLLVMPasses &&
-           CI.getFrontendOpts().ModuleOutputPath.empty();
+    return !CI.getCodeGenOpts().DisableLLVMPasses && !writesModule(CI);
   default:
     return false;
   }
@@ -98,15 +103,6 @@ bool Action::ParseArgs(const CompilerInstance &CI,
 
 std::unique_ptr<ASTConsumer> Action::CreateASTConsumer(CompilerInstance &CI,
                                                        StringRef File) {
-  DiagnosticsEngine &Diags = CI.getDiagnostics();
-  auto Remark = [&Diags, Remarks = Remarks](RawLocation Raw, StringRef Rule,
-                                            StringRef Why) {
-    if (Remarks)
-      Diags.Report(SourceLocation::getFromRawEncoding(Raw),
-                   Diags.getCustomDiagID(DiagnosticsEngine::Remark,
-                                         "tasktrail skipped %0: %1"))
-          << Rule << Why;
-  };
   if (!isSupported(CI))
     return std::make_unique<ASTConsumer>();
 
@@ -115,16 +111,24 @@ std::unique_ptr<ASTConsumer> Action::CreateASTConsumer(CompilerInstance &CI,
   if (!CodeGen.SaveTempsFilePrefix.empty())
     CodeGen.DisableLLVMPasses = false;
   if (!makesCode(CI)) {
-    if (CI.getLangOpts().getCompilingModule() ==
-            LangOptions::CMK_ModuleInterface ||
-        !CI.getFrontendOpts().ModuleOutputPath.empty())
-      Remark(0, File, "C++20 module interfaces are not instrumented");
+    // Not a diagnostic: its number would be stored in the module, and crash
+    // whatever imports that.
+    if (Remarks && writesModule(CI))
+      llvm::errs() << "remark: tasktrail skipped " << File
+                   << ": C++20 module interfaces are not instrumented\n";
     return std::make_unique<ASTConsumer>();
   }
 
   auto ThePlan = std::make_shared<Plan>();
   ThePlan->IsCXX = CI.getLangOpts().CPlusPlus;
-  ThePlan->Remark = Remark;
+  ThePlan->Remark = [&Diags = CI.getDiagnostics(), Remarks = Remarks](
+                        RawLocation Raw, StringRef Rule, StringRef Why) {
+    if (Remarks)
+      Diags.Report(SourceLocation::getFromRawEncoding(Raw),
+                   Diags.getCustomDiagID(DiagnosticsEngine::Remark,
+                                         "tasktrail skipped %0: %1"))
+          << Rule << Why;
+  };
   ThePlan->Locate = [&CI](RawLocation Raw) {
     return locate(CI, SourceLocation::getFromRawEncoding(Raw));
   };

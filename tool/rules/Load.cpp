@@ -46,7 +46,8 @@ static std::string plainText(StringRef Bytes) {
       Bytes = Bytes.drop_front();
     }
   }
-  return Text;
+  // LLVM's parser misreads a last "..." that no line end follows.
+  return Text + "\n";
 }
 
 void loadRules(const std::optional<std::string> &Path, RuleSet &Set) {

@@ -140,6 +140,9 @@ struct Adapter {
   /// How the path of the library's header ends.
   std::string After;
   llvm::StringRef Text;
+  /// If not empty, a declaration that the header must have made. The text goes
+  /// in its namespace, so one adapter can serve a library that has two.
+  std::vector<Name::Part> Beside;
 };
 
 /// Earlier targets take precedence. Elements never move, so they may be pointed

@@ -159,8 +159,14 @@ static void readAdapter(const Node &Map, RuleSet &Set) {
   Fields Entry(Map, "an adapter", Set.Faults);
   std::string After = Entry.text("after");
   std::optional<size_t> File = Entry.choice("header", namesOf(adapterFiles()));
-  if (Entry.checkKeys() && File)
-    Set.Adapters.push_back({After, adapterFiles()[*File].Text});
+  std::vector<Name> Beside = Entry.names("beside");
+  if (!Entry.checkKeys() || !File)
+    return;
+  if (Beside.empty())
+    Beside.emplace_back();
+  for (Name &Neighbour : Beside)
+    Set.Adapters.push_back(
+        {After, adapterFiles()[*File].Text, std::move(Neighbour.Parts)});
 }
 
 static void readDocument(const Node &Document, RuleSet &Set) {

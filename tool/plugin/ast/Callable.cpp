@@ -59,7 +59,8 @@ static const NamedDecl *findOtherState(const CXXRecordDecl *Class) {
       continue;
     const FunctionDecl *Method = Member->getAsFunction();
     if (isa_and_nonnull<CXXConstructorDecl>(Method)) {
-      if (Method->getNumParams() > 1 &&
+      // Those of the standard library that take more ignore it: an allocator.
+      if (Method->getNumParams() > 1 && !Class->isInStdNamespace() &&
           llvm::any_of(Method->parameters().drop_front(),
                        [](const ParmVarDecl *P) {
                          return !P->getType()->isDependentType();

@@ -45,6 +45,19 @@ static std::optional<unsigned> findDataIndex(QualType Callback, QualType Data,
   return Candidates.size() == 1 ? std::optional(Candidates[0]) : std::nullopt;
 }
 
+/// The same in every object, whatever its folder or its version of C++.
+static std::string bodyMarker(const FunctionDecl *F) {
+  PrintingPolicy Policy{LangOptions()};
+  Policy.AnonymousTagLocations = false;
+  std::string Signature = ruleName(F);
+  for (const ParmVarDecl *Parameter : F->parameters())
+    Signature += "," + Parameter->getType()
+                           .getCanonicalType()
+                           .getUnqualifiedType()
+                           .getAsString(Policy);
+  return "__tasktrail_body." + llvm::utohexstr(llvm::xxh3_64bits(Signature));
+}
+
 namespace {
 
 class HookPlanner {
@@ -299,10 +312,7 @@ void HookPlanner::planMatch(const Match &M) {
   H.Skipped = Problem.Why;
 
   if (M.Plays == Role::Job || M.Plays == Role::Run)
-    H.BodyMarker = "__tasktrail_body." +
-                   llvm::utohexstr(llvm::xxh3_64bits(
-                       ruleName(M.Named) +
-                       M.Named->getType().getCanonicalType().getAsString()));
+    H.BodyMarker = bodyMarker(M.Named);
   Result.Hooks.push_back(std::move(H));
 }
 

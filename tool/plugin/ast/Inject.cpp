@@ -16,12 +16,36 @@ static std::string asSystemHeader(StringRef Text) {
   return ("# 1 \"<tasktrail>\" 3\n" + Text).str();
 }
 
+static bool isDeclared(ArrayRef<rules::Name::Part> Name, ASTContext &Ctx) {
+  const DeclContext *Scope = Ctx.getTranslationUnitDecl();
+  for (const rules::Name::Part &Part : Name) {
+    if (!Scope)
+      return false;
+    DeclContextLookupResult Found =
+        Scope->lookup(&Ctx.Idents.get(Part.Pattern));
+    if (Found.empty())
+      return false;
+    Scope = dyn_cast<NamespaceDecl>(Found.front());
+  }
+  return true;
+}
+
+static std::string inItsNamespace(const rules::Adapter &A) {
+  std::string Open, Close;
+  for (size_t I = 0; I + 1 < A.Beside.size(); ++I) {
+    Open += "namespace " + A.Beside[I].Pattern + " {\n";
+    Close += "}\n";
+  }
+  return Open + A.Text.str() + Close;
+}
+
 namespace {
 
 class AdapterInjector : public PPCallbacks {
 public:
-  AdapterInjector(Preprocessor &PP, std::vector<rules::Adapter> Adapters)
-      : PP(PP), Waiting(std::move(Adapters)) {}
+  AdapterInjector(CompilerInstance &CI, std::vector<rules::Adapter> Adapters)
+      : PP(CI.getPreprocessor()), Ctx(CI.getASTContext()),
+        Waiting(std::move(Adapters)) {}
 
   /// The text of the adapters that follow the header at \p Path.
   std::string take(StringRef Path) {
@@ -29,9 +53,10 @@ public:
     llvm::erase_if(Waiting, [&](const rules::Adapter &A) {
       StringRef Folder = Path;
       if (!Folder.consume_back(A.After) ||
-          !(Folder.empty() || Folder.ends_with("/")))
+          !(Folder.empty() || Folder.ends_with("/")) ||
+          !isDeclared(A.Beside, Ctx))
         return false;
-      Text += asSystemHeader(A.Text);
+      Text += asSystemHeader(inItsNamespace(A));
       return true;
     });
     return Text;
@@ -59,6 +84,7 @@ public:
 
 private:
   Preprocessor &PP;
+  ASTContext &Ctx;
   std::vector<rules::Adapter> Waiting;
   SmallVector<StringRef, 32> Open;
 };
@@ -67,7 +93,7 @@ private:
 
 void injectHeaders(CompilerInstance &CI, std::vector<rules::Adapter> Adapters) {
   Preprocessor &PP = CI.getPreprocessor();
-  auto Injector = std::make_unique<AdapterInjector>(PP, std::move(Adapters));
+  auto Injector = std::make_unique<AdapterInjector>(CI, std::move(Adapters));
 
   // Ahead of the predefines, so that no -D or -include can alter it.
   std::string Text;

@@ -194,7 +194,7 @@ FunctionDecl *buildProbe(Synthesizer &Make, rules::Matcher &Rules,
   ProbeBuilder Builder(Make, Rules, Callee, Matched, Task, Problem);
   FunctionDecl *Probe = nullptr;
   Stmt *Body = nullptr;
-  SourceLocation Where = Callee->getLocation();
+  SourceLocation Where = Make.nowhere();
   if (Make.attempt(Make.Ctx.getTranslationUnitDecl(), Where,
                    [&] { return (Probe = Builder.declare(Name, WithVTT)); }) &&
       Make.attempt(Probe, Where,

@@ -55,6 +55,15 @@ void Synthesizer::finishInstantiations() {
   while (S.DefineUsedVTables());
 }
 
+SourceLocation Synthesizer::nowhere() {
+  SourceManager &SM = Ctx.getSourceManager();
+  if (Nowhere.isInvalid())
+    Nowhere = SM.getLocForStartOfFile(
+        SM.createFileID(llvm::MemoryBuffer::getMemBuffer("\n", "<tasktrail>"),
+                        SrcMgr::C_System));
+  return Nowhere;
+}
+
 FunctionDecl *Synthesizer::declare(StringRef Name, QualType Result,
                                    ArrayRef<QualType> Parameters,
                                    FunctionType::ExtInfo Info) {

@@ -30,6 +30,8 @@ public:
   bool attempt(clang::DeclContext *Owner, clang::SourceLocation Where,
                llvm::function_ref<bool()> Build);
   void finishInstantiations();
+  /// A place in a system header, which coverage and warnings pass over.
+  clang::SourceLocation nowhere();
 
   /// An extern "C" function that name lookup cannot find.
   clang::FunctionDecl *declare(llvm::StringRef Name, QualType Result,
@@ -90,7 +92,7 @@ private:
   clang::DeclContextLookupResult lookUpInPrelude(llvm::StringRef Name);
 
   clang::Sema &S;
-  clang::SourceLocation Loc;
+  clang::SourceLocation Loc, Nowhere;
   clang::DeclContext *ExternC = nullptr;
   llvm::StringMap<clang::FunctionDecl *> Hooks;
 };
