@@ -115,6 +115,9 @@ class Browser:
         elif verb == "scheme":
             scheme = {"name": "prefers-color-scheme", "value": argument}
             self.call("Emulation.setEmulatedMedia", features=[scheme])
+            while not self.evaluate(f"matchMedia('(prefers-color-scheme: {argument})').matches"):
+                pass
+            self.evaluate(NEXT_FRAME)
         elif verb == "shot":
             image = self.call("Page.captureScreenshot")["data"]
             Path(argument).write_bytes(base64.b64decode(image))
