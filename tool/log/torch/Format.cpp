@@ -16,7 +16,8 @@ bool isUtf16(StringRef Start) {
 
 bool hasRecord(StringRef Text) {
   bool Found = false;
-  Scanner Lines({}, [&](Entry &Next) { Found |= !Next.Json.empty(); });
+  Scanner Lines({}, Payloads::Skip,
+                [&](Entry &Next) { Found |= !Next.Json.empty(); });
   for (constexpr size_t Step = 4096; !Found && !Text.empty();
        Text = Text.substr(Step))
     Lines.feed(Text.take_front(Step));
@@ -68,7 +69,7 @@ Error read(Input &File, Sink &Into) {
     Translator Records(Into, File.name(), Process);
     for (const Extent &Part : Process.Extents)
       scan(
-          File, Part,
+          File, Part, Payloads::Keep,
           [&](Entry &Next) {
             if (Next.Rank == Part.Rank)
               Records.add(Next);

@@ -3,6 +3,7 @@
 #include "log/torch/LineHeader.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
+#include <charconv>
 
 using namespace llvm;
 
@@ -14,9 +15,11 @@ constexpr StringLiteral StampShape = "L0000 00:00:00.000000 ";
 
 /// Whether the text fits the shape for as long as both last.
 bool fitsStampShape(StringRef Text) {
-  for (auto [Shape, C] : zip(StampShape, Text)) {
-    bool Fits = Shape == 'L'   ? StringRef("VIWEC").contains(C)
-                : Shape == '0' ? isDigit(C)
+  for (size_t I = 0, Size = std::min(Text.size(), StampShape.size()); I != Size;
+       ++I) {
+    char Shape = StampShape[I], C = Text[I];
+    bool Fits = Shape == '0'   ? isDigit(C)
+                : Shape == 'L' ? StringRef("VIWEC").contains(C)
                                : C == Shape;
     if (!Fits)
       return false;
@@ -44,9 +47,10 @@ std::optional<LineHeader> parseHeader(StringRef Line, size_t Start) {
     return std::nullopt;
 
   StringRef Rest = Text.drop_front(StampShape.size()).ltrim(' ');
-  if (Rest.consumeInteger(10, Header.Writer))
+  if (std::from_chars(Rest.begin(), Rest.end(), Header.Writer).ec !=
+      std::errc())
     return std::nullopt;
-  size_t Close = Rest.find("] ");
+  size_t Close = std::string_view(Rest).find("] ");
   if (Close == StringRef::npos)
     return std::nullopt;
   Header.Message = Rest.drop_front(Close + 2);

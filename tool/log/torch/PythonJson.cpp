@@ -69,10 +69,12 @@ std::string standardize(StringRef Text) {
 
 } // namespace
 
-simdjson::simdjson_result<Json> PythonJsonParser::parse(std::string &Text) {
-  // With room after the text, simdjson parses it in place.
-  Text.reserve(Text.size() + simdjson::SIMDJSON_PADDING);
-  simdjson::simdjson_result<Json> Result = Parser.parse(Text);
+simdjson::simdjson_result<Json> PythonJsonParser::parse(StringRef Text) {
+  if (Padded.size() < Text.size() + simdjson::SIMDJSON_PADDING)
+    Padded.resize(Text.size() + simdjson::SIMDJSON_PADDING);
+  std::copy(Text.begin(), Text.end(), Padded.begin());
+  simdjson::simdjson_result<Json> Result =
+      Parser.parse(Padded.data(), Text.size(), /*realloc_if_needed=*/false);
   if (!Result.error())
     return Result;
   return Parser.parse(standardize(Text));

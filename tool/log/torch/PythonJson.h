@@ -3,6 +3,7 @@
 #ifndef TASKTRAIL_LOG_TORCH_PYTHONJSON_H
 #define TASKTRAIL_LOG_TORCH_PYTHONJSON_H
 
+#include "llvm/ADT/StringRef.h"
 #include <optional>
 #include <simdjson.h>
 #include <string>
@@ -16,10 +17,12 @@ public:
   /// NaN and the infinities become null, integers past 64 bits become doubles,
   /// and what is not Unicode becomes U+FFFD. The result lasts until the next
   /// call.
-  simdjson::simdjson_result<Json> parse(std::string &Text);
+  simdjson::simdjson_result<Json> parse(llvm::StringRef Text);
 
 private:
   simdjson::dom::parser Parser;
+  /// A copy of the text, with the room after it that simdjson needs.
+  std::string Padded;
 };
 
 /// An object's field, unless it is absent, null or of another type.

@@ -2,7 +2,6 @@
 
 #include "log/torch/Scanner.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/MD5.h"
 
 using namespace llvm;
@@ -10,17 +9,42 @@ using namespace llvm;
 namespace tasktrail::torch {
 
 void Scanner::feed(StringRef Bytes) {
-  for (size_t End; (End = Bytes.find('\n')) != StringRef::npos;
-       Bytes = Bytes.drop_front(End + 1)) {
+  for (size_t End; (End = Bytes.find('\n')) != StringRef::npos;) {
     if (PartialLine.empty()) {
       scanLine(Bytes.take_front(End), /*Cut=*/false);
-      continue;
+    } else {
+      PartialLine += Bytes.take_front(End);
+      scanLine(PartialLine, /*Cut=*/false);
+      PartialLine.clear();
     }
-    PartialLine += Bytes.take_front(End);
-    scanLine(PartialLine, /*Cut=*/false);
-    PartialLine.clear();
+    Bytes = Bytes.drop_front(End + 1);
+    Bytes = Bytes.drop_front(scanPlainPayload(Bytes));
   }
   PartialLine += Bytes;
+}
+
+/// Most of a log is short payload lines with no prefix, so they have a loop of
+/// their own. Returns how many bytes it took.
+size_t Scanner::scanPlainPayload(StringRef Bytes) {
+  if (!Latest || !Bytes.starts_with("\t"))
+    return 0;
+  size_t Done = 0;
+  for (size_t End; Done != Bytes.size() && Bytes[Done] == '\t' &&
+                   (End = Bytes.find('\n', Done)) != StringRef::npos;
+       Done = End + 1, ++LineNumber)
+    if (Wanted == Payloads::Keep)
+      Latest->append(Bytes.slice(Done + 1, End));
+  LineEnd += Done;
+  if (Done)
+    Latest->Value.End = LineEnd;
+  return Done;
+}
+
+inline void Scanner::Draft::append(StringRef PayloadLine) {
+  if (!Suffix.empty())
+    PayloadLine.consume_back(Suffix);
+  Value.Payload += PayloadLine;
+  Value.Payload += '\n';
 }
 
 void Scanner::finish() {
@@ -41,10 +65,8 @@ void Scanner::scanLine(StringRef Line, bool Cut) {
   if (Draft *Owner = Tab == StringRef::npos
                          ? nullptr
                          : ownerOfPayloadLine(Line.take_front(Tab))) {
-    StringRef Text = Line.drop_front(Tab + 1);
-    Text.consume_back(Owner->Suffix);
-    Owner->Value.Payload += Text;
-    Owner->Value.Payload += '\n';
+    if (Wanted == Payloads::Keep)
+      Owner->append(Line.drop_front(Tab + 1));
     Owner->Value.End = LineEnd;
     Owner->Value.Cut = Cut;
     return;
@@ -69,11 +91,14 @@ Scanner::Draft *Scanner::ownerOfPayloadLine(StringRef Prefix) {
 }
 
 void Scanner::begin(const LineHeader &Header, bool Cut) {
-  std::optional<int> Rank = rankOfPrefix(Header.Prefix);
+  std::optional<int> Rank =
+      Header.Prefix.empty() ? std::nullopt : rankOfPrefix(Header.Prefix);
   Latest = &Drafts[Rank];
   end(*Latest);
   Latest->Open = true;
-  Latest->Suffix = Header.Message.substr(Header.Message.rtrim().size());
+  Latest->Suffix.clear();
+  if (!Header.Message.ends_with("}"))
+    Latest->Suffix = Header.Message.substr(Header.Message.rtrim().size());
   Latest->PrefixSize = Header.Prefix.rtrim(' ').size();
   Entry &Next = Latest->Value;
   static_cast<Extent &>(Next) = {LineBegin, LineEnd, LineNumber, Rank};
@@ -89,11 +114,12 @@ void Scanner::end(Draft &Done) {
     Deliver(Done.Value);
 }
 
-void scan(Input &File, const Extent &Part, std::function<void(Entry &)> Deliver,
+void scan(Input &File, const Extent &Part, Payloads Wanted,
+          std::function<void(Entry &)> Deliver,
           function_ref<void(size_t)> Progress) {
   // Small enough to stay in the cache between the read and the scan.
   char Block[64 << 10];
-  Scanner Lines(Part, std::move(Deliver));
+  Scanner Lines(Part, Wanted, std::move(Deliver));
   for (uint64_t Offset = Part.Begin; Offset < Part.End;) {
     size_t Size = File.read(
         Offset, Block, std::min<uint64_t>(sizeof(Block), Part.End - Offset));
@@ -119,22 +145,25 @@ static std::optional<size_t> matchingLines(StringRef Text, StringRef Checksum) {
   }
 }
 
-bool verifyPayload(std::string &Payload, StringRef Checksum) {
+bool verifyPayload(SmallString<0> &Payload, StringRef Checksum) {
   if (!Payload.empty())
     Payload.pop_back();
   MD5 Whole;
-  Whole.update(Payload);
+  Whole.update(Payload.str());
   if (Whole.final().digest() == Checksum)
     return true;
 
   // Later output may also start with a tab, and line ends may be mixed.
-  std::string Plain = Payload;
+  std::string Plain(Payload);
   llvm::erase(Plain, '\r');
-  for (const std::string *Text : {&Payload, &Plain})
-    if (std::optional<size_t> Size = matchingLines(*Text, Checksum)) {
-      Payload = Text->substr(0, *Size);
-      return true;
-    }
+  if (std::optional<size_t> Size = matchingLines(Payload, Checksum)) {
+    Payload.truncate(*Size);
+    return true;
+  }
+  if (std::optional<size_t> Size = matchingLines(Plain, Checksum)) {
+    Payload = StringRef(Plain).take_front(*Size);
+    return true;
+  }
   return false;
 }
 

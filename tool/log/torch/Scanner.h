@@ -11,6 +11,7 @@
 
 #include "log/Input.h"
 #include "log/torch/LineHeader.h"
+#include "llvm/ADT/SmallString.h"
 #include <functional>
 #include <map>
 #include <string>
@@ -32,15 +33,18 @@ struct Entry : Extent {
   /// Empty if the line is a record whose header is damaged or cut.
   std::string Json;
   /// The lines after it that start with a tab, each ending in a newline.
-  std::string Payload;
+  llvm::SmallString<0> Payload;
   /// The input ended in the middle of this entry's last line.
   bool Cut = false;
 };
 
+enum class Payloads : bool { Skip, Keep };
+
 class Scanner {
 public:
-  Scanner(const Extent &From, std::function<void(Entry &)> Deliver)
-      : Deliver(std::move(Deliver)), LineEnd(From.Begin),
+  Scanner(const Extent &From, Payloads Wanted,
+          std::function<void(Entry &)> Deliver)
+      : Wanted(Wanted), Deliver(std::move(Deliver)), LineEnd(From.Begin),
         LineNumber(From.Line - 1) {}
 
   /// Takes the next bytes, which may end anywhere.
@@ -54,13 +58,17 @@ private:
     /// What the capture put at the end of the record's line, and so of all.
     std::string Suffix;
     size_t PrefixSize = 0;
+
+    void append(llvm::StringRef PayloadLine);
   };
 
+  size_t scanPlainPayload(llvm::StringRef Bytes);
   void scanLine(llvm::StringRef Line, bool Cut);
   Draft *ownerOfPayloadLine(llvm::StringRef Prefix);
   void begin(const LineHeader &Header, bool Cut);
   void end(Draft &Done);
 
+  Payloads Wanted;
   std::function<void(Entry &)> Deliver;
   std::map<std::optional<int>, Draft> Drafts;
   Draft *Latest = nullptr;
@@ -69,12 +77,13 @@ private:
 };
 
 /// Scans part of a file, and tells Progress how many more bytes are done.
-void scan(Input &File, const Extent &Part, std::function<void(Entry &)> Deliver,
+void scan(Input &File, const Extent &Part, Payloads Wanted,
+          std::function<void(Entry &)> Deliver,
           llvm::function_ref<void(size_t)> Progress);
 
 /// Makes an entry's payload the text that has this MD5, by dropping what a
 /// capture added. If there is no such text, leaves it whole and returns false.
-bool verifyPayload(std::string &Payload, llvm::StringRef Checksum);
+bool verifyPayload(llvm::SmallString<0> &Payload, llvm::StringRef Checksum);
 
 } // namespace tasktrail::torch
 

@@ -5,6 +5,7 @@
 
 #include "log/torch/Survey.h"
 #include "log/torch/PythonJson.h"
+#include <cstring>
 
 using namespace llvm;
 
@@ -48,8 +49,10 @@ size_t Surveyor::addProcess() {
 /// Parses the record only if its text mentions another rank.
 std::optional<int> Surveyor::rankOtherThan(std::optional<int> Known,
                                            Entry &Next) {
-  constexpr StringLiteral Key = "\"rank\":";
-  for (StringRef Rest = Next.Json; !(Rest = Rest.split(Key).second).empty();) {
+  constexpr char Key[] = "\"rank\":";
+  for (const char *At = Next.Json.c_str(); (At = strstr(At, Key));) {
+    At += strlen(Key);
+    StringRef Rest = StringRef(Next.Json).drop_front(At - Next.Json.data());
     int Mentioned;
     if (Rest.ltrim(' ').consumeInteger(10, Mentioned) || Mentioned == Known)
       continue;
@@ -116,7 +119,9 @@ std::vector<SurveyedProcess> survey(Input &File,
   Surveyor Found;
   Extent Whole;
   Whole.End = File.size();
-  scan(File, Whole, [&](Entry &Next) { Found.add(Next); }, Progress);
+  scan(
+      File, Whole, Payloads::Skip, [&](Entry &Next) { Found.add(Next); },
+      Progress);
   for (SurveyedProcess &Process : Found.Processes) {
     // A launcher's prefix may be a local rank, so it counts for less.
     if (!Process.Rank)

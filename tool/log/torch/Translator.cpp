@@ -110,7 +110,7 @@ std::optional<Translator::Envelope> Translator::open(Entry &Next) {
 
   if (auto Checksum = field<std::string_view>(Root, "has_payload")) {
     Record.Cut = !verifyPayload(Next.Payload, *Checksum);
-    Record.Payload = Next.Payload;
+    Record.Payload = Next.Payload.str();
     if (Record.Cut)
       complain(Next, "bad_checksum",
                "the payload of this " + Twine(Record.Kind) +
@@ -154,36 +154,36 @@ void Translator::addString(const Envelope &Record) {
     Strings[Number] = keep(Text);
 }
 
-const records::Stack *Translator::stackOf(Json Body) {
-  auto Frames = field<simdjson::dom::array>(Body, "stack");
-  if (!Frames || !Frames->size())
-    return nullptr;
-  PythonStack Stack;
-  for (Json Frame : *Frames) {
-    records::Site &At = Stack.Frames.emplace_back();
-    At.Line = lineOf(Frame, "line");
-    At.Function = keep(textField(Frame, "name"));
-    if (auto Number = field<uint64_t>(Frame, "filename"))
-      At.File = Strings[*Number];
-    else
-      At.File = keep(textField(Frame, "filename"));
-  }
-  std::reverse(Stack.Frames.begin(), Stack.Frames.end());
-  if (!WantsStacks)
-    Stack.Frames = {Stack.Frames.front()};
-  return &Into.make<PythonStack>(std::move(Stack));
+records::Site Translator::siteOf(Json Frame) {
+  records::Site At;
+  At.Line = lineOf(Frame, "line");
+  At.Function = keep(textField(Frame, "name"));
+  if (auto Number = field<uint64_t>(Frame, "filename"))
+    At.File = Strings[*Number];
+  else
+    At.File = keep(textField(Frame, "filename"));
+  return At;
 }
 
 void Translator::addStart(const Envelope &Record) {
-  const records::Stack *Callers = stackOf(Record.Body);
-  if (Callers)
-    Into.channel<CompileStart>()({Record, Callers});
-  if (CompileJob *Job = Record.Owner) {
+  CompileJob *Job = Record.Owner;
+  if (Job)
     Job->OpenSinceNs = Record.TimeNs;
-    Job->Callers = Callers;
-    if (Callers && !Job->At)
-      Job->At = &Callers->frames().front();
-  }
+  auto Frames = field<simdjson::dom::array>(Record.Body, "stack");
+  if (!Frames || !Frames->size())
+    return;
+  if (Job && !Job->At)
+    Job->At = &Into.make<records::Site>(
+        siteOf(Frames->at(Frames->size() - 1).value_unsafe()));
+  if (!WantsStacks)
+    return;
+  auto &Callers = Into.make<PythonStack>();
+  for (Json Frame : *Frames)
+    Callers.Frames.push_back(siteOf(Frame));
+  std::reverse(Callers.Frames.begin(), Callers.Frames.end());
+  if (Job)
+    Job->Callers = &Callers;
+  Into.channel<CompileStart>()({Record, &Callers});
 }
 
 void Translator::addMetrics(const Envelope &Record) {
@@ -210,21 +210,21 @@ void Translator::addMetrics(const Envelope &Record) {
     Job->At = Compile.At ? Compile.At : Job->At;
     Job->OpenSinceNs.reset();
     Job->Compiles.push_back({Compile.TimeNs, Compile.WallNs, Compile.Thread});
+  } else {
+    Unattributed.CompileNs += Compile.WallNs;
   }
   Into.channel<records::Compile>()(Compile);
 }
 
-void Translator::addChromeEvent(const Envelope &Record, Entry &From) {
-  if (!Record.Payload)
-    From.Payload.clear();
-  // Parsing may move the payload, so it comes first.
+void Translator::addChromeEvent(const Envelope &Record, const Entry &From) {
+  std::string_view Text = Record.Payload.value_or("");
   Json Event;
-  bool Valid = !PayloadParser.parse(From.Payload).get(Event);
+  bool Valid = !PayloadParser.parse(Text).get(Event);
   if (!Valid && !Record.Cut)
     complain(From, "bad_json", "the payload of this event is not JSON");
   std::string Data = Valid && Events ? simdjson::minify(Event) : "";
-  records::Event Logged{Record, Record.Kind, Valid ? Data : From.Payload,
-                        Record.Thread, Record.Cut || !Valid};
+  records::Event Logged{Record, Record.Kind, Valid ? Data : Text, Record.Thread,
+                        Record.Cut || !Valid};
   Events(Logged);
   if (Valid)
     OpenPhases.add(Event, Logged);
@@ -245,7 +245,9 @@ void Translator::addArtifact(const Envelope &Record) {
 void Translator::finish() {
   OpenPhases.finish(Totals.EndNs);
   Jobs.finish();
-  Totals.Proc = &Proc;
+  Totals.Proc = Unattributed.Proc = &Proc;
+  if (Unattributed.CompileNs)
+    Into.channel<records::StageTotals>()(Unattributed);
   Totals.Tasks = Totals.Jobs = Jobs.size();
   Into.channel<records::Census>()(Totals);
 }

@@ -37,12 +37,12 @@ private:
                 const llvm::Twine &Cause);
   uint32_t threadOf(uint64_t Writer);
   std::string_view keep(std::string_view Text);
-  const records::Stack *stackOf(Json Body);
+  records::Site siteOf(Json Frame);
 
   void addString(const Envelope &Record);
   void addStart(const Envelope &Record);
   void addMetrics(const Envelope &Record);
-  void addChromeEvent(const Envelope &Record, Entry &From);
+  void addChromeEvent(const Envelope &Record, const Entry &From);
   void addArtifact(const Envelope &Record);
 
   Sink &Into;
@@ -51,6 +51,8 @@ private:
   CompileIds Jobs;
   Phases OpenPhases;
   records::Census Totals;
+  /// Of compiles that have no compile id.
+  records::StageTotals Unattributed;
   Channel<records::Other> Others;
   Channel<records::Event> Events;
   Channel<records::Artifact> Artifacts;

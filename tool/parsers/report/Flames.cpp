@@ -11,6 +11,16 @@ namespace {
 
 constexpr size_t MostStages = 40, MostFrames = 3000;
 
+/// Frames of the standard library that only pass a call on. A task has a dozen,
+/// which would push its own functions off the screen.
+bool isPlumbing(llvm::StringRef Function) {
+  return Function.starts_with("std::__invoke") ||
+         Function.starts_with("std::_Function_handler<") ||
+         Function.starts_with("std::__1::__invoke") ||
+         Function.starts_with("std::__1::__function::") ||
+         Function.starts_with("std::thread::_");
+}
+
 class FlamesPart final : public Part {
 public:
   std::string name() const override { return "flames"; }
@@ -31,6 +41,8 @@ private:
     Stage.CpuNs += Stack.CpuNs;
     uint32_t Node = Stage.Frames.child(Trie::Root, std::string(Stack.Stage));
     for (const SampledStack::Frame &Frame : Stack.Frames) {
+      if (isPlumbing(Frame.Name) && &Frame != &Stack.Frames.back())
+        continue;
       Node = Stage.Frames.child(Node, excerpt(Frame.Name));
       if (Frame.IsSpawn)
         Stage.Frames[Node].Fields = {{"spawn", true}};

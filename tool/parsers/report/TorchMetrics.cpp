@@ -52,9 +52,9 @@ public:
     Context.on<records::Other>([this](const records::Other &Record) {
       if (!llvm::StringRef(Record.Name).ends_with("compilation_metrics"))
         return;
-      std::string Text(Record.Json);
       Json Metrics;
-      if (!Parser.parse(Text)[Record.Name].get(Metrics) && Metrics.is_object())
+      if (!Parser.parse(Record.Json)[Record.Name].get(Metrics) &&
+          Metrics.is_object())
         addMetrics(Record, Metrics);
     });
     Context.on<records::Event>([this](const records::Event &Event) {

@@ -1,5 +1,6 @@
 // The first screen's figures, and how much of the work is unattributed.
 
+#include "parsers/Display.h"
 #include "parsers/report/Part.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -111,14 +112,14 @@ private:
       show(overview(3), Block("shares", "How much is attributed")
                             .set("shares", std::move(Shares)));
 
-    if (CompileTime.Unattributed > CompileTime.total() / 10)
+    uint64_t InNoJob = CompileTime.total() - CompileTime.InJobs;
+    if (InNoJob > CompileTime.total() / 10)
       raise({Finding::Level::Note,
-             std::to_string(100 * CompileTime.Unattributed /
-                            CompileTime.total()) +
-                 "% of compile time belongs to no task",
+             displayDuration(int64_t(InNoJob)) +
+                 " of compile time belongs to no job",
              addressOf("Compiles"),
-             {"It ran outside any job, or on a pool that no spawns rule "
-              "names."}});
+             {"It ran outside any job, or reached its thread by a route that "
+              "no rule names."}});
   }
 
   void present() override {

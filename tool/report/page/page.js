@@ -38,7 +38,7 @@ const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 prefersDark.addEventListener("change", () => setTheme(prefersDark.matches));
 setTheme(prefersDark.matches);
 
-const keys = {"/" : () => main.querySelector("input[type=search]")?.focus()};
+const keys = {"/" : () => main.querySelector(".toolbar:not([hidden]) input")?.focus()};
 sections.forEach((section, index) => {
   const digit = index < 9 ? String(index + 1) : null;
   section.link =

@@ -90,10 +90,12 @@ class Table {
       "aria-label" : "Search this table",
       input : () => this.redraw()
     });
-    const searchable = block.search || this.rows.length > RowsWorthSearching;
+    this.toolbar = element("div.toolbar", null, this.search, this.status);
+    this.toolbar.hidden =
+        !block.search && this.rows.length <= RowsWorthSearching;
     this.node = element(
         "div.table", {reveal : event => this.reveal(event.detail)},
-        searchable && element("div.toolbar", null, this.search, this.status),
+        this.toolbar,
         element("div.scroll", null,
                 element("table", null,
                         element("thead", null,
@@ -216,6 +218,8 @@ class Table {
     this.search.value = !row ? key : isFar ? plainValue(row.cells[0]) : "";
     if (row)
       this.opened.add(row);
+    else
+      this.toolbar.hidden = false;
     this.redraw();
     while (this.matches.indexOf(row) >= this.shown)
       this.drawPage();
