@@ -16,6 +16,7 @@ static size_t SeenLabelCount;
 static bool rememberLabel(const Rule &Engine, const Text &Label) {
   uint64_t Hash = mixHash(Label.hash(), reinterpret_cast<uintptr_t>(&Engine));
   Hash += !Hash;
+  Lock Guard;
   for (size_t Index = Hash;; ++Index) {
     uint64_t &Seen = SeenLabels[Index % std::size(SeenLabels)];
     if (Seen == Hash)
@@ -32,19 +33,50 @@ static bool rememberLabel(const Rule &Engine, const Text &Label) {
   }
 }
 
-/// Notes that Change more threads are compiling, and reads the clock.
-static uint64_t advanceBusyClock(Rule &Engine, uint64_t Now, int Change) {
+static uint64_t subtractOrZero(uint64_t From, uint64_t Amount) {
+  return From - std::min(From, Amount);
+}
+
+/// Notes that Change more threads are compiling, and returns the clock.
+static BusyClock advanceBusyClock(Rule &Engine, uint64_t Now, int Change) {
   Lock Guard;
   BusyClock &Clock = Engine.Busy;
   // A parent's compiles never end in its child.
   if (Clock.Generation != Process.Generation)
-    Clock = {Process.Generation, 0, Now, 0};
-  Now = std::max(Now, Clock.Since);
-  if (Clock.Compiling)
-    Clock.Total += Now - Clock.Since;
-  Clock.Since = Now;
+    Clock = {Process.Generation, 0, Now, 0, 0};
+  uint64_t Elapsed = subtractOrZero(Now, Clock.Since);
+  Clock.AtLeastOne += Clock.Compiling >= 1 ? Elapsed : 0;
+  Clock.AtLeastTwo += Clock.Compiling >= 2 ? Elapsed : 0;
+  Clock.Since += Elapsed;
   Clock.Compiling += Change;
-  return Clock.Total;
+  return Clock;
+}
+
+/// Whether the thread has a compile open beneath the top scope, with the same
+/// engine. It is then on the engine's busy clock already.
+static bool isEngineInUseBelow(Lane &L) {
+  return std::any_of(L.Bottom, L.Top, [&](const Frame &Outer) {
+    return Outer.is(ScopeKind::Compile) &&
+           Outer.Origin->Family == L.Top->Origin->Family;
+  });
+}
+
+/// How long any other thread has been compiling with the top scope's engine.
+static uint64_t readOthersBusy(Lane &L, uint64_t Now) {
+  BusyClock Clock = advanceBusyClock(*L.Top->Origin->Family, Now, 0);
+  return isEngineInUseBelow(L) ? Clock.AtLeastTwo : Clock.AtLeastOne;
+}
+
+/// Takes the thread off the busy clock, and its own time out of its waits.
+static void releaseEngine(Lane &L, uint64_t Now) {
+  if (isEngineInUseBelow(L))
+    return;
+  Rule &Engine = *L.Top->Origin->Family;
+  uint64_t Own =
+      advanceBusyClock(Engine, Now, -1).AtLeastOne - L.Top->Before.EngineBusy;
+  for (Frame *Outer = L.Bottom; Outer != L.Top; ++Outer)
+    if (Outer->is(ScopeKind::Wait) && Outer->Origin->Family == &Engine)
+      Outer->Before.EngineBusy += Own;
 }
 
 static void holdLabel(Lane &L, const Site &Origin, Text Label) {
@@ -83,13 +115,12 @@ Frame *beginCompile(Lane &L, Site &Origin, const Text &Label) {
     return nullptr;
   if (Process.Logging)
     holdLabel(L, Origin, Label);
-  {
-    Lock Guard;
-    if (Label.Size && rememberLabel(*Origin.Family, Label))
-      Open->Flags |= FrameRepeated;
-    advanceBusyClock(*Origin.Family, L.now(), 1);
-  }
+  if (Label.Size && rememberLabel(*Origin.Family, Label))
+    Open->Flags |= FrameRepeated;
   startTiming(L, *Open, Origin);
+  if (!isEngineInUseBelow(L))
+    Open->Before.EngineBusy =
+        advanceBusyClock(*Origin.Family, Open->Start, 1).AtLeastOne;
   return Open;
 }
 
@@ -117,9 +148,8 @@ void endCompile(Lane &L) {
   uint64_t CpuNs = stopCpuTiming(L);
   uint64_t Now = L.now();
   uint64_t Own = Now - Open.Start - Open.Nested;
-  advanceBusyClock(*Open.Origin->Family, Now, -1);
+  releaseEngine(L, Now);
 
-  L.Compiled += Own;
   Open.slice().Compiled += Own;
   for (Frame *Outer = &Open; Outer->Flags & FrameInWait; --Outer)
     if (Outer->is(ScopeKind::Wait)) {
@@ -146,13 +176,8 @@ static Frame *beginWait(Lane &L, Site &Origin) {
   if (!Open)
     return nullptr;
   startTiming(L, *Open, Origin);
-  Open->Before.EngineBusy = advanceBusyClock(*Origin.Family, Open->Start, 0);
-  Open->Before.LaneCompiled = L.Compiled;
+  Open->Before.EngineBusy = readOthersBusy(L, Open->Start);
   return Open;
-}
-
-static uint64_t subtractOrZero(uint64_t From, uint64_t Amount) {
-  return From - std::min(From, Amount);
 }
 
 /// No library says when it is blocked, or on what. So a wait is the time that
@@ -164,10 +189,7 @@ void endWait(Lane &L) {
                             static_cast<double>(tickScale()));
   uint64_t Now = L.now();
   uint64_t Own = Now - Open.Start - Open.Nested - Open.Compiled;
-  uint64_t Busy =
-      advanceBusyClock(*Open.Origin->Family, Now, 0) - Open.Before.EngineBusy;
-  uint64_t OthersBusy =
-      subtractOrZero(Busy, L.Compiled - Open.Before.LaneCompiled);
+  uint64_t OthersBusy = readOthersBusy(L, Now) - Open.Before.EngineBusy;
   uint64_t Waited = std::min(subtractOrZero(Own, CpuTicks), OthersBusy);
   if (!Waited)
     return;

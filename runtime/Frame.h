@@ -90,7 +90,6 @@ struct alignas(64) Frame : Timing, Scope {
     struct {
       uint64_t SliceCpu;
       uint64_t EngineBusy;
-      uint64_t LaneCompiled;
     } Before;
   };
 

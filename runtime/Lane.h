@@ -45,8 +45,6 @@ struct Lane {
   /// Coroutine frames that there was no memory for.
   uint32_t MissingFrames = 0;
   uint64_t LastSerial = 0;
-  /// Own ticks of every compile that has ended on this lane.
-  uint64_t Compiled = 0;
   Usage LastUsage = {};
   Buffer FrameMemory;
   /// What open scopes need until they end: a label, or the hashes of keys.

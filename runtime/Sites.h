@@ -11,12 +11,13 @@ namespace tasktrail::rt {
 
 struct Module;
 
-/// How long any thread has been compiling with an engine. Needs the Lock.
+/// How long threads have been compiling with an engine. Needs the Lock.
 struct BusyClock {
   uint32_t Generation = 0;
   uint32_t Compiling = 0;
   uint64_t Since = 0;
-  uint64_t Total = 0;
+  uint64_t AtLeastOne = 0;
+  uint64_t AtLeastTwo = 0;
 };
 
 /// What sites with the same rule text share: a registry, a pool or an engine.
