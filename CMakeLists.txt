@@ -14,9 +14,7 @@ add_subdirectory(include)
 # Each part's CMakeLists.txt owns its targets and what they install.
 foreach(part runtime tool/rules tool/plugin tool/log tool/parsers tool/report
              tool/cli tool/scan)
-  if(EXISTS "${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt")
-    add_subdirectory(${part})
-  endif()
+  add_subdirectory(${part})
 endforeach()
 include(utils/cmake/TasktrailPackage.cmake)
 
