@@ -180,7 +180,8 @@ struct Task : Spawn, Times {
   bool Running = false;
   std::vector<Counter> Counters;
 
-  bool isJob() const { return Job && Job->Task == Spawn::Task; }
+  Id id() const { return Record::Task; }
+  bool isJob() const { return Job && Job->Task == id(); }
 };
 
 /// A stretch of a task on a thread. A task's slices directly follow its Task
@@ -213,6 +214,8 @@ struct Job : Record, Times {
   uint64_t Tasks = 0;
   bool Running = false;
   std::vector<Counter> Counters;
+
+  std::string_view name() const { return Record::Job->Name; }
 };
 
 /// One process's totals for a stage, whether or not its tasks are in the log.

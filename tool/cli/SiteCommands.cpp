@@ -50,8 +50,9 @@ static std::string remedy(const TableSite &Unlinked, StringRef Program) {
            Path + " -Wl,--no-whole-archive (in CMake, " +
            "$<LINK_LIBRARY:WHOLE_ARCHIVE,...> or an OBJECT library)";
   case Container::Linked:
-    return Path + " registers the key only if it is loaded; link with " +
-           "-Wl,--no-as-needed " + Path + ", or dlopen it";
+    return Path + " registers the key only if it is loaded; if `ldd " +
+           Program.str() + "` lacks it, link with " + "-Wl,--no-as-needed " +
+           Path + ", or dlopen it";
   case Container::Object:
     break;
   }

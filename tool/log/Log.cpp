@@ -4,6 +4,8 @@
 #include "tasktrail/log_format.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/xxhash.h"
+#include <set>
 
 using namespace llvm;
 using namespace tasktrail;
@@ -22,7 +24,7 @@ Expected<Log::Member> Log::identify(StringRef Path) {
   Expected<std::unique_ptr<Input>> Opened = Input::open(Path);
   if (!Opened)
     return Opened.takeError();
-  Member File{Path.str(), nullptr, {}, std::move(*Opened)};
+  Member File{Path.str(), nullptr, {}, 0, std::move(*Opened)};
   for (bool ByMagic : {true, false}) {
     std::string Start(ByMagic ? MagicSize : StartSize, '\0');
     Start.resize(File.Opened->read(0, Start.data(), Start.size()));
@@ -32,6 +34,8 @@ Expected<Log::Member> Log::identify(StringRef Path) {
       File.Format = &Format;
       if (Format.Order)
         File.Order = Format.Order(Start);
+      if (ByMagic)
+        File.Identity = xxh3_64bits(Start);
       return std::move(File);
     }
   }
@@ -59,10 +63,13 @@ Error Log::listFolder() {
   // The first failure is the one reported.
   llvm::sort(Files);
 
+  std::set<uint64_t> Identities;
   for (StringRef Name : Files) {
     Expected<Member> File = identify(Name);
     if (!File) {
       Unreadable.push_back(toString(File.takeError()));
+    } else if (File->Identity && !Identities.insert(File->Identity).second) {
+      Copies.push_back(Name.str());
     } else if (File->Format) {
       File->Opened.reset();
       Members.push_back(std::move(*File));
@@ -112,6 +119,8 @@ Error Log::readMember(Member &File, Sink &Into) {
 }
 
 Error Log::read(Sink &Into) {
+  for (const std::string &Copy : std::exchange(Copies, {}))
+    Into.Note(Copy + " is a copy of another log there, and is left out");
   std::function<void(double)> Overall = Into.Progress;
   std::vector<std::string> Refused;
   for (size_t Index = 0; Index != Members.size(); ++Index) {

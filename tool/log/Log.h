@@ -40,6 +40,8 @@ private:
     std::string Path;
     const InputFormat *Format = nullptr;
     std::pair<int64_t, uint64_t> Order;
+    /// Of its first bytes, where they are unique to a process; else 0.
+    uint64_t Identity = 0;
     /// Kept only for a lone file, which may be a pipe.
     std::unique_ptr<Input> Opened;
   };
@@ -51,6 +53,8 @@ private:
   std::vector<Member> Members;
   /// Why files of the folder that may be logs could not be opened.
   std::vector<std::string> Unreadable;
+  /// Files that repeat another, as one beside its compressed form does.
+  std::vector<std::string> Copies;
 };
 
 } // namespace tasktrail

@@ -73,7 +73,7 @@ class Tasks final : public WorkListing<Task> {
 public:
   explicit Tasks(ListingOptions Options)
       : WorkListing("tasks", std::move(Options)) {
-    field("id", &records::Record::Task);
+    field("id", &Task::id);
     field("parent", &Task::Parent);
     field("job", &Task::Job);
     field("stage", &Task::In);
@@ -118,8 +118,8 @@ public:
       return Of.RunNs ? double(Of.CompileNs) / double(Of.RunNs) : 0.0;
     };
     field("id", &Job::Task, Scripts);
-    field("name", &records::Record::Job, Scripts);
-    field("job", &records::Record::Job, People);
+    field("name", &Job::name, Scripts);
+    field("job", &Job::name, People);
     field("tasks", &Job::Tasks, Scripts);
     field("wall_ns", &Job::WallNs, Time);
     field("run_ns", &Job::RunNs, Time);

@@ -123,7 +123,7 @@ private:
     Found.Seen = true;
     return &Found;
   }
-  void turnTo(uint64_t Number);
+  LLVM_ATTRIBUTE_NOINLINE void turnTo(uint64_t Number);
   JobSum *jobSum(uint64_t Number);
   void addSlice(const lane::Slice &Read, bool Running);
   void charge(uint64_t Task, uint64_t Job, uint64_t End,
@@ -341,7 +341,7 @@ void Assembler::run() {
   }
   File.forEach(format::ChunkKind::Lane,
                [&](const Chunk &From, std::string_view Bytes) {
-                 bool Sound = lane::Decoder(From, Bytes, *this).run();
+                 bool Sound = lane::decode(From, Bytes, *this).Sound;
                  retirePages(From.Offset, QueuedPages);
                  return Sound;
                });

@@ -43,7 +43,9 @@ public:
   /// Only where not atEnd().
   uint8_t tag() { return *Next++; }
 
-  LLVM_ATTRIBUTE_ALWAYS_INLINE uint64_t number() {
+  uint64_t number() {
+    if (LLVM_LIKELY(Next != End && uint8_t(*Next) < 0x80))
+      return uint8_t(*Next++);
     uint64_t Value = 0;
     for (unsigned Shift = 0; Shift < 64 && Next != End; Shift += 7) {
       uint8_t Byte = *Next++;

@@ -65,13 +65,21 @@ struct Visitor {
   template <class Record> void visit(const Record &) {}
 };
 
+struct Decoded {
+  /// No record failed to make sense.
+  bool Sound;
+  uint64_t Records;
+  /// The time of the last whole record that has one.
+  uint64_t LastTicks;
+};
+
 template <class Pass> class Decoder {
 public:
   Decoder(const Chunk &From, std::string_view Bytes, Pass &Visitor)
       : In(Bytes), Visitor(Visitor), Now(From.BaseTicks) {}
 
-  /// Returns false at a record that makes no sense.
-  bool run() {
+  /// Stops at a record that makes no sense.
+  Decoded run() {
     while (!In.atEnd()) {
       uint8_t Byte = In.tag();
       if ((Byte & ~0x3f) == uint8_t(format::Tag::Spawn))
@@ -79,12 +87,8 @@ public:
       else
         readRecord(format::Tag(Byte));
     }
-    return In.ok();
+    return {In.ok(), Records, Last};
   }
-
-  uint64_t records() const { return Records; }
-  /// The time of the last whole record that has one.
-  uint64_t lastTicks() const { return Last; }
 
 private:
   uint64_t advance() { return Now += In.number(); }
@@ -186,11 +190,18 @@ private:
   Spawn Spawned;
 };
 
+/// With everything inlined, the decoder's state stays in registers.
+template <class Pass>
+[[gnu::flatten]] Decoded decode(const Chunk &From, std::string_view Bytes,
+                                Pass &Visitor) {
+  return Decoder(From, Bytes, Visitor).run();
+}
+
 /// Gives the visitor every lane's records.
 template <class Pass> void visitAll(ChunkFile &File, Pass &Visitor) {
   File.forEach(format::ChunkKind::Lane,
                [&](const Chunk &From, std::string_view Bytes) {
-                 return Decoder(From, Bytes, Visitor).run();
+                 return decode(From, Bytes, Visitor).Sound;
                });
 }
 

@@ -92,12 +92,11 @@ private:
     Lane = &Lanes[From.Lane];
     Offset = From.Offset;
     LastPage = UINT64_MAX;
-    lane::Decoder Records(From, Bytes, *this);
-    bool Sound = Records.run();
+    auto [Sound, Records, LastTicks] = lane::decode(From, Bytes, *this);
     if (From.Damaged || (!Sound && !From.Cut))
       Lane->Stack.clear();
-    Result.Counts.Records += Records.records();
-    Lane->LastTicks = std::max(Lane->LastTicks, Records.lastTicks());
+    Result.Counts.Records += Records;
+    Lane->LastTicks = std::max(Lane->LastTicks, LastTicks);
     return Sound;
   }
 
