@@ -1,6 +1,6 @@
-# POSIX threads.
+# POSIX threads, and C11's.
 spawns:
-  - call: pthread_create
-    function: $2
-    data: $3
+  - call: [pthread_create, thrd_create]
+    function: $-2
+    data: $-1
     thread: true

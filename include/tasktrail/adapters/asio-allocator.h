@@ -1,0 +1,8 @@
+// A wrapped handler keeps its allocator, even where Asio has no `associator`.
+//
+// The plugin compiles this in, inside Asio's namespace.
+
+template <class _F, class _H, class _S, bool _N, class _Default>
+struct associated_allocator<::__tasktrail::__wrapper::__task<_F, _H, _S, _N>,
+                            _Default>
+    : ::__tasktrail::__asio_associated<associated_allocator<_F, _Default>> {};

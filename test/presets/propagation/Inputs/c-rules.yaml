@@ -1,0 +1,4 @@
+registries:
+  - {name: note, add: note, key: $0, duplicates: allowed}
+jobs:
+  - function: query

@@ -1,0 +1,26 @@
+// Work given to LLVM's thread pool is a task, and its future keeps its value.
+// RUN: %build %strict -isystem $(llvm-config --includedir) %s -o %t \
+// RUN:   $(llvm-config --ldflags --libs support)
+// RUN: %t && %record %t && %trails
+
+#include "Inputs/engine.h"
+#include "llvm/Support/ThreadPool.h"
+using app::note;
+
+static int twice(int N) { return note("arguments"), 2 * N; }
+
+int main() {
+  llvm::DefaultThreadPool Pool;
+  llvm::ThreadPoolTaskGroup Group(Pool);
+  app::request("q", [&] {
+    // CHECK-DAG: lambda: q > [[#@LINE+1]]
+    Pool.async([] { note("lambda"); });
+    // CHECK-DAG: arguments: q > [[#@LINE+1]]
+    assert(Pool.async(twice, 21).get() == 42);
+    // CHECK-DAG: named group: q > [[#@LINE+1]]
+    Pool.async(Group, [] { note("named group"); });
+    // CHECK-DAG: group: q > [[#@LINE+1]]
+    Group.async([] { note("group"); });
+  });
+  Pool.wait();
+}

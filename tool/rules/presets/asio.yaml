@@ -1,0 +1,85 @@
+# Asio, standalone or as part of Boost, and Beast. A handler is a task.
+spawns:
+  # A function that returns the coroutine, or else the coroutine.
+  - call: [asio::co_spawn, boost::asio::co_spawn]
+    callable: $f
+  - call: [asio::co_spawn, boost::asio::co_spawn]
+    coroutine: $a
+
+  # The parameter's name depends on the function and on the version.
+  - call:
+      - asio::post
+      - asio::dispatch
+      - asio::defer
+      - asio::async_*
+      - asio::*::async_*
+      - asio::*::*::async_*
+      - boost::asio::post
+      - boost::asio::dispatch
+      - boost::asio::defer
+      - boost::asio::async_*
+      - boost::asio::*::async_*
+      - boost::asio::*::*::async_*
+    callable: $token
+    only-void: true
+    adapter: __asio_hooks
+  - call:
+      - asio::async_*
+      - asio::*::async_*
+      - asio::*::*::async_*
+      - asio::io_context::post
+      - asio::io_context::dispatch
+      - asio::io_context::strand::post
+      - asio::io_context::strand::dispatch
+      - boost::asio::async_*
+      - boost::asio::*::async_*
+      - boost::asio::*::*::async_*
+      - boost::asio::io_context::post
+      - boost::asio::io_context::dispatch
+      - boost::asio::io_context::strand::post
+      - boost::asio::io_context::strand::dispatch
+      - boost::beast::async_*
+      - boost::beast::*::async_*
+      - boost::beast::*::*::async_*
+    callable: $handler
+    only-void: true
+    adapter: __asio_hooks
+
+  # An executor's own functions take plain callables.
+  - call:
+      - asio::strand::execute
+      - asio::strand::post
+      - asio::strand::dispatch
+      - asio::strand::defer
+      - asio::*::basic_executor_type::execute
+      - asio::*::basic_executor_type::post
+      - asio::*::basic_executor_type::dispatch
+      - asio::*::basic_executor_type::defer
+      - boost::asio::strand::execute
+      - boost::asio::strand::post
+      - boost::asio::strand::dispatch
+      - boost::asio::strand::defer
+      - boost::asio::*::basic_executor_type::execute
+      - boost::asio::*::basic_executor_type::post
+      - boost::asio::*::basic_executor_type::dispatch
+      - boost::asio::*::basic_executor_type::defer
+      - asio::execution::detail::any_executor_base::execute
+      - boost::asio::execution::detail::any_executor_base::execute
+    callable: $f
+
+adapters:
+  # The others need this one, and all of Asio starts with its configuration.
+  - after: asio/detail/config.hpp
+    header: asio-hooks
+  - after: asio/async_result.hpp
+    beside: [asio::async_result, boost::asio::async_result]
+    header: asio-result
+  - after: asio/associator.hpp
+    beside: [asio::associator, boost::asio::associator]
+    header: asio-associator
+  - after: asio/associated_executor.hpp
+    beside: [asio::associated_executor, boost::asio::associated_executor]
+    header: asio-executor
+  - after: asio/associated_allocator.hpp
+    beside: [asio::associated_allocator, boost::asio::associated_allocator]
+    header: asio-allocator

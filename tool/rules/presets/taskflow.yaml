@@ -1,0 +1,18 @@
+# Taskflow. A graph may run many times, so its nodes are not wrapped: each run
+# is one task of whoever asked for it, and a node is a slice of that task.
+spawns:
+  - call: tf::Topology::Topology
+    object: this
+    through: [tf::Executor::run, tf::Executor::run_n, tf::Executor::run_until]
+    runs-in: tf::Executor::_invoke_*_task
+    runs-on: $node->_topology
+  # The run's predicate and callback.
+  - call: tf::Topology::Topology
+    object: this
+    runs-in: tf::Executor::_tear_down_topology
+    runs-on: $tpg
+
+  - call: [tf::*::async, tf::*::silent_async]
+    callable: $-1
+  - call: [tf::*::dependent_async, tf::*::silent_dependent_async]
+    callable: $func

@@ -1,0 +1,58 @@
+# oneTBB. Its declarations live in numbered namespaces, which move between
+# versions.
+spawns:
+  - call:
+      - tbb::detail::d*::task_group::run
+      - tbb::detail::d*::task_group::run_and_wait
+      - tbb::detail::d*::task_group::defer
+      - tbb::detail::d*::isolated_task_group::run
+      - tbb::detail::d*::isolated_task_group::run_and_wait
+      - tbb::detail::d*::task_arena::enqueue
+      - tbb::detail::d*::task_arena::execute
+      - tbb::detail::d*::enqueue
+      - tbb::detail::d*::parallel_for
+    callable: $f
+  - call:
+      - tbb::detail::d*::parallel_for
+      - tbb::detail::d*::parallel_for_each
+      - tbb::detail::d*::make_filter
+    callable: $body
+
+  # The other algorithms split and join their bodies, or take several, so no
+  # wrapper will do. All the pieces of one call share an object of TBB's own.
+  - call: tbb::detail::d*::start_*reduce::run
+    object: $context
+    through: tbb::detail::d*::parallel_*reduce
+    runs-in: tbb::detail::d*::start_*reduce::execute
+    runs-on: $0.context
+  - call: tbb::detail::d*::invoke_recursive_separation
+    except: tbb::detail::d*::invoke_recursive_separation
+    object: $context
+    through: tbb::detail::d*::parallel_invoke
+    runs-in:
+      - tbb::detail::d*::function_invoker::execute
+      - tbb::detail::d*::invoke_subroot_task::execute
+    runs-on: $0.context
+  - call: tbb::detail::d*::start_scan::start_scan
+    object: $w_o
+    through: tbb::detail::d*::parallel_scan
+    runs-in:
+      - tbb::detail::d*::start_scan::execute
+      - tbb::detail::d*::finish_scan::execute
+      - tbb::detail::d*::sum_node::execute
+      - tbb::detail::d*::final_sum::execute
+    runs-on: this->m_wait_context
+  - call: tbb::detail::d*::start_for<tbb::detail::d*::quick_sort_range>::run
+    object: $context
+    through: tbb::detail::d*::parallel_sort
+    runs-in: tbb::detail::d*::start_for<tbb::detail::d*::quick_sort_range>::execute
+    runs-on: $0.context
+
+# A resumable task keeps its stack, and may wake on another thread.
+switches:
+  - call: tbb::detail::r*::suspend
+
+adapters:
+  - after: oneapi/tbb/parallel_for.h
+    beside: tbb::detail::d1::parallel_for_body_wrapper
+    header: tbb-loop
