@@ -82,6 +82,9 @@ struct Rule {
 
   // Registries.
   std::vector<Value> RemoveKey;
+  /// For the site table, where the key is read from an object at run time: the
+  /// arguments whose first string literal it is.
+  std::vector<Value> ConstantKey;
   std::optional<Value> Aliases;
   std::optional<Value> Instance;
   DuplicatePolicy Policy = DuplicatePolicy::Both;
@@ -103,6 +106,8 @@ struct Rule {
 
   /// A declaration in namespace __tasktrail that a preset's adapter provides.
   /// A spawn is skipped without it. A compile calls it, in place of timing.
+  /// An add or a remove calls it with `this` and every argument, in place of
+  /// its values; it returns their handle, or 0 if the call changes nothing.
   std::string Adapter;
 
   bool isPreset() const { return Where.In->IsPreset; }

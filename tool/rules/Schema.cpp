@@ -69,11 +69,14 @@ void RuleReader::readRegistry() {
   R.RemoveKey = values("remove-key");
   addTargets("through", Role::AddThrough);
   addTargets("except", Role::Except);
+  readAdapter();
+  if (R.isPreset())
+    R.ConstantKey = values("constant-key");
   if (!checkKeys())
     return;
   require("name");
   require("add");
-  if (!R.Aliases)
+  if (!R.Aliases && R.Adapter.empty())
     require("key");
   requireWith("remove-key", "remove");
   if (R.RemoveKey.empty() && has("remove"))

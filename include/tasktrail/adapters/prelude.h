@@ -28,6 +28,12 @@ struct __token {
     __asm__("__tasktrail_enter");
 [[gnu::__visibility__("default")]] void __leave(unsigned __mark) noexcept
     __asm__("__tasktrail_leave");
+[[gnu::__visibility__("default")]] unsigned __begin_values() noexcept
+    __asm__("__tasktrail_values_begin");
+enum : unsigned { __role_part, __role_alias, __role_instance };
+[[gnu::__visibility__("default")]] void __number(unsigned __role,
+                                                 unsigned long long) noexcept
+    __asm__("__tasktrail_value_uint");
 [[gnu::__visibility__("default")]] void __text(unsigned __role, const char *,
                                                decltype(sizeof 0)) noexcept
     __asm__("__tasktrail_value_text");

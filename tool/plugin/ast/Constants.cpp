@@ -1,11 +1,23 @@
 #include "plugin/ast/Constants.h"
 #include "plugin/ast/Values.h"
+#include "clang/AST/Attr.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 using tasktrail::rules::Value;
 
 namespace tasktrail::plugin {
+
+/// What \p F returns, if it does nothing else, as `name()` functions do.
+static const Expr *soleResult(const FunctionDecl *F) {
+  if (!F || F->getNumParams() || F->isCXXInstanceMember() || F->isWeak())
+    return nullptr;
+  const auto *Body = dyn_cast_or_null<CompoundStmt>(F->getBody());
+  const auto *Return = Body && Body->size() == 1
+                           ? dyn_cast<ReturnStmt>(Body->body_front())
+                           : nullptr;
+  return Return ? Return->getRetValue() : nullptr;
+}
 
 /// The expression that \p E only passes on or converts, or else \p E.
 static const Expr *lookThrough(const Expr *E) {
@@ -20,6 +32,9 @@ static const Expr *lookThrough(const Expr *E) {
   if (const auto *Suffixed = dyn_cast<UserDefinedLiteral>(E))
     if (Suffixed->getLiteralOperatorKind() == UserDefinedLiteral::LOK_String)
       return Suffixed->getCookedLiteral();
+  if (const auto *Called = dyn_cast<CallExpr>(E))
+    if (const Expr *Result = soleResult(Called->getDirectCallee()))
+      return Result;
   if (const auto *Name = dyn_cast<DeclRefExpr>(E))
     if (const auto *Variable = dyn_cast<VarDecl>(Name->getDecl()))
       if (Variable->getType().isConstant(Variable->getASTContext()) &&
@@ -59,15 +74,40 @@ static std::optional<std::string> constantText(const Expr *E, ASTContext &Ctx) {
   return Literal->getString().split('\0').first.str();
 }
 
+/// What the object \p E is first built from: `new T("a", 1)`, `T("a").with(1)`
+/// and a constinit `T x{"a", 1}` all start from "a".
+static const Expr *firstIngredient(const Expr *E) {
+  for (int Depth = 0; E && Depth != 16; ++Depth) {
+    E = origin(E);
+    if (const auto *New = dyn_cast<CXXNewExpr>(E))
+      E = New->getInitializer();
+    else if (const auto *Built = dyn_cast<CXXConstructExpr>(E))
+      E = Built->getNumArgs() ? Built->getArg(0) : nullptr;
+    else if (const auto *Chained = dyn_cast<CXXMemberCallExpr>(E))
+      E = Chained->isLValue() ? Chained->getImplicitObjectArgument() : nullptr;
+    else if (const auto *Name = dyn_cast<DeclRefExpr>(E)) {
+      const auto *Variable = dyn_cast<VarDecl>(Name->getDecl());
+      E = Variable && Variable->hasAttr<ConstInitAttr>()
+              ? Variable->getAnyInitializer()
+              : nullptr;
+    } else
+      return E->getType()->isIntegralOrEnumerationType() ? nullptr : E;
+  }
+  return nullptr;
+}
+
 static const Expr *staticInitializer(const FunctionDecl *F, const Value &V) {
   auto Arguments = rules::templateArguments(F);
   if (size_t(V.Index) >= Arguments.size() ||
       Arguments[V.Index].getKind() != TemplateArgument::Type)
     return nullptr;
-  const auto *Member =
+  auto Members =
       rules::findMembers(Arguments[V.Index].getAsType()->getAsCXXRecordDecl(),
-                         &F->getASTContext().Idents.get(V.Name))
-          .find_first<VarDecl>();
+                         &F->getASTContext().Idents.get(V.Name));
+  if (V.Steps.size() == 1 && V.Steps[0].Member.empty())
+    return soleResult(Members.find_first<FunctionDecl>());
+  const auto *Member =
+      V.Steps.empty() ? Members.find_first<VarDecl>() : nullptr;
   return Member && Member->getType().isConstant(F->getASTContext())
              ? Member->getAnyInitializer()
              : nullptr;
@@ -76,7 +116,7 @@ static const Expr *staticInitializer(const FunctionDecl *F, const Value &V) {
 static const Expr *expressionOf(const Call &Site, const rules::Match &M,
                                 const Value &V) {
   if (V.From == Value::Root::TemplateArgument)
-    return V.Steps.empty() ? staticInitializer(Site.Callee, V) : nullptr;
+    return staticInitializer(Site.Callee, V);
   std::optional<unsigned> Index = M.parameter(Site.Callee, V);
   if (!Index || *Index >= Site.Arguments.size())
     return nullptr;
@@ -106,6 +146,8 @@ constantPart(const Call &Site, const rules::Match &M, const Value &V) {
   if (V.From == Value::Root::TemplateArgument && V.Name.empty())
     return templateArgumentText(Site.Callee, V);
   const Expr *E = expressionOf(Site, M, V);
+  if (!M.rule().ConstantKey.empty())
+    E = firstIngredient(E);
   return E ? constantText(E, Site.Callee->getASTContext()) : std::nullopt;
 }
 
@@ -113,10 +155,11 @@ std::vector<std::string> constantValues(const Call &Site,
                                         const rules::Match &M) {
   const rules::Rule &R = M.rule();
   std::vector<std::string> Parts, Constants;
-  for (const Value &V : R.Values)
+  ArrayRef<Value> Key = R.ConstantKey.empty() ? R.Values : R.ConstantKey;
+  for (const Value &V : Key)
     if (std::optional<std::string> Part = constantPart(Site, M, V))
       Parts.push_back(std::move(*Part));
-  if (!Parts.empty() && Parts.size() == R.Values.size())
+  if (!Parts.empty() && Parts.size() == Key.size())
     Constants.push_back(llvm::join(Parts, "."));
 
   const Expr *Aliases = R.Aliases ? expressionOf(Site, M, *R.Aliases) : nullptr;

@@ -157,14 +157,20 @@ Misfit HookPlanner::describeSpawn(const Match &M, Hook &H, ProbeTask &Task) {
 
 Misfit HookPlanner::describe(const Match &M, Hook &H, ProbeTask &Task) {
   const Rule &R = M.rule();
+  bool CallsAdapter = M.Plays == Role::Add || M.Plays == Role::Remove ||
+                      M.Plays == Role::Compile;
+  if (CallsAdapter && !R.Adapter.empty() && !Make.preludeHas(R.Adapter))
+    return {nullptr, "the library's adapter could not be compiled in"};
   switch (M.Plays) {
   case Role::Add:
     Task.Parts = R.Values;
+    Task.ValueAdapter = R.Adapter;
     Task.Aliases = pointerOrNull(R.Aliases);
     Task.Instance = pointerOrNull(R.Instance);
     break;
   case Role::Remove:
     Task.Parts = R.RemoveKey;
+    Task.ValueAdapter = R.Adapter;
     [[fallthrough]];
   case Role::Reset:
     Task.Instance = pointerOrNull(R.Instance);
@@ -190,8 +196,6 @@ Misfit HookPlanner::describe(const Match &M, Hook &H, ProbeTask &Task) {
     Task.Parts = R.Values;
     Task.PartSize = pointerOrNull(R.LabelSize);
     Task.Adapter = R.Adapter;
-    if (!R.Adapter.empty() && !Make.preludeHas(R.Adapter))
-      return {nullptr, "the library's adapter could not be compiled in"};
     break;
   case Role::AddThrough:
   case Role::SpawnThrough:

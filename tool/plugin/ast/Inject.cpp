@@ -56,7 +56,10 @@ public:
           !(Folder.empty() || Folder.ends_with("/")) ||
           !isDeclared(A.Beside, Ctx))
         return false;
-      Text += asSystemHeader(inItsNamespace(A));
+      // One adapter may follow any of several headers, but only once.
+      std::string Placed = inItsNamespace(A);
+      if (Injected.insert(Placed).second)
+        Text += asSystemHeader(Placed);
       return true;
     });
     return Text;
@@ -86,6 +89,7 @@ private:
   Preprocessor &PP;
   ASTContext &Ctx;
   std::vector<rules::Adapter> Waiting;
+  llvm::StringSet<> Injected;
   SmallVector<StringRef, 32> Open;
 };
 

@@ -35,6 +35,7 @@ public:
 
 private:
   Stmt *reportValues(ValueBuilder &Builder);
+  Stmt *callValueAdapter();
   Stmt *markOperand(unsigned Index);
   Stmt *attachTask();
   Stmt *findObject(ValueBuilder &Builder);
@@ -107,6 +108,16 @@ Stmt *ProbeBuilder::reportValues(ValueBuilder &Builder) {
   return Make.branch(Make.assign(Make.refer(Values), Begin), Make.block(Each));
 }
 
+Stmt *ProbeBuilder::callValueAdapter() {
+  SmallVector<Expr *, 8> Arguments;
+  if (Self)
+    Arguments.push_back(Make.refer(Self));
+  for (ParmVarDecl *Mirror : Mirrors)
+    Arguments.push_back(Make.refer(Mirror));
+  return Make.swallowExceptions(Make.statement(Make.assign(
+      Make.refer(Values), Make.callPrelude(Task.ValueAdapter, Arguments))));
+}
+
 Stmt *ProbeBuilder::markOperand(unsigned Index) {
   Expr *Operand = Make.refer(Mirrors[Index]);
   if (!Mirrors[Index]->getType()->isScalarType())
@@ -158,7 +169,9 @@ Stmt *ProbeBuilder::buildBody() {
     Body.push_back(markOperand(Index));
 
   ValueBuilder Builder(Make, Callee, Matched, Self, Mirrors, Problem);
-  if (Task.hasValues())
+  if (!Task.ValueAdapter.empty())
+    Work.push_back(callValueAdapter());
+  else if (Task.hasValues())
     Work.push_back(reportValues(Builder));
   if (Task.Object)
     Work.push_back(Make.swallowExceptions(findObject(Builder)));

@@ -37,8 +37,12 @@ struct ProbeTask {
   Handover How = Handover::None;
   /// A function of an adapter, to call with the site and `this`.
   llvm::StringRef Adapter;
+  /// One to call with `this` and the arguments, which reports all the values.
+  llvm::StringRef ValueAdapter;
 
-  bool hasValues() const { return !Parts.empty() || Aliases || Instance; }
+  bool hasValues() const {
+    return !Parts.empty() || Aliases || Instance || !ValueAdapter.empty();
+  }
   bool isEmpty() const {
     return !hasValues() && !Object && Operands.empty() && Adapter.empty();
   }
