@@ -1,6 +1,7 @@
 """Configures lit. The substitutions are described in docs/testing.md."""
 
 import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -11,6 +12,7 @@ source, build = Path(config.tasktrail_source), Path(config.tasktrail_build)
 
 # Any lit.local.cfg may import features.py.
 sys.path.insert(0, str(source / "test"))
+from features import declare  # noqa: E402
 
 config.name = "tasktrail"
 config.test_format = lit.formats.ShTest(execute_external=True)
@@ -27,10 +29,18 @@ if lit_config.maxIndividualTestTimeIsSupported[0] and not lit_config.maxIndividu
 # The extras come last on both paths, so that they hide nothing of the system's.
 extras = Path(os.environ.get("TASKTRAIL_EXTRAS", source / "build-extras")).absolute()
 config.extra_includes = [f"-idirafter{extras}/include"] if extras.is_dir() else []
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.environment["PATH"] = os.pathsep.join(
     [str(build / "bin"), config.llvm_bin, os.environ["PATH"], str(extras / "bin")]
 )
 
+
+def ask_llvm(*options):
+    command = [f"{config.llvm_bin}/llvm-config", *options]
+    return " ".join(subprocess.check_output(command, text=True).split())
+
+
+llvm_include = f"-isystem {ask_llvm('--includedir')}"
 include = " ".join([f"-I{source}/test", *config.extra_includes])
 plugin = f"-fplugin={build}/lib/tasktrail.so -I{build}/include"
 link = f"-L{build}/lib -Wl,-rpath,{build}/lib -ltasktrail"
@@ -39,8 +49,21 @@ config.substitutions += [
     ("%build_dir", str(build)),
     ("%build", f"clang++ -std=c++20 -pthread {include} {plugin} {link}"),
     ("%compile", f"clang++ -std=c++20 -c {include} {plugin}"),
+    ("%figures", f"python3 {source}/test/Inputs/figures.py"),
+    ("%llvm_include", llvm_include),
+    ("%llvm", f"{llvm_include} {ask_llvm('--ldflags', '--libs')} -Wl,-rpath,{ask_llvm('--libdir')}"),
+    ("%notes", f"python3 {source}/test/Inputs/notes.py %t.log"),
     ("%plain", f"clang++ -std=c++20 -pthread {include}"),
     ("%record", "rm -rf %t.log && tasktrail run -o %t.log"),
     ("%root", str(source)),
+    ("%rows", f"python3 {source}/test/Inputs/rows.py"),
+    ("%sample", f"{source}/test/log/Inputs/version-1.ttlog"),
+    ("%strict", "-Wall -Wextra -Werror -fverify-intermediate-code"),
     ("%unpack", "rm -rf %t && split-file %s %t && cd %t"),
 ]
+
+declare(config, "asan", flags="-fsanitize=address,undefined")
+declare(config, "tsan", flags="-fsanitize=thread")
+declare(config, "gcc", program="gcc g++")
+declare(config, "libc++", header="thread", flags="-stdlib=libc++")
+declare(config, "strace", program="strace")

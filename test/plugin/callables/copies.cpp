@@ -1,0 +1,48 @@
+// A callable is copied, moved and changed just as in a plain build.
+// RUN: %plain %s -o %t && %t > %t.plain
+// RUN: %build %strict %s -o %t && %t | diff %t.plain -
+// RUN: %record %t | diff %t.plain - && %notes 10
+// RUN: %plain -std=c++14 %s -o %t && %t > %t.plain
+// RUN: %build %strict -std=c++14 %s -o %t && %record %t | diff %t.plain - && %notes 10
+#include "Inputs/engine.h"
+#include <cstdio>
+#include <type_traits>
+
+struct Traced {
+  int Calls = 0;
+  Traced() { std::puts("made"); }
+  Traced(const Traced &) { std::puts("copied"); }
+  Traced(Traced &&) noexcept { std::puts("moved"); }
+  ~Traced() { std::printf("destroyed after %d calls\n", Calls); }
+  void operator()() { ++Calls, app::note("q:ran"); }
+};
+struct ByValue {};
+struct Keeps {};
+struct InPlace {};
+struct Declines {};
+struct Pool {
+  template <class F> static void submit(F Work, ByValue) { Work(); }
+  template <class F> static void submit(F &&Work, Keeps) {
+    std::decay_t<F> Kept(std::forward<F>(Work));
+    std::decay_t<F> Moved(std::move(Kept));
+    Moved();
+  }
+  template <class F> static void submit(F &&Work, InPlace) { Work(); }
+  template <class F> static void submit(F &&, Declines) {}
+};
+
+template <class How> void each() {
+  Traced Named;
+  Pool::submit(Traced(), How());
+  Pool::submit(Named, How());
+  Pool::submit(std::move(Named), How());
+  std::puts("next");
+}
+
+int main() {
+  app::request("q", [] {
+    each<ByValue>(), each<Keeps>(), each<InPlace>(), each<Declines>();
+    const Traced Constant;
+    Pool::submit(Constant, Keeps());
+  });
+}

@@ -1,0 +1,47 @@
+// A libFuzzer target for the TORCH_TRACE reader. It includes the reader's
+// sources, so that they are instrumented in one compile.
+
+// NOLINTBEGIN(bugprone-suspicious-include)
+#include "log/Decompress.cpp"
+#include "log/Input.cpp"
+#include "log/Sink.cpp"
+#include "log/torch/CompileIds.cpp"
+#include "log/torch/Format.cpp"
+#include "log/torch/LineHeader.cpp"
+#include "log/torch/Phases.cpp"
+#include "log/torch/PythonJson.cpp"
+#include "log/torch/Scanner.cpp"
+#include "log/torch/Survey.cpp"
+#include "log/torch/Translator.cpp"
+// NOLINTEND(bugprone-suspicious-include)
+
+extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
+  Sink Into;
+  for (const char *Kind : {"event", "artifact", "phase", "compile_start"})
+    Into.subscribe(Kind, [](const void *) {});
+
+  // Each line that the survey found must be read once: as a record or a fault.
+  uint64_t Found = 0, Read = 0;
+  Into.subscribe("other", [&](const void *) { ++Read; });
+  Into.subscribe("problem", [&](const void *) { ++Read; });
+  uint64_t Records = 0;
+  Into.subscribe("census", [&](const void *Given) {
+    Records += static_cast<const records::Census *>(Given)->Records;
+  });
+  Into.subscribe("job", [](const void *Given) {
+    const auto &Job = *static_cast<const records::Job *>(Given);
+    if (Job.CompileNs > Job.RunNs)
+      abort();
+  });
+
+  std::unique_ptr<Input> File = Input::inMemory("fuzz", {Data, Size});
+  if (errorToBool(torch::read(*File, Into)))
+    return 0;
+  torch::Scanner Lines({}, torch::Payloads::Skip,
+                       [&](torch::Entry &) { ++Found; });
+  Lines.feed({Data, Size});
+  Lines.finish();
+  if (Records > Found || Read < Found)
+    abort();
+  return 0;
+}
