@@ -19,7 +19,8 @@ endif()
 # Threads keep pointers into the library, so it is never unloaded. Binding at
 # load time keeps the loader out of signal handlers.
 target_link_options(tasktrail-runtime PRIVATE
-  LINKER:-z,nodelete LINKER:-z,now LINKER:--as-needed LINKER:--gc-sections)
+  LINKER:-z,nodelete LINKER:-z,now LINKER:--as-needed LINKER:--gc-sections
+  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 set_target_properties(tasktrail-runtime PROPERTIES
   OUTPUT_NAME tasktrail
   LINKER_LANGUAGE C

@@ -128,7 +128,7 @@ static void leaveCallback() {
 
 /// Ends the slice when an exception, pthread_exit or pthread_cancel unwinds
 /// through the thunk. A destructor would do, but would need libstdc++.
-[[gnu::used]] _Unwind_Reason_Code
+[[gnu::used, gnu::visibility("hidden")]] _Unwind_Reason_Code
 onUnwind(int, _Unwind_Action Actions, _Unwind_Exception_Class,
          _Unwind_Exception *, _Unwind_Context *) asm("tasktrail_on_unwind");
 _Unwind_Reason_Code onUnwind(int, _Unwind_Action Actions,
@@ -151,7 +151,7 @@ callInSlice(void *Function, const uintptr_t *Arguments) {
   return Result;
 }
 
-[[gnu::used]] uintptr_t
+[[gnu::used, gnu::visibility("hidden")]] uintptr_t
 runCallback(uintptr_t A, uintptr_t B, uintptr_t C, uintptr_t D, uintptr_t E,
             uintptr_t Thunk) asm("tasktrail_run_callback");
 __attribute__((no_sanitize("undefined"))) uintptr_t

@@ -1,8 +1,7 @@
 // The header is clean C++14 for GCC and Clang, and works with no plugin and no
 // log. With TASKTRAIL_DISABLE it does nothing and needs no library.
 // REQUIRES: gcc
-// DEFINE: %{strict} = -std=c++14 -Wall -Wextra -Wpedantic -Wshadow \
-// DEFINE:   -Wconversion -Werror -I%root/include %s -o %t
+// DEFINE: %{strict} = -std=c++14 -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror -I%root/include %s -o %t
 // DEFINE: %{link} = -L%build_dir/lib -Wl,-rpath,%build_dir/lib -ltasktrail
 // RUN: g++ %{strict} %{link} && %t | FileCheck %s
 // RUN: clang++ %{strict} %{link} && %t | FileCheck %s

@@ -6,7 +6,7 @@
 // CHECK-NEXT: outside None
 // RUN: %rows tasks %t.log 'stage, running, compile_count, compile_ns <= run_ns' \
 // RUN:   | FileCheck %s --check-prefix=TASKS --implicit-check-not=hidden
-// TASKS: disable.cpp:{{.*}} False 0 True
+// TASKS: engine.h:{{.*}} False 0 True
 // TASKS: queued False 1 True
 
 #include "Inputs/pool.h"

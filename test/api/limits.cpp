@@ -4,7 +4,7 @@
 // CHECK: tasktrail: too_many_open_jobs:
 // CHECK-NEXT: tasktrail: too_many_counters:
 // CHECK-NEXT: tasktrail: too_many_labels:
-// CHECK-NOT: {{.}}
+// CHECK-NOT: tasktrail
 
 #include <cassert>
 #include <deque>

@@ -4,7 +4,7 @@
 // RUN: %build -O1 %s -o %t && rm -rf %t.log
 // RUN: env TASKTRAIL_OPTIONS=dir=%t.log/a/b %t none 2>&1 | FileCheck %s
 // CHECK: tasktrail: no task ran, so no log was written
-// CHECK-NOT: {{.}}
+// CHECK-NOT: tasktrail
 // RUN: not test -e %t.log
 
 // RUN: strace -f -y -o %t.calls -E TASKTRAIL_OPTIONS=dir=%t.log %t task

@@ -25,11 +25,11 @@ struct Diamond : virtual Top {
   Diamond(const char *) {}
 };
 
-// CHECK: k base {{.*}}:[[@LINE+1]] in Bottom::Bottom
+// CHECK: k base {{.*}}:[[@LINE+2]] in Bottom::Bottom
 struct Bottom : Diamond {
   Bottom() : Diamond("base") {}
 };
-// CHECK-NEXT: k inherited {{.*}}:[[@LINE+1]]
+// CHECK-NEXT: k inherited {{.*}}:[[@LINE+2]]
 struct Heir : Entry {
   using Entry::Entry;
 };

@@ -25,9 +25,7 @@ static void loops() {
     void operator()(int I) const { Sum += I; }
   } Adder;
   // A slice is a chunk, not an index.
-  // RUN: tasktrail tasks %t.log --format=jsonl | FileCheck %s
-  // --check-prefix=ONE ONE:
-  // "line":[[#@LINE+1]],{{.*}}"slices":{{[0-9][0-9]?[0-9]?}},
+  // FEW: "line":[[#@LINE+1]],{{.*}}"slices":{{[0-9][0-9]?[0-9]?}},
   tbb::parallel_for(0, 10000, Adder, tbb::static_partitioner());
   assert(Adder.Sum == 49995000);
 

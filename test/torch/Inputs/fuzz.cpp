@@ -5,6 +5,7 @@
 #include "log/Decompress.cpp"
 #include "log/Input.cpp"
 #include "log/Sink.cpp"
+#include "log/Symbolizer.cpp"
 #include "log/torch/CompileIds.cpp"
 #include "log/torch/Format.cpp"
 #include "log/torch/LineHeader.cpp"

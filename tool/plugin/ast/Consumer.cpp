@@ -63,7 +63,11 @@ public:
     walk(const_cast<FunctionDecl *>(D));
   }
 
-  void HandleTranslationUnit(ASTContext &Ctx) override;
+  void HandleTranslationUnit(ASTContext &Ctx) override {
+    if (isHealthy())
+      Maker->afterTheEnd([&] { finish(Ctx); });
+    reportFaults();
+  }
 
 private:
   bool isHealthy() const {
@@ -73,6 +77,7 @@ private:
     if (isHealthy())
       Code->walk(D);
   }
+  void finish(ASTContext &Ctx);
   void reportFaults();
 
   CompilerInstance &CI;
@@ -86,7 +91,7 @@ private:
 
 } // namespace
 
-void Consumer::HandleTranslationUnit(ASTContext &Ctx) {
+void Consumer::finish(ASTContext &Ctx) {
   // The inline functions of a precompiled header are never handed over, and
   // its callees are marked as used already.
   if (Ctx.getExternalSource())
@@ -102,7 +107,6 @@ void Consumer::HandleTranslationUnit(ASTContext &Ctx) {
         CI.getASTConsumer().HandleTopLevelDecl(DeclGroupRef(Probe));
     Maker->finishInstantiations();
   }
-  reportFaults();
 }
 
 void Consumer::reportFaults() {

@@ -8,6 +8,7 @@
 #include "clang/Sema/Overload.h"
 #include "clang/Sema/Sema.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -55,6 +56,11 @@ void Synthesizer::finishInstantiations() {
   do
     S.PerformPendingInstantiations();
   while (S.DefineUsedVTables());
+}
+
+void Synthesizer::afterTheEnd(llvm::function_ref<void()> Work) {
+  llvm::SaveAndRestore Reopened(S.TUScope, S.getCurScope());
+  Work();
 }
 
 SourceLocation Synthesizer::nowhere() {

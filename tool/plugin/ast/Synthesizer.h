@@ -30,6 +30,9 @@ public:
   bool attempt(clang::DeclContext *Owner, clang::SourceLocation Where,
                llvm::function_ref<bool()> Build);
   void finishInstantiations();
+  /// Runs \p Work after the end of the file, where Sema has let go of the scope
+  /// in which it declares a builtin on its first use.
+  void afterTheEnd(llvm::function_ref<void()> Work);
   /// A place in a system header, which coverage and warnings pass over.
   clang::SourceLocation nowhere();
 
