@@ -4,4 +4,4 @@ target_include_directories(tasktrail-headers INTERFACE "${CMAKE_CURRENT_SOURCE_D
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/include")
 file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/tasktrail"
      "${PROJECT_BINARY_DIR}/include/tasktrail" SYMBOLIC)
-install(DIRECTORY tasktrail DESTINATION include)
+install(DIRECTORY tasktrail DESTINATION include FILES_MATCHING PATTERN "*.h")

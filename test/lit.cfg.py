@@ -41,6 +41,7 @@ def ask_llvm(*options):
 
 
 llvm_include = f"-isystem {ask_llvm('--includedir')}"
+llvm_link = f"{ask_llvm('--ldflags', '--libs')} -Wl,-rpath,{ask_llvm('--libdir')}"
 include = " ".join([f"-I{source}/test", *config.extra_includes])
 plugin = f"-fplugin={build}/lib/tasktrail.so -I{build}/include"
 link = f"-L{build}/lib -Wl,-rpath,{build}/lib -ltasktrail"
@@ -51,7 +52,7 @@ config.substitutions += [
     ("%compile", f"clang++ -std=c++20 -c {include} {plugin}"),
     ("%figures", f"python3 {source}/test/Inputs/figures.py"),
     ("%llvm_include", llvm_include),
-    ("%llvm", f"{llvm_include} {ask_llvm('--ldflags', '--libs')} -Wl,-rpath,{ask_llvm('--libdir')}"),
+    ("%llvm", f"{llvm_include} {llvm_link}"),
     ("%notes", f"python3 {source}/test/Inputs/notes.py %t.log"),
     ("%plain", f"clang++ -std=c++20 -pthread {include}"),
     ("%record", "rm -rf %t.log && tasktrail run -o %t.log"),

@@ -1,6 +1,6 @@
 """What recording adds to an insert into a std::unordered_map."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from harness import SCALES, Bench, Row
@@ -16,7 +16,8 @@ VARIANTS = {
 
 def take(bench: Bench, count: int) -> dict[str, float]:
     program, plain = bench.build("registry.cpp"), bench.build("registry.cpp", plain=True)
-    trials = {"clock": clock_read(bench), "plain": partial(bench.figure, "ns", plain, count)}
+    trials: dict[str, Callable[[], float]] = {"clock": clock_read(bench)}
+    trials["plain"] = partial(bench.figure, "ns", plain, count)
     for work, (options, _) in VARIANTS.items():
         trials[work] = partial(bench.figure, "ns", program, count, options=options)
     costs = bench.least(trials)

@@ -24,8 +24,16 @@ import sys
 import tempfile
 from pathlib import Path
 
-FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-sync
---disable-background-networking --disable-component-update --remote-debugging-pipe""".split()
+FLAGS = [
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-sync",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--remote-debugging-pipe",
+]
 KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27}
 FAULTS = {"Runtime.exceptionThrown", "Log.entryAdded", "Page.javascriptDialogOpening"}
 NEXT_FRAME = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
@@ -52,7 +60,7 @@ class Browser:
         )
         os.close(their_input)
         os.close(their_output)
-        self.commands, self.replies = open(commands, "wb"), replies
+        self.commands, self.replies = os.fdopen(commands, "wb"), replies
         self.unread, self.sent, self.session, self.loaded = b"", 0, {}, False
         target = self.call("Target.createTarget", url="about:blank")
         self.session = self.call("Target.attachToTarget", flatten=True, **target)

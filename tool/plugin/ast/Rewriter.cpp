@@ -15,8 +15,8 @@ bool Rewriter::rewriteCall(Stmt *&Slot, Decl *Owner) {
   if (!M)
     return false;
   auto *Scope = dyn_cast<DeclContext>(Owner);
-  WrappedCall Wrapped =
-      wrapCallable(Make, Site, *M, Scope ? Scope : Owner->getDeclContext());
+  WrappedCall Wrapped = wrapCallable(Make, Inspect, Site, *M,
+                                     Scope ? Scope : Owner->getDeclContext());
   CallFacts &Facts =
       Callees.plan().Facts[{Site.location(), *Callees.tag(Site.Callee)}];
   if (!Wrapped.Call) {

@@ -4,6 +4,7 @@
 #define TASKTRAIL_PLUGIN_AST_REWRITER_H
 
 #include "plugin/ast/Callees.h"
+#include "plugin/ast/Inspection.h"
 #include "plugin/ast/Synthesizer.h"
 
 namespace tasktrail::plugin {
@@ -26,6 +27,7 @@ private:
 
   CalleeTable &Callees;
   Synthesizer &Make;
+  Inspector Inspect;
   /// Nodes are shared: by the parts of a co_await, and between a template and
   /// its instantiations. This maps each call that was wrapped, and each result,
   /// to the result.

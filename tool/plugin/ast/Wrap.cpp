@@ -1,6 +1,5 @@
 #include "plugin/ast/Wrap.h"
 #include "plugin/ast/Callable.h"
-#include "plugin/ast/Inspection.h"
 #include "llvm/ADT/Sequence.h"
 
 using namespace clang;
@@ -45,7 +44,7 @@ public:
         Index(*M.parameter(Old, *M.rule().Subject)),
         Argument(Site.Arguments[Index]) {}
 
-  StringRef findObstacle();
+  std::string findObstacle(Inspector &Inspect);
   bool build();
   WrappedCall Result;
 
@@ -71,7 +70,7 @@ private:
 
 } // namespace
 
-StringRef CallWrapper::findObstacle() {
+std::string CallWrapper::findObstacle(Inspector &Inspect) {
   const rules::Rule &R = M.rule();
   if (!R.Adapter.empty() && !Make.preludeHas(R.Adapter))
     return "the library's adapter could not be compiled in";
@@ -88,9 +87,10 @@ StringRef CallWrapper::findObstacle() {
     return "the callee's body is not visible";
   if (R.isPreset())
     return "";
-  return findInspection(Old, Index,
-                        Argument->isLValue() && !boundTemporary(Argument) &&
-                            !Argument->getType()->isFunctionType());
+  return Inspect.findObstacle(Old, Index,
+                              Argument->isLValue() &&
+                                  !boundTemporary(Argument) &&
+                                  !Argument->getType()->isFunctionType());
 }
 
 /// A temporary is built inside the wrapper and an existing object is lent to
@@ -238,11 +238,12 @@ bool CallWrapper::build() {
   return true;
 }
 
-WrappedCall wrapCallable(Synthesizer &Make, const Call &Site,
-                         const rules::Match &M, DeclContext *Owner) {
+WrappedCall wrapCallable(Synthesizer &Make, Inspector &Inspect,
+                         const Call &Site, const rules::Match &M,
+                         DeclContext *Owner) {
   CallWrapper Wrapper(Make, Site, M);
-  if (StringRef Obstacle = Wrapper.findObstacle(); !Obstacle.empty())
-    return {nullptr, nullptr, Obstacle.str()};
+  if (std::string Obstacle = Wrapper.findObstacle(Inspect); !Obstacle.empty())
+    return {nullptr, nullptr, Obstacle};
   if (Make.attempt(Owner, Site.Whole->getExprLoc(),
                    [&] { return Wrapper.build(); }))
     return Wrapper.Result;

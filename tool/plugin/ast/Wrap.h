@@ -9,6 +9,7 @@
 #define TASKTRAIL_PLUGIN_AST_WRAP_H
 
 #include "plugin/ast/Call.h"
+#include "plugin/ast/Inspection.h"
 #include "plugin/ast/Synthesizer.h"
 #include "rules/Matcher.h"
 
@@ -22,8 +23,9 @@ struct WrappedCall {
   std::string WhyNot;
 };
 
-WrappedCall wrapCallable(Synthesizer &Make, const Call &Site,
-                         const rules::Match &M, clang::DeclContext *Owner);
+WrappedCall wrapCallable(Synthesizer &Make, Inspector &Inspect,
+                         const Call &Site, const rules::Match &M,
+                         clang::DeclContext *Owner);
 
 } // namespace tasktrail::plugin
 
