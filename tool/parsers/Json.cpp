@@ -27,7 +27,8 @@ static size_t appendSpecial(std::string &Into, StringRef Text) {
     Into += "\\t";
   // Some readers of lines also break them at U+2028 and U+2029.
   else if (Point < 0xa0 || (Point >= 0x2028 && Point <= 0x202e))
-    Into += "\\u" + utohexstr(Point, /*LowerCase=*/true, /*Width=*/4);
+    Into += "\\u" +
+            toHex({uint8_t(Point >> 8), uint8_t(Point)}, /*LowerCase=*/true);
   else
     Into.append(Text.data(), Size);
   return Size;

@@ -11,7 +11,10 @@ struct Printer {
   virtual ~Printer() = default;
 };
 LLVM_INSTANTIATE_REGISTRY(llvm::Registry<Pass>)
+// LLVM 19's macro defines the template, so it can be used only once in a file.
+#if __clang_major__ > 19
 LLVM_INSTANTIATE_REGISTRY(llvm::Registry<Printer>)
+#endif
 
 // CHECK: llvm-registry dot llvm-registry.cpp:[[@LINE+1]] active
 static llvm::Registry<Pass>::Add<Pass> First("dot", "");
