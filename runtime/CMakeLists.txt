@@ -12,8 +12,9 @@ target_compile_options(tasktrail-runtime PRIVATE
 # every task takes are built for speed.
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
   target_compile_options(tasktrail-runtime PRIVATE $<IF:$<CXX_COMPILER_ID:Clang>,-Oz,-Os>)
-  set_source_files_properties(Coroutines.cpp Tasks.cpp Text.cpp Values.cpp
-    PROPERTIES COMPILE_OPTIONS -O2)
+  set_source_files_properties(Coroutines.cpp Tasks.cpp PROPERTIES COMPILE_OPTIONS -O2)
+  set_source_files_properties(Slices.cpp Text.cpp Unwind.cpp Values.cpp
+    PROPERTIES COMPILE_OPTIONS -Os)
 endif()
 
 # Threads keep pointers into the library, so it is never unloaded. Binding at

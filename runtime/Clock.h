@@ -13,12 +13,18 @@ uint64_t readNanoseconds(clockid_t Clock);
 
 [[gnu::visibility("hidden")]] extern bool TicksAreCycles;
 
-inline uint64_t readTicks() {
+/// The ticks, if TicksAreCycles.
+inline uint64_t readCycles() {
 #ifdef __x86_64__
-  if (TASKTRAIL_LIKELY(TicksAreCycles))
-    return __builtin_ia32_rdtsc();
+  return __builtin_ia32_rdtsc();
+#else
+  return 0;
 #endif
-  return readNanoseconds(CLOCK_MONOTONIC);
+}
+
+inline uint64_t readTicks() {
+  return TASKTRAIL_LIKELY(TicksAreCycles) ? readCycles()
+                                          : readNanoseconds(CLOCK_MONOTONIC);
 }
 
 /// Chooses the clock and takes a first measure of its rate.

@@ -7,6 +7,8 @@
 
 namespace tasktrail::rt {
 
+/// A shorter compile had no time to leave the CPU and come back.
+constexpr uint64_t ShortestSleepNs = 2000;
 constexpr size_t MaxLabels = 196608;
 /// The hashes of the engines and labels seen so far. Needs the Lock.
 static uint64_t SeenLabels[MaxLabels / 3 * 4];
@@ -92,11 +94,19 @@ static void holdLabel(Lane &L, const Site &Origin, Text Label) {
   L.Top->HeldEnd = static_cast<uint32_t>(L.Held.Size);
 }
 
+/// Reading CPU time is a system call, and only the log and waits use it.
+static bool needsCpuTime(const Frame &Open) {
+  return Process.Logging || Open.Flags & FrameInWait;
+}
+
+/// The wall clock is read last here and first at the end, so that the system
+/// calls are no part of the figure.
 static void startTiming(Lane &L, Frame &Open, Site &Origin) {
   Open.Origin = &Origin;
-  Open.Start = L.now();
-  chargeUsage(L, Open.below(), /*WithEvents=*/false);
+  if (needsCpuTime(Open))
+    chargeUsage(L, Open.below(), /*WithEvents=*/false);
   Open.Before.SliceCpu = Open.slice().Used.CpuNs;
+  Open.Start = L.now();
 }
 
 /// The CPU time of the top scope, less nested slices.
@@ -145,9 +155,12 @@ static void logCompile(Lane &L, uint64_t Now, uint64_t Own, uint64_t CpuNs) {
 
 void endCompile(Lane &L) {
   Frame &Open = *L.Top;
-  uint64_t CpuNs = stopCpuTiming(L);
   uint64_t Now = L.now();
   uint64_t Own = Now - Open.Start - Open.Nested;
+  uint64_t Ns = toNanoseconds(Own);
+  uint64_t CpuNs = Ns;
+  if (Ns >= ShortestSleepNs && needsCpuTime(Open))
+    CpuNs = std::min(Ns, stopCpuTiming(L));
   releaseEngine(L, Now);
 
   Open.slice().Compiled += Own;
@@ -162,7 +175,6 @@ void endCompile(Lane &L) {
   std::atomic_signal_fence(std::memory_order_seq_cst);
   Share.CompileTicks += Own;
 
-  uint64_t Ns = toNanoseconds(Own);
   chargeCompile(Open.Task, {Ns, 1, Open.Flags & FrameRepeated ? Ns : 0, 0});
   if (Process.Logging)
     logCompile(L, Now, Own, CpuNs);
@@ -184,10 +196,10 @@ static Frame *beginWait(Lane &L, Site &Origin) {
 /// the thread was off the CPU, up to the time that others were compiling.
 void endWait(Lane &L) {
   Frame &Open = *L.Top;
+  uint64_t Now = L.now();
   auto CpuTicks =
       static_cast<uint64_t>(static_cast<double>(stopCpuTiming(L)) * 0x1p32 /
                             static_cast<double>(tickScale()));
-  uint64_t Now = L.now();
   uint64_t Own = Now - Open.Start - Open.Nested - Open.Compiled;
   uint64_t OthersBusy = readOthersBusy(L, Now) - Open.Before.EngineBusy;
   uint64_t Waited = std::min(subtractOrZero(Own, CpuTicks), OthersBusy);

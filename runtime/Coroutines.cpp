@@ -15,9 +15,16 @@ void __tasktrail_coro_begin() noexcept {
     ++L->MissingFrames;
 }
 
-void __tasktrail_coro_resume(tasktrail_token Task) noexcept {
+[[gnu::noinline]] static void resume(Token Task) {
   if (Hook L; L && !pushResumption(*L, Task, FrameOfCoroutine))
     ++L->MissingFrames;
+}
+
+void __tasktrail_coro_resume(tasktrail_token Task) noexcept {
+  if (!tryQuickly([&](Lane &L) {
+        return tryPushSlice(L, Task, SliceStart::Resumption, FrameOfCoroutine);
+      }))
+    resume(Task);
 }
 
 void __tasktrail_coro_destroy(tasktrail_token Task) noexcept {
@@ -33,7 +40,7 @@ void __tasktrail_coro_destroy(tasktrail_token Task) noexcept {
     ++L->MissingFrames;
 }
 
-void __tasktrail_coro_leave() noexcept {
+[[gnu::noinline]] static void leave() {
   Hook L;
   if (!L)
     return;
@@ -44,14 +51,21 @@ void __tasktrail_coro_leave() noexcept {
   tasktrail_mark Depth = findFrame(*L, FrameOfCoroutine);
   if (!Depth)
     return;
-  if (TASKTRAIL_UNLIKELY(Depth != L->markOf(L->Top))) {
+  if (TASKTRAIL_UNLIKELY(Depth != L->depth())) {
     countCutCompiles(*L, Depth);
     // A tasktrail::Job goes on with the coroutine; its destructor closes it.
     for (Frame *Open = L->Top; L->markOf(Open) != Depth; --Open)
       if (Open->Flags & FrameOfHeader)
         Open->Flags &= ~FrameClosesJob;
   }
-  leaveTo(*L, Depth);
+  popTo(*L, Depth);
+}
+
+void __tasktrail_coro_leave() noexcept {
+  if (!tryQuickly([](Lane &L) {
+        return !L.MissingFrames && tryPopSlice(L, FrameOfCoroutine);
+      }))
+    leave();
 }
 
 void __tasktrail_coro_end_job() noexcept {

@@ -44,8 +44,7 @@ size_t __tasktrail_switch_size() noexcept {
   Hook L;
   if (!L)
     return 0;
-  return roundUp(sizeof(SavedStack) + L->markOf(L->Top) * sizeof(Scope) +
-                     L->Held.Size,
+  return roundUp(sizeof(SavedStack) + L->depth() * sizeof(Scope) + L->Held.Size,
                  16);
 }
 
@@ -54,7 +53,7 @@ void __tasktrail_switch_out(void *Saved, const void *Target) noexcept {
   Hook L;
   if (!L)
     return;
-  Out = {L->markOf(L->Top), L->Held.Size};
+  Out = {L->depth(), L->Held.Size};
   auto *Scopes = reinterpret_cast<Scope *>(&Out + 1);
   for (size_t I = 0; I != Out.Depth; ++I) {
     Frame &Open = L->Bottom[I + 1];

@@ -94,7 +94,7 @@ void __tasktrail_close(const tasktrail_scope *Object) noexcept {
     return;
   if (Frame *Open = findOwnFrame(*L, *Object)) {
     Open->Flags |= FrameOrphaned;
-    popTo(*L, L->markOf(L->Top) + 1);
+    popTo(*L, L->depth() + 1);
   } else if (livesInCoroutine(*L, *Object)) {
     replaceTask(*L, Object->outside);
   }

@@ -19,7 +19,7 @@ static void dropClosedJobs(Lane &L) {
   for (Frame *Open = L.Top; Open != L.Bottom; --Open)
     if (Open->Flags & FrameClosesJob && !isJobOpen(Open->Task.job()))
       Open->Flags |= FrameOrphaned;
-  popTo(L, L.markOf(L.Top) + 1);
+  popTo(L, L.depth() + 1);
 }
 
 Lane *Hook::enterSlowly() {

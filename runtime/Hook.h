@@ -20,14 +20,33 @@ struct BusyScope {
   ~BusyScope() { setBusy(false); }
 };
 
+/// Whether the thread can use its lane with no more ado.
+inline bool isReady(const Lane *L) {
+  return L && !ThisThread.Busy &&
+         L->Pass.load(std::memory_order_relaxed) ==
+             Gate.OpenFor.load(std::memory_order_acquire);
+}
+
+/// The hooks that every task takes first try their common case, in code that
+/// calls nothing and so saves no registers. Attempt gets the lane, and returns
+/// false, having changed nothing, if it needs the general way.
+template <class Function>
+[[gnu::always_inline]] inline bool tryQuickly(Function Attempt) {
+  Lane *L = ThisThread.Current;
+  if (TASKTRAIL_UNLIKELY(!isReady(L) || !TicksAreCycles || isPaused()))
+    return false;
+  setBusy(true);
+  bool Done = Attempt(*L);
+  setBusy(false);
+  return TASKTRAIL_LIKELY(Done);
+}
+
 /// The thread's lane, for as long as this lives. There is none if nothing is
 /// being recorded, or if the thread is in a hook already.
 class Hook {
 public:
   Hook() : L(ThisThread.Current) {
-    if (TASKTRAIL_LIKELY(L && !ThisThread.Busy &&
-                         L->Pass.load(std::memory_order_relaxed) ==
-                             Gate.OpenFor.load(std::memory_order_acquire)))
+    if (TASKTRAIL_LIKELY(isReady(L)))
       setBusy(true);
     else
       L = enterSlowly();

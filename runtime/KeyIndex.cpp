@@ -1,8 +1,10 @@
 // Implements KeyIndex.h, and tasktrail::where.
 
 #include "KeyIndex.h"
+#include "HashSet.h"
 #include "HashTable.h"
 #include "Hook.h"
+#include "Journal.h"
 #include "Modules.h"
 #include "tasktrail/header_abi.h"
 
@@ -10,164 +12,153 @@ namespace tasktrail::rt {
 
 namespace {
 
-/// An add, a remove or a reset. The key's bytes follow.
-struct Change {
-  Change *Next;
-  /// Once indexed: the previous change of this key, in any instance.
-  Change *SameKey;
-  /// Once indexed: the previous change of this key in this instance.
-  Change *SameEntry;
+struct Entry {
+  /// The previous change of this key, in any instance.
+  Entry *SameKey;
+  /// The previous change of this key in this instance.
+  Entry *SameEntry;
   Site *Origin;
   uint64_t Instance;
+  const char *KeyData;
   uint64_t TailHash;
   uint32_t Sequence;
   uint16_t KeySize;
   Tag Kind;
-  DuplicatePolicy Policy : 4;
-  tasktrail_key_state State : 4;
+  tasktrail_key_state State : 8;
 
-  Text key() const {
-    return {reinterpret_cast<const char *>(this + 1), KeySize, 0, TailHash};
-  }
+  Text key() const { return {KeyData, KeySize, 0, TailHash}; }
 };
 
 /// Each table holds the latest change of what it is keyed by.
 struct Index {
-  HashTable<Change> ByKey;
+  HashTable<Entry> ByKey;
   /// Only of changes that have an instance.
-  HashTable<Change> ByEntry;
-  HashTable<Change> Resets;
-  /// The last change that is in the tables.
-  Change *Newest = nullptr;
+  HashTable<Entry> ByEntry;
+  HashTable<Entry> Resets;
+  JournalReader Unindexed;
+  Entry *Newest = nullptr;
+
+  /// Of each add's registry, instance and key.
+  HashSet Fingerprints;
+  JournalReader Unprinted;
 };
 
 } // namespace
 
-static Change *First;
-static Change *Last;
-static uint64_t BytesUsed;
 static Index Indexed;
-
-bool rememberChange(Tag Kind, Site &Origin, DuplicatePolicy Policy,
-                    uint64_t Instance, const Text &Key) {
-  // A null key is nobody's duplicate, and cannot be asked for.
-  if (Key.isNull() && Kind != Tag::Reset)
-    return false;
-  BytesUsed += sizeof(Change) + Key.Size;
-  if (BytesUsed > std::max<uint64_t>(Process.Given.MaxSize, 64 << 20)) {
-    countLoss(Loss::TooManyKeys);
-    return false;
-  }
-  auto *Made = create<Change>(Key.Size);
-  if (!Made)
-    return false;
-  *Made = {nullptr,
-           nullptr,
-           nullptr,
-           &Origin,
-           Instance,
-           Key.TailHash,
-           Last ? Last->Sequence + 1 : 0,
-           static_cast<uint16_t>(Key.Size),
-           Kind,
-           Policy,
-           tasktrail_key_active};
-  copyBytes(Made + 1, Key.Data, Key.Size);
-  __atomic_store_n(Last ? &Last->Next : &First, Made, __ATOMIC_RELEASE);
-  Last = Made;
-  return true;
-}
 
 static uint64_t hashIn(const Rule *Registry, uint64_t Value) {
   return mixHash(reinterpret_cast<uintptr_t>(Registry), Value);
 }
 
 static auto hasKey(const Rule *Registry, const Text &Key) {
-  return [Registry, &Key](const Change &Other) {
+  return [Registry, &Key](const Entry &Other) {
     return Other.Origin->Family == Registry && Other.key() == Key;
   };
 }
 
-static auto inInstanceOf(const Change &Sought) {
-  return [&Sought](const Change &Other) {
+static auto inInstanceOf(const Entry &Sought) {
+  return [&Sought](const Entry &Other) {
     return Other.Origin->Family == Sought.Origin->Family &&
            Other.Instance == Sought.Instance;
   };
 }
 
 /// Whether this is an add that no remove or reset has undone.
-static bool isLive(const Change *Entry) {
-  if (!Entry || Entry->Kind != Tag::Add ||
-      Entry->State == tasktrail_key_removed)
+static bool isLive(const Entry *Made) {
+  if (!Made || Made->Kind != Tag::Add || Made->State == tasktrail_key_removed)
     return false;
-  const Change *Reset = Indexed.Resets.find(
-      hashIn(Entry->Origin->Family, Entry->Instance), inInstanceOf(*Entry));
-  return !Reset || Reset->Sequence < Entry->Sequence;
+  const Entry *Reset = Indexed.Resets.find(
+      hashIn(Made->Origin->Family, Made->Instance), inInstanceOf(*Made));
+  return !Reset || Reset->Sequence < Made->Sequence;
 }
 
-static void link(Change &Entry) {
-  const Rule *Registry = Entry.Origin->Family;
-  Text Key = Entry.key();
+static void link(Entry &Made) {
+  const Rule *Registry = Made.Origin->Family;
+  Text Key = Made.key();
   uint64_t Hash = hashIn(Registry, Key.hash());
-  Entry.SameKey = Indexed.ByKey.exchange(Hash, hasKey(Registry, Key), &Entry);
-  Entry.SameEntry = Entry.SameKey;
-  if (!Entry.Instance) {
-    while (Entry.SameEntry && Entry.SameEntry->Instance)
-      Entry.SameEntry = Entry.SameEntry->SameKey;
+  Made.SameKey = Indexed.ByKey.exchange(Hash, hasKey(Registry, Key), &Made);
+  Made.SameEntry = Made.SameKey;
+  if (!Made.Instance) {
+    while (Made.SameEntry && Made.SameEntry->Instance)
+      Made.SameEntry = Made.SameEntry->SameKey;
     return;
   }
-  Entry.SameEntry = Indexed.ByEntry.exchange(
-      mixHash(Hash, Entry.Instance),
-      [&](const Change &Other) {
-        return inInstanceOf(Entry)(Other) && Other.key() == Key;
+  Made.SameEntry = Indexed.ByEntry.exchange(
+      mixHash(Hash, Made.Instance),
+      [&](const Entry &Other) {
+        return inInstanceOf(Made)(Other) && Other.key() == Key;
       },
-      &Entry);
+      &Made);
 }
 
-static void addToIndex(Change &Entry) {
-  if (Entry.Kind == Tag::Reset) {
-    Indexed.Resets.exchange(hashIn(Entry.Origin->Family, Entry.Instance),
-                            inInstanceOf(Entry), &Entry);
+static void addToIndex(Entry &Made, DuplicatePolicy Policy) {
+  if (Made.Kind == Tag::Reset) {
+    Indexed.Resets.exchange(hashIn(Made.Origin->Family, Made.Instance),
+                            inInstanceOf(Made), &Made);
     return;
   }
-  link(Entry);
-  Entry.State = tasktrail_key_active;
-  Change *Earlier = Entry.SameEntry;
-  if (Entry.Kind == Tag::Remove) {
+  link(Made);
+  Entry *Earlier = Made.SameEntry;
+  if (Made.Kind == Tag::Remove) {
     for (; isLive(Earlier); Earlier = Earlier->SameEntry)
       Earlier->State = tasktrail_key_removed;
   } else if (isLive(Earlier)) {
-    if (Entry.Policy == DuplicatePolicy::LastWins)
+    if (Policy == DuplicatePolicy::LastWins)
       Earlier->State = tasktrail_key_shadowed;
-    else if (Entry.Policy == DuplicatePolicy::FirstWins ||
-             Entry.Policy == DuplicatePolicy::Fatal)
-      Entry.State = tasktrail_key_shadowed;
+    else if (Policy == DuplicatePolicy::FirstWins ||
+             Policy == DuplicatePolicy::Fatal)
+      Made.State = tasktrail_key_shadowed;
   }
 }
 
-static void catchUp() {
-  while (Indexed.Newest != Last) {
-    Indexed.Newest = Indexed.Newest ? Indexed.Newest->Next : First;
-    addToIndex(*Indexed.Newest);
+static bool catchUp() {
+  for (Change Next; Indexed.Unindexed.read(Next);) {
+    auto *Made = create<Entry>();
+    if (!Made)
+      return false;
+    *Made = {nullptr,
+             nullptr,
+             Next.Origin,
+             Next.Instance,
+             Next.Key.Data,
+             Next.Key.TailHash,
+             Indexed.Newest ? Indexed.Newest->Sequence + 1 : 0,
+             static_cast<uint16_t>(Next.Key.Size),
+             Next.Kind,
+             tasktrail_key_active};
+    addToIndex(*(Indexed.Newest = Made), Next.Policy);
   }
+  return true;
+}
+
+/// Nearly every add is of a new key, which its hash alone can show.
+static bool mayRepeat() {
+  bool Seen = false;
+  for (Change Next; Indexed.Unprinted.read(Next);)
+    Seen = !Indexed.Fingerprints.insert(
+        mixHash(hashIn(Next.Origin->Family, Next.Key.hash()), Next.Instance));
+  return Seen;
 }
 
 const Site *findDuplicated() {
-  catchUp();
-  return isLive(Last->SameEntry) ? Last->SameEntry->Origin : nullptr;
+  if (!mayRepeat() || !catchUp())
+    return nullptr;
+  const Entry *Earlier = Indexed.Newest->SameEntry;
+  return isLive(Earlier) ? Earlier->Origin : nullptr;
 }
 
 void forgetKeyIndex() { new (&Indexed) Index; }
 
-static tasktrail_registration describe(const Change &Entry) {
-  const Site &Origin = *Entry.Origin;
+static tasktrail_registration describe(const Entry &Made) {
+  const Site &Origin = *Made.Origin;
   return {Origin.File.Data,
           Origin.Function.Data,
           Origin.Macro.Data,
           Origin.Object ? Origin.Object->Path.Data : nullptr,
           Origin.Line,
           Origin.Column,
-          isLive(&Entry) ? Entry.State : tasktrail_key_removed};
+          isLive(&Made) ? Made.State : tasktrail_key_removed};
 }
 
 } // namespace tasktrail::rt
@@ -186,10 +177,10 @@ size_t __tasktrail_where(tasktrail_text RegistryName, tasktrail_text KeyText,
       findRule(Text::of(RegistryName.data, RegistryName.size));
   Text Key = Text::of(KeyText.data, KeyText.size);
   size_t Count = 0;
-  for (const Change *Entry = Indexed.ByKey.find(hashIn(Registry, Key.hash()),
-                                                hasKey(Registry, Key));
-       Entry; Entry = Entry->SameKey)
-    if (Entry->Kind == Tag::Add && Count++ < Capacity)
-      Found[Count - 1] = describe(*Entry);
+  for (const Entry *Made = Indexed.ByKey.find(hashIn(Registry, Key.hash()),
+                                              hasKey(Registry, Key));
+       Made; Made = Made->SameKey)
+    if (Made->Kind == Tag::Add && Count++ < Capacity)
+      Found[Count - 1] = describe(*Made);
   return Count;
 }

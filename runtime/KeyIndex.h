@@ -1,7 +1,7 @@
 // The registrations that the process remembers, for tasktrail::where and to
 // see a duplicate as it is made.
 //
-// An add only appends to a list. The list is indexed when a question is asked,
+// An add only appends to the journal. That is indexed when a question is asked,
 // which in most programs is never. All of this needs the Lock.
 
 #ifndef TASKTRAIL_RUNTIME_KEYINDEX_H
@@ -11,11 +11,8 @@
 
 namespace tasktrail::rt {
 
-/// Kind is Add, Remove or Reset. Returns false if the change is not kept.
-bool rememberChange(format::Tag Kind, Site &Origin, DuplicatePolicy Policy,
-                    uint64_t Instance, const Text &Key);
-
-/// The site of the registration that the latest add collided with, or null.
+/// The site of the registration that the journal's last add collided with, or
+/// null.
 const Site *findDuplicated();
 
 /// Drops the index, which a fork may have caught in mid-change.

@@ -52,6 +52,7 @@ void Lane::sealShare(uint32_t Stage) {
 StageTotals &Lane::openShare(uint32_t Stage) {
   sealShare(Stage);
   Shares[Stage] = &Discarded;
+  Discarded.LatestBucket = 0;
   if (!Process.Logging)
     return Discarded;
   ChunkHeader *Chunk = nullptr;

@@ -60,10 +60,17 @@ struct Lane {
   /// Takes the totals that have no place in a log.
   StageTotals Discarded;
   StackFrame Unwound[format::MaxStackDepth];
+  RecentRule RecentRules[64];
   ValueStack Values;
 
   /// The clock, which on one lane never goes back.
-  uint64_t now() { return LastTicks = std::max(LastTicks, readTicks()); }
+  uint64_t now(uint64_t Ticks = readTicks()) {
+    return LastTicks = std::max(LastTicks, Ticks);
+  }
+
+  tasktrail_mark depth() const {
+    return static_cast<tasktrail_mark>(Top - Bottom);
+  }
 
   tasktrail_mark markOf(const Frame *Open) const {
     return Open ? static_cast<tasktrail_mark>(Open - Bottom) : 0;
@@ -87,12 +94,6 @@ struct Lane {
       return true;
     dropRecord();
     return false;
-  }
-
-  uint64_t takeTaskNumber() {
-    if (TASKTRAIL_UNLIKELY(NextTask == EndOfTasks))
-      takeTaskBlock();
-    return NextTask++;
   }
 
   [[gnu::cold]] bool growFrames();

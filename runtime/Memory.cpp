@@ -72,18 +72,22 @@ bool keepText(Text &Kept) {
   return true;
 }
 
+bool Buffer::grow(size_t More) {
+  size_t Wanted = roundUp(std::max(Capacity * 2, Size + More), pageSize());
+  auto *Larger = static_cast<char *>(mapPages(Wanted));
+  if (!Larger)
+    return false;
+  copyBytes(Larger, Data, Size);
+  unmapPages(Data, Capacity);
+  Data = Larger;
+  Capacity = Wanted;
+  return true;
+}
+
 char *Buffer::extend(size_t More) {
   More = roundUp(More, sizeof(uint64_t));
-  if (Capacity - Size < More) {
-    size_t Wanted = roundUp(std::max(Capacity * 2, Size + More), pageSize());
-    auto *Larger = static_cast<char *>(mapPages(Wanted));
-    if (!Larger)
-      return nullptr;
-    copyBytes(Larger, Data, Size);
-    unmapPages(Data, Capacity);
-    Data = Larger;
-    Capacity = Wanted;
-  }
+  if (Capacity - Size < More && !grow(More))
+    return nullptr;
   Size += More;
   return Data + Size - More;
 }

@@ -50,6 +50,9 @@ struct Buffer {
   bool appendText(const Text &Value);
   /// Returns the text at Offset, and moves Offset past it.
   Text textAt(size_t &Offset) const;
+
+private:
+  [[gnu::noinline]] bool grow(size_t More);
 };
 
 } // namespace tasktrail::rt

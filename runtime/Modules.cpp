@@ -4,6 +4,7 @@
 #include "HashTable.h"
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <gnu/libc-version.h>
 #include <limits.h>
 #include <link.h>
 #include <stdlib.h>
@@ -27,8 +28,8 @@ struct Segments {
 
 static HashTable<Module> Modules;
 static HashTable<Mapping> Mappings;
-/// The executable and this library, which are never unloaded.
-static std::atomic<const Mapping *> Permanent[2];
+/// The executable, this library, libc and the loader, which are never unloaded.
+static std::atomic<const Mapping *> Permanent[4];
 
 static Segments findSegments(const dl_find_object &Found, bool IsExecutable) {
   // An executable's segments may lie apart, and are then found one by one.
@@ -129,7 +130,7 @@ static Module *internModule(const Mapping &Loaded, const Text &BuildId) {
       });
 }
 
-static const Mapping *lookUpMapping(uintptr_t Address) {
+[[gnu::noinline]] static const Mapping *lookUpMapping(uintptr_t Address) {
   dl_find_object Found;
   if (_dl_find_object(reinterpret_cast<void *>(Address), &Found) != 0)
     return nullptr;
@@ -164,8 +165,12 @@ static const Mapping *lookUpMapping(uintptr_t Address) {
         *Made = Live;
         return keepText(Made->LoadedAs) ? Made : nullptr;
       });
-  if (IsExecutable || Live.contains(reinterpret_cast<uintptr_t>(&Mappings)))
-    Permanent[IsExecutable ? 0 : 1] = Known;
+  const uintptr_t Inside[std::size(Permanent)] = {
+      IsExecutable ? Address : 0, reinterpret_cast<uintptr_t>(&Mappings),
+      reinterpret_cast<uintptr_t>(gnu_get_libc_version()), getauxval(AT_BASE)};
+  for (size_t I = 0; I != std::size(Permanent); ++I)
+    if (Live.contains(Inside[I]))
+      Permanent[I] = Known;
   return Known;
 }
 

@@ -1,6 +1,7 @@
 // The hooks for registries: which site an add belongs to, and its record.
 
 #include "Registry.h"
+#include "Journal.h"
 #include "KeyIndex.h"
 #include "Message.h"
 #include "Modules.h"
@@ -64,7 +65,9 @@ static void recordChange(Lane &L, Tag Kind, Provenance From,
   Lock Guard;
   if (Process.Logging)
     logChange(L, Kind, From, Instance, Key);
-  if (!rememberChange(Kind, *From.Origin, Policy, Instance, Key) ||
+  // A null key is nobody's duplicate, and cannot be asked for.
+  if ((Key.isNull() && Kind != Tag::Reset) ||
+      !appendToJournal({Kind, Policy, From.Origin, Instance, Key}) ||
       Kind != Tag::Add || Policy == DuplicatePolicy::Allowed)
     return;
   // Only these two cases need to know now; for the rest the reader finds out.

@@ -52,14 +52,20 @@ constexpr uint32_t SitesPerPage = 1024;
 
 [[gnu::cold]] Site *resolveNewSite(tasktrail_site &Handle);
 
+inline Site *siteByNumber(uint32_t Number) {
+  return SitePages[Number / SitesPerPage][Number % SitesPerPage];
+}
+
+/// Null if the handle is, or if this is its first use.
+inline Site *knownSite(const tasktrail_site *Handle) {
+  uint32_t Number = Handle ? __atomic_load_n(&Handle->id, __ATOMIC_ACQUIRE) : 0;
+  return Number ? siteByNumber(Number) : nullptr;
+}
+
 /// Null if the handle is, or if there is no memory.
 inline Site *resolveSite(tasktrail_site *Handle) {
-  if (TASKTRAIL_UNLIKELY(!Handle))
-    return nullptr;
-  uint32_t Number = __atomic_load_n(&Handle->id, __ATOMIC_ACQUIRE);
-  if (TASKTRAIL_UNLIKELY(!Number))
-    return resolveNewSite(*Handle);
-  return SitePages[Number / SitesPerPage][Number % SitesPerPage];
+  Site *Known = knownSite(Handle);
+  return TASKTRAIL_LIKELY(Known || !Handle) ? Known : resolveNewSite(*Handle);
 }
 
 /// A site for code that the plugin did not rewrite.

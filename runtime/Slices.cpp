@@ -6,7 +6,40 @@
 
 namespace tasktrail::rt {
 
-void logFullLeave(Lane &L, const Frame &Slice, uint64_t Now) {
+static void startSliceClock(Lane &L, Frame &Slice, SliceStart How) {
+  // Finding room may take a while, which is not the task's time.
+  bool Logged = Slice.Task.task() && L.reserve(RecordRoom);
+  stampSlice(L, Slice, How, Logged, L.now());
+}
+
+Frame *pushSlice(Lane &L, Token Task, SliceStart How, uint16_t Flags) {
+  if (!L.push())
+    return nullptr;
+  Frame &Slice = *L.Top;
+  Slice.Task = Task;
+  Slice.Flags = Flags | FrameSlice;
+  if (isPaused()) {
+    Slice.Flags |= FrameUncounted;
+    Slice.Start = L.now();
+  } else {
+    startRunIfHeld();
+    L.share(Task.stage()).Started += How == SliceStart::Call && Task.stage();
+    if (Task.is(Token::Profiled)) {
+      Slice.Flags |= FrameProfiled;
+      armSampler(L.Sampler);
+    }
+    startSliceClock(L, Slice, How);
+  }
+  if ((Slice.Flags | Slice.below().Flags) & FrameMetered)
+    meterSliceStart(L, Slice);
+  return &Slice;
+}
+
+static void logLeave(Lane &L, const Frame &Slice, uint64_t Now) {
+  if (fitsShortLeave(L)) {
+    Record(L.Records, Tag::Leave).time(Now);
+    return;
+  }
   Stream &Out = L.Records.reserve(RecordRoom) ? L.Records : L.Closing;
   if (!Out.reserve(RecordRoom)) {
     L.dropRecord();
@@ -19,11 +52,21 @@ void logFullLeave(Lane &L, const Frame &Slice, uint64_t Now) {
       .number(Slice.Nested);
 }
 
-Frame *pushSlice(Lane &L, Token Task, SliceStart How, uint16_t Flags) {
-  Frame *Slice = L.push();
-  if (Slice)
-    beginSlice(L, Task, How, Flags);
-  return Slice;
+/// Charges the top frame, a slice whose usage has been settled.
+static void endSlice(Lane &L) {
+  Frame &Slice = *L.Top;
+  uint64_t Now = L.now();
+  uint64_t Elapsed = Now - Slice.Start;
+  Slice.below().Nested += Elapsed;
+  if (Slice.Flags & FrameUncounted)
+    return;
+  StageTotals &Share = L.share(Slice.Task.stage());
+  chargeSlice(isFull(Share) ? L.openShare(Slice.Task.stage()) : Share, Slice,
+              Elapsed);
+  if (Slice.Flags & FrameLogged) {
+    logLeave(L, Slice, Now);
+    L.Records.Last.OpenSlice = 0;
+  }
 }
 
 Frame *pushScope(Lane &L, ScopeKind Kind, uint16_t Flags) {
@@ -68,7 +111,7 @@ void popFrame(Lane &L) {
 }
 
 void popTo(Lane &L, tasktrail_mark Depth) {
-  while (L.markOf(L.Top) >= Depth || L.Top->Flags & FrameOrphaned)
+  while (L.depth() >= Depth || L.Top->Flags & FrameOrphaned)
     popFrame(L);
 }
 
@@ -88,7 +131,7 @@ void countCurrentSlice(Lane &L) {
     return;
   uint64_t UncountedSince = Slice.Start;
   Slice.Flags &= ~FrameUncounted;
-  stampSlice(L, Slice, SliceStart::Resumption);
+  startSliceClock(L, Slice, SliceStart::Resumption);
   Slice.below().Nested += Slice.Start - UncountedSince;
   for (Frame *Open = L.Top; Open != &Slice; --Open)
     Open->Nested = 0;

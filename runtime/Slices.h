@@ -13,19 +13,17 @@ namespace tasktrail::rt {
 /// Whether a slice is a call of the task's callable.
 enum class SliceStart : uint8_t { Call, Resumption };
 
-/// Sets the slice's start time, in the log too if its task is there.
-[[gnu::always_inline]] inline void stampSlice(Lane &L, Frame &Slice,
-                                              SliceStart How) {
-  uint64_t Task = Slice.Task.task();
-  // Finding room may take a while, which is not the task's time.
-  bool Logged = Task && L.reserve(RecordRoom);
-  uint64_t Now = Slice.Start = L.now();
+/// Sets the slice's start time. If Logged, the log has room for that.
+[[gnu::always_inline]] inline void
+stampSlice(Lane &L, Frame &Slice, SliceStart How, bool Logged, uint64_t Now) {
+  Slice.Start = Now;
   Slice.Nested = Slice.Compiled = 0;
   if (!Logged)
     return;
+  uint64_t Task = Slice.Task.task();
   Slice.Flags |= FrameLogged;
   Previous &Last = L.Records.Last;
-  Last.OpenSlice = L.markOf(&Slice);
+  Last.OpenSlice = static_cast<uint32_t>(&Slice - L.Bottom);
   if (How == SliceStart::Call && Task == Last.SliceTask + 1) {
     Last.SliceTask = Task;
     Record(L.Records, Tag::EnterNext).time(Now);
@@ -36,57 +34,66 @@ enum class SliceStart : uint8_t { Call, Resumption };
   }
 }
 
-/// Makes the top frame a slice of the task.
-[[gnu::always_inline]] inline void beginSlice(Lane &L, Token Task,
-                                              SliceStart How, uint16_t Flags) {
-  Frame &Slice = *L.Top;
+/// pushSlice, for tryQuickly.
+[[gnu::always_inline]] inline bool
+tryPushSlice(Lane &L, Token Task, SliceStart How, uint16_t Flags) {
+  StageTotals *Share = L.Shares[Task.stage()];
+  if (TASKTRAIL_UNLIKELY(!Task.stage() || !Share || Task.is(Token::Profiled) ||
+                         L.Top == L.Ceiling || L.Top->Flags & FrameMetered ||
+                         (Task.task() && !L.Records.hasRoom(RecordRoom))))
+    return false;
+  Frame &Slice = *++L.Top;
   Slice.Task = Task;
   Slice.Flags = Flags | FrameSlice;
-  if (TASKTRAIL_UNLIKELY(isPaused())) {
-    Slice.Flags |= FrameUncounted;
-    Slice.Start = L.now();
-  } else {
-    startRunIfHeld();
-    L.share(Task.stage()).Started += How == SliceStart::Call && Task.stage();
-    if (TASKTRAIL_UNLIKELY(Task.is(Token::Profiled))) {
-      Slice.Flags |= FrameProfiled;
-      armSampler(L.Sampler);
-    }
-    stampSlice(L, Slice, How);
-  }
-  if (TASKTRAIL_UNLIKELY((Slice.Flags | Slice.below().Flags) & FrameMetered))
-    meterSliceStart(L, Slice);
+  Share->Started += How == SliceStart::Call;
+  stampSlice(L, Slice, How, Task.task(), L.now(readCycles()));
+  return true;
 }
 
-void logFullLeave(Lane &L, const Frame &Slice, uint64_t Now);
+inline bool isFull(const StageTotals &Share) {
+  return Share.LatestBucket &&
+         Share.Histogram[Share.LatestBucket - 1] == UINT32_MAX;
+}
 
-/// Charges the top frame, a slice whose usage has been settled.
-[[gnu::always_inline]] inline void endSlice(Lane &L) {
-  Frame &Slice = *L.Top;
-  uint64_t Now = L.now();
-  uint64_t Elapsed = Now - Slice.Start;
-  Slice.below().Nested += Elapsed;
-  if (TASKTRAIL_UNLIKELY(Slice.Flags & FrameUncounted))
-    return;
-
+/// Adds a slice that has ended to a share that is not full.
+[[gnu::always_inline]] inline void
+chargeSlice(StageTotals &Share, const Frame &Slice, uint64_t Elapsed) {
+  // A store whose address waits for the clock stalls the processor for about as
+  // long as the read took. So each slice counts the one before it.
+  if (Share.LatestBucket)
+    ++Share.Histogram[Share.LatestBucket - 1];
   uint64_t Run = Elapsed - Slice.Nested;
-  StageTotals &Share = L.share(Slice.Task.stage());
+  Share.LatestBucket = format::histogramBucket(Run) + 1;
   // Each compile went into the stage's run time as it ended.
   Share.RunTicks += Run - Slice.Compiled;
   Share.MaxTicks = std::max(Share.MaxTicks, Run);
-  if (TASKTRAIL_UNLIKELY(++Share.Histogram[format::histogramBucket(Run)] ==
-                         UINT32_MAX))
-    L.openShare(Slice.Task.stage());
+}
 
-  if (!(Slice.Flags & FrameLogged))
-    return;
-  Previous &Last = L.Records.Last;
-  if (!Slice.Nested && L.Records.reserve(RecordRoom) &&
-      Last.OpenSlice == L.markOf(&Slice))
+/// Whether the short record says all about the end of the top frame.
+inline bool fitsShortLeave(const Lane &L) {
+  return !L.Top->Nested && L.Records.Last.OpenSlice == L.depth() &&
+         L.Records.hasRoom(RecordRoom);
+}
+
+/// popFrame, for tryQuickly, if the top frame is a slice with these flags.
+[[gnu::always_inline]] inline bool tryPopSlice(Lane &L, uint16_t Flags) {
+  Frame &Slice = *L.Top;
+  StageTotals *Share = L.Shares[Slice.Task.stage()];
+  bool Logged = Slice.Flags & FrameLogged;
+  if (TASKTRAIL_UNLIKELY((Slice.Flags & ~FrameLogged) != (Flags | FrameSlice) ||
+                         Slice.below().Flags & (FrameMetered | FrameOrphaned) ||
+                         !Share || (Logged && !fitsShortLeave(L)) ||
+                         isFull(*Share)))
+    return false;
+  uint64_t Now = L.now(readCycles());
+  uint64_t Elapsed = Now - Slice.Start;
+  chargeSlice(*Share, Slice, Elapsed);
+  (--L.Top)->Nested += Elapsed;
+  if (Logged) {
+    L.Records.Last.OpenSlice = 0;
     Record(L.Records, Tag::Leave).time(Now);
-  else
-    logFullLeave(L, Slice, Now);
-  Last.OpenSlice = 0;
+  }
+  return true;
 }
 
 // The functions that push return null if there is no memory.
@@ -102,20 +109,6 @@ Frame *pushResumption(Lane &L, Token Task, uint16_t Flags);
 void popFrame(Lane &L);
 /// Ends the frame at this depth and those above, and any orphans then on top.
 void popTo(Lane &L, tasktrail_mark Depth);
-
-/// The same, for the hot hooks.
-[[gnu::always_inline]] inline void leaveTo(Lane &L, tasktrail_mark Depth) {
-  constexpr uint16_t Harmless = FrameLogged | FrameOfCoroutine;
-  Frame &Top = *L.Top;
-  if (TASKTRAIL_LIKELY(L.markOf(&Top) == Depth &&
-                       (Top.Flags & ~Harmless) == FrameSlice &&
-                       !(Top.below().Flags & (FrameMetered | FrameOrphaned)))) {
-    endSlice(L);
-    --L.Top;
-  } else {
-    popTo(L, Depth);
-  }
-}
 
 /// The depth of the highest frame with the flag, or 0.
 inline tasktrail_mark findFrame(Lane &L, FrameFlags Flag) {

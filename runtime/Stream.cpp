@@ -12,13 +12,6 @@ constexpr uint32_t SmallestChunk = 256;
 constexpr uint32_t LargestChunk = 64 << 10;
 constexpr size_t ThreadRecordRoom = 1 + 2 * MaxNumberSize;
 
-[[gnu::noinline]] uint8_t *encodeNumber(uint8_t *Out, uint64_t Value) {
-  for (; Value > 0x7f; Value >>= 7)
-    *Out++ = static_cast<uint8_t>(Value | 0x80);
-  *Out++ = static_cast<uint8_t>(Value);
-  return Out;
-}
-
 uint8_t *encodeText(uint8_t *Out, const Text &Value) {
   Out = encodeNumber(Out, Value.Size << 2 | (Value.isNull() ? TextNull : 0) |
                               (Value.TailSize ? TextCut : 0));

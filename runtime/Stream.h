@@ -37,8 +37,10 @@ public:
       : Kind(Kind), Essential(Essential) {}
 
   /// Whether a record of up to Size bytes can be written now.
+  bool hasRoom(size_t Size) const { return size_t(Limit - Cursor) >= Size; }
+  /// The same, but opens another chunk if that is needed.
   bool reserve(size_t Size) {
-    return TASKTRAIL_LIKELY(size_t(Limit - Cursor) >= Size) || refill(Size);
+    return TASKTRAIL_LIKELY(hasRoom(Size)) || refill(Size);
   }
 
   /// Names the thread that writes from now on, if it writes anything.
@@ -75,7 +77,13 @@ private:
   uint64_t ThreadSerial = 0;
 };
 
-uint8_t *encodeNumber(uint8_t *Out, uint64_t Value);
+inline uint8_t *encodeNumber(uint8_t *Out, uint64_t Value) {
+  for (; TASKTRAIL_UNLIKELY(Value > 0x7f); Value >>= 7)
+    *Out++ = static_cast<uint8_t>(Value | 0x80);
+  *Out++ = static_cast<uint8_t>(Value);
+  return Out;
+}
+
 uint8_t *encodeText(uint8_t *Out, const Text &Value);
 
 /// One record, in room that has been reserved. Its destructor publishes it.
@@ -97,29 +105,24 @@ public:
     return *this;
   }
 
-  /// The same encoding, inline for one or two bytes and with no branch between
-  /// them, since times fall on either side at random.
-  Record &smallNumber(uint64_t Value) {
-    if (TASKTRAIL_UNLIKELY(Value >> 14))
-      return number(Value);
-    uint64_t More = Value > 0x7f;
-    storeBytes(Out, static_cast<uint16_t>((Value & 0x7f) | More << 7 |
-                                          (Value >> 7) << 8));
-    Out += 1 + More;
-    return *this;
-  }
-
+  /// Takes two bytes even where one would do, so that the address of the next
+  /// record need not wait for the clock.
   Record &time(uint64_t Now) {
     Now = std::max(Now, Into.Ticks);
     uint64_t Elapsed = Now - Into.Ticks;
     Into.Ticks = Now;
-    return smallNumber(Elapsed);
+    if (TASKTRAIL_UNLIKELY(Elapsed >> 14))
+      return number(Elapsed);
+    storeBytes(Out, static_cast<uint16_t>((Elapsed & 0x7f) | 0x80 |
+                                          (Elapsed >> 7) << 8));
+    Out += 2;
+    return *this;
   }
 
   Record &difference(uint64_t Value, uint64_t &Before) {
     uint64_t Change = Value - Before;
     Before = Value;
-    return smallNumber(Change << 1 ^ (0 - (Change >> 63)));
+    return number(Change << 1 ^ (0 - (Change >> 63)));
   }
 
   Record &text(const Text &Value) {

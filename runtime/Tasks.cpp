@@ -12,15 +12,11 @@ namespace tasktrail::rt {
 
 using namespace format;
 
-/// Gives the task its number, or 0 if the log has no room for it.
-[[gnu::always_inline]] static inline uint64_t
-logSpawn(Lane &L, Site &Origin, uint64_t Parent, Token Task) {
-  if (TASKTRAIL_UNLIKELY(!L.Records.reserve(RecordRoom) ||
-                         (!Origin.isLogged() && !logSite(Origin)))) {
-    ++L.share(Task.stage()).Dropped;
-    return 0;
-  }
-  uint64_t Number = L.takeTaskNumber();
+/// Gives the task its number. The lane has one to give, and room in the log.
+[[gnu::always_inline]] static inline Token logSpawn(Lane &L, const Site &Origin,
+                                                    uint64_t Parent, Token Task,
+                                                    uint64_t Now) {
+  uint64_t Number = L.NextTask++;
   Previous &Last = L.Records.Last;
   unsigned Fields = (Number != Last.Task + 1 ? SpawnTask : 0) |
                     (Parent != Last.Parent ? SpawnParent : 0) |
@@ -30,7 +26,7 @@ logSpawn(Lane &L, Site &Origin, uint64_t Parent, Token Task) {
                     (Task.is(Token::Profiled) ? SpawnProfiled : 0);
   Record Out(L.Records,
              static_cast<Tag>(static_cast<unsigned>(Tag::Spawn) | Fields));
-  Out.time(L.now());
+  Out.time(Now);
   if (TASKTRAIL_UNLIKELY(Fields)) {
     if (Fields & SpawnTask)
       Out.difference(Number, Last.Task);
@@ -39,32 +35,39 @@ logSpawn(Lane &L, Site &Origin, uint64_t Parent, Token Task) {
     if (Fields & SpawnJob)
       Out.difference(Task.job(), Last.Job);
     if (Fields & SpawnSite)
-      Out.smallNumber(Last.Site = Origin.Number);
+      Out.number(Last.Site = Origin.Number);
     if (Fields & SpawnStage)
-      Out.smallNumber(Last.Stage = Task.stage());
+      Out.number(Last.Stage = Task.stage());
   }
   Last.Task = Number;
-  return Number;
+  return Task.withNumber(Number);
 }
 
-/// Makes a task in the given job. Stage is 0 unless the spawn names one, and
-/// Flags say what is known of the job.
+/// A task with no number yet. Stage is 0 unless the spawn names one, and the
+/// result's is 0 if the site has yet to be given its own.
 [[gnu::always_inline]] static inline Token
-makeTask(Lane &L, Site &Origin, Token Parent, uint32_t Stage, uint64_t Job,
-         uint32_t Flags) {
+describeTask(const Site &Origin, Token Parent, uint32_t Stage, uint64_t Job,
+             uint32_t Flags) {
   if (!Stage)
     Stage = Parent.scopedStage();
-  bool Inherits = !Stage && Parent.is(Token::NamedStage);
-  if (Inherits)
+  if (!Stage && Parent.is(Token::NamedStage))
     Stage = Parent.stage();
   if (Stage)
-    Flags |= Token::NamedStage;
-  else if (!(Stage = Origin.OwnStage.load(std::memory_order_acquire)))
-    Stage = nameStageAfter(Origin);
+    return {0, Stage, Job, Flags | Token::NamedStage};
+  return {0, Origin.OwnStage.load(std::memory_order_acquire), Job, Flags};
+}
 
+/// Makes a task in the given job. Flags say what is known of the job.
+static Token makeTask(Lane &L, Site &Origin, Token Parent, uint32_t Named,
+                      uint64_t Job, uint32_t Flags) {
+  Token Task = describeTask(Origin, Parent, Named, Job, Flags);
+  uint32_t Stage = Task.stage() ? Task.stage() : nameStageAfter(Origin);
+  Flags = Task.flags();
   StageTotals &Share = L.share(Stage);
   ++Share.Spawned;
-  if (TASKTRAIL_UNLIKELY(Process.Profiling)) {
+  if (Process.Profiling) {
+    bool Inherits =
+        !Named && !Parent.scopedStage() && Parent.is(Token::NamedStage);
     // Were a job to follow its parent, `jobs` could not choose between jobs.
     bool Follows =
         Inherits && !(Flags & Token::IsJob && !Process.Given.Jobs.empty());
@@ -75,15 +78,44 @@ makeTask(Lane &L, Site &Origin, Token Parent, uint32_t Stage, uint64_t Job,
     }
   }
 
-  Token Task(0, Stage, Job, Flags);
+  Task = {0, Stage, Job, Flags};
   if (!Process.Tracing &&
       !(Flags & (Token::Profiled | Token::IsJob) && Process.Logging))
     return Task;
-  return {logSpawn(L, Origin, Parent.task(), Task), Stage, Job, Flags};
+  if (!L.Records.reserve(RecordRoom) || !logSite(Origin)) {
+    ++Share.Dropped;
+    return Task;
+  }
+  if (L.NextTask == L.EndOfTasks)
+    L.takeTaskBlock();
+  return logSpawn(L, Origin, Parent.task(), Task, L.now());
 }
 
-[[gnu::always_inline]] static inline Token
-spawnFrom(Lane &L, tasktrail_site *Handle, tasktrail_values Values) {
+/// spawnTask, for tryQuickly, where the spawn names no stage.
+[[gnu::always_inline]] static inline bool trySpawn(Lane &L, const Site *Origin,
+                                                   Token &Task) {
+  if (TASKTRAIL_UNLIKELY(!Origin || Origin->Flags & SiteWorker ||
+                         L.Top->Flags & FrameInThrough || Process.Profiling))
+    return false;
+  Token Parent = L.Top->Task;
+  Task = describeTask(*Origin, Parent, 0, Parent.job(),
+                      Parent.flags() & Token::JobSelected);
+  StageTotals *Share = L.Shares[Task.stage()];
+  if (TASKTRAIL_UNLIKELY(!Task.stage() || !Share))
+    return false;
+  if (Process.Tracing) {
+    if (TASKTRAIL_UNLIKELY(!L.Records.hasRoom(RecordRoom) ||
+                           !Origin->isLogged() || L.NextTask == L.EndOfTasks))
+      return false;
+    ++Share->Spawned;
+    Task = logSpawn(L, *Origin, Parent.task(), Task, L.now(readCycles()));
+  } else {
+    ++Share->Spawned;
+  }
+  return true;
+}
+
+Token spawnTask(Lane &L, tasktrail_site *Handle, tasktrail_values Values) {
   const Text &Name = L.Values.take(Values).Joined;
   Site *Origin = resolveSite(Handle);
   if (TASKTRAIL_UNLIKELY(!Origin || isPaused()))
@@ -97,10 +129,6 @@ spawnFrom(Lane &L, tasktrail_site *Handle, tasktrail_values Values) {
   Token Parent = SiteFlags & SiteWorker ? Token() : L.Top->Task;
   return makeTask(L, *Origin, Parent, Name.Size ? stageNamed(Name) : 0,
                   Parent.job(), Parent.flags() & Token::JobSelected);
-}
-
-Token spawnTask(Lane &L, tasktrail_site *Handle, tasktrail_values Stage) {
-  return spawnFrom(L, Handle, Stage);
 }
 
 Frame *enterJob(Lane &L, Site &Origin, const Text &Name, uint16_t Flags) {
@@ -127,23 +155,37 @@ Frame *enterJob(Lane &L, Site &Origin, const Text &Name, uint16_t Flags) {
 
 using namespace tasktrail::rt;
 
-tasktrail_token __tasktrail_spawn(tasktrail_site *Handle,
-                                  tasktrail_values Stage) noexcept {
+[[gnu::noinline]] static tasktrail_token spawn(tasktrail_site *Handle,
+                                               tasktrail_values Stage) {
   Hook L;
-  return L ? spawnFrom(*L, Handle, Stage) : Token();
+  return L ? spawnTask(*L, Handle, Stage) : Token();
 }
 
-tasktrail_mark __tasktrail_enter(tasktrail_token Raw) noexcept {
+tasktrail_token __tasktrail_spawn(tasktrail_site *Handle,
+                                  tasktrail_values Stage) noexcept {
+  Token Task;
+  if (!Stage &&
+      tryQuickly([&](Lane &L) { return trySpawn(L, knownSite(Handle), Task); }))
+    return Task;
+  return spawn(Handle, Stage);
+}
+
+[[gnu::noinline]] static tasktrail_mark enter(Token Task) {
   Hook L;
   if (!L)
     return 0;
-  Token Task = Raw;
-  if (TASKTRAIL_UNLIKELY(!Task.stage()))
-    return L->markOf(pushResumption(*L, Task, 0));
-  if (!L->push())
-    return 0;
-  beginSlice(*L, Task, SliceStart::Call, 0);
-  return L->markOf(L->Top);
+  return L->markOf(Task.stage() ? pushSlice(*L, Task, SliceStart::Call, 0)
+                                : pushResumption(*L, Task, 0));
+}
+
+tasktrail_mark __tasktrail_enter(tasktrail_token Task) noexcept {
+  tasktrail_mark Mark = 0;
+  if (tryQuickly([&](Lane &L) {
+        Mark = L.depth() + 1;
+        return tryPushSlice(L, Task, SliceStart::Call, 0);
+      }))
+    return Mark;
+  return enter(Task);
 }
 
 tasktrail_mark __tasktrail_resume(tasktrail_token Task) noexcept {
@@ -151,9 +193,16 @@ tasktrail_mark __tasktrail_resume(tasktrail_token Task) noexcept {
   return L ? L->markOf(pushResumption(*L, Task, 0)) : 0;
 }
 
-void __tasktrail_leave(tasktrail_mark Mark) noexcept {
+[[gnu::noinline]] static void leave(tasktrail_mark Mark) {
   if (Hook L; L && Mark)
-    leaveTo(*L, Mark);
+    popTo(*L, Mark);
+}
+
+void __tasktrail_leave(tasktrail_mark Mark) noexcept {
+  if (!tryQuickly([&](Lane &L) {
+        return Mark && L.depth() == Mark && tryPopSlice(L, 0);
+      }))
+    leave(Mark);
 }
 
 tasktrail_token __tasktrail_current() noexcept {

@@ -37,6 +37,12 @@ public:
   bool is(Flag Wanted) const { return High & Wanted; }
   uint32_t flags() const { return High & 0xff; }
 
+  Token withNumber(uint64_t Task) const {
+    Token Result = *this;
+    Result.Low = Task << 12 | stage();
+    return Result;
+  }
+
   Token withScopedStage(uint32_t Stage) const {
     Token Result = *this;
     Result.High = (High & ~(StageMask << 8)) | Stage << 8;

@@ -2,7 +2,6 @@
 // are known, a walk takes no lock and is safe in a signal handler.
 
 #include "Unwind.h"
-#include "FrameRules.h"
 #include "HashTable.h"
 #include "Lane.h"
 #include "Modules.h"
@@ -14,7 +13,7 @@ namespace tasktrail::rt {
 constexpr unsigned PageShift = 12;
 
 /// The kernel copies in the signal set before it sees that the request is bad.
-static bool kernelCanRead(uintptr_t Address) {
+[[gnu::cold]] static bool kernelCanRead(uintptr_t Address) {
   return Address &&
          sys(SYS_rt_sigprocmask, -1, Address, nullptr, _NSIG / 8) == -EINVAL;
 }
@@ -29,8 +28,8 @@ constexpr FrameRule FramePointerRule = {{Base::Frame, false, 16},
 
 class Walker {
 public:
-  Walker(ReadablePages &Readable, const Registers &Start)
-      : Readable(Readable), Now(Start), Code(findMapping(Start.Code)) {}
+  Walker(Lane &L, const Registers &Start)
+      : L(L), Now(Start), Code(findMapping(Start.Code)) {}
 
   StackFrame frame() const {
     return {Code ? Code->File : nullptr, Now.Code - (Code ? Code->Bias : 0)};
@@ -38,11 +37,56 @@ public:
 
   /// Moves to the caller, if there is one.
   bool step() {
-    FrameRule Rule = Code ? findFrameRule(*Code, instruction()) : FrameRule();
-    if (!Rule.Described) {
-      Rule = FramePointerRule;
-      Guessed = true;
-    }
+    if (!Code)
+      return stepBy(FramePointerRule);
+    uintptr_t Address = instruction();
+    RecentRule &Recent =
+        L.RecentRules[(Address ^ Address >> 6) % std::size(L.RecentRules)];
+    if (TASKTRAIL_UNLIKELY(Recent.Address != Address || Recent.Code != Code))
+      remember(Recent);
+    return (Recent.IsUsual && stepAsUsual(Recent.Rule)) || stepBy(Recent.Rule);
+  }
+
+private:
+  static constexpr uintptr_t LargestGuessedFrame = 1 << 20;
+
+  /// A return address may be past the end of the function that made the call.
+  uintptr_t instruction() const { return Now.Code - !Interrupted; }
+
+  [[gnu::cold]] void remember(RecentRule &Into) {
+    FrameRule Rule = findFrameRule(*Code, instruction());
+    auto IsSaved = [&](const Location &Place) {
+      return Place.From == Rule.Stack.From && Place.Indirect;
+    };
+    bool IsUsual =
+        Rule.Described && Rule.Stack.From <= Base::Frame &&
+        !Rule.Stack.Indirect && IsSaved(Rule.Return) &&
+        (IsSaved(Rule.Frame) || (Rule.Frame.From == Base::Frame &&
+                                 !Rule.Frame.Indirect && !Rule.Frame.Offset));
+    Into = {Code, instruction(), Rule.Described ? Rule : FramePointerRule,
+            IsUsual};
+  }
+
+  /// stepBy for nearly every function, on pages that are known to be readable.
+  /// Returns false, having changed nothing, for anything else.
+  bool stepAsUsual(const FrameRule &Rule) {
+    uintptr_t From = Rule.Stack.From == Base::Stack ? Now.Stack : Now.Frame;
+    uintptr_t Stack = From + Rule.Stack.Offset;
+    uintptr_t Return = From + Rule.Return.Offset;
+    uintptr_t Frame = Rule.Frame.Indirect ? From + Rule.Frame.Offset : Return;
+    if (Guessed || Stack < Now.Stack || !isKnown(Return) || !isKnown(Frame) ||
+        !wordAt(Return))
+      return false;
+    Now = {wordAt(Return), Stack,
+           Rule.Frame.Indirect ? wordAt(Frame) : Now.Frame, 0};
+    Interrupted = false;
+    if (!Code->contains(instruction()))
+      Code = findMapping(instruction());
+    return true;
+  }
+
+  [[gnu::cold]] bool stepBy(const FrameRule &Rule) {
+    Guessed |= !Rule.Described;
     Registers Next = {};
     if (!evaluate(Rule.Stack, 0, Next.Stack) ||
         !evaluate(Rule.Return, Next.Stack, Next.Code) || !Next.Code)
@@ -60,32 +104,38 @@ public:
     return Code || Rule.Described || kernelCanRead(Now.Code);
   }
 
-private:
-  static constexpr uintptr_t LargestGuessedFrame = 1 << 20;
+  __attribute__((no_sanitize("address", "thread"))) static uintptr_t
+  wordAt(uintptr_t Address) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return *reinterpret_cast<uintptr_t *>(Address);
+  }
 
-  /// A return address may be past the end of the function that made the call.
-  uintptr_t instruction() const { return Now.Code - !Interrupted; }
-
-  __attribute__((no_sanitize("address", "thread"))) bool
-  evaluate(Location Place, uintptr_t CallerStack, uintptr_t &Value) {
+  bool evaluate(const Location &Place, uintptr_t CallerStack,
+                uintptr_t &Value) {
     if (Place.From == Base::Unknown)
       return false;
     const uintptr_t Bases[] = {Now.Stack, Now.Frame, Now.Link, CallerStack};
     uintptr_t Address = Bases[static_cast<size_t>(Place.From)] + Place.Offset;
     if (Place.Indirect && !canRead(Address))
       return false;
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    Value = Place.Indirect ? *reinterpret_cast<uintptr_t *>(Address) : Address;
+    Value = Place.Indirect ? wordAt(Address) : Address;
     return true;
+  }
+
+  uintptr_t &slotFor(uintptr_t Page) {
+    return L.Readable.Numbers[Page % std::size(L.Readable.Numbers)];
+  }
+
+  bool isKnown(uintptr_t Address) {
+    uintptr_t Page = Address >> PageShift;
+    return Address % sizeof(uintptr_t) == 0 && Page && slotFor(Page) == Page;
   }
 
   /// After a guess, an address may be in a fiber's stack that has been freed
   /// since it was last read, so nothing that was known is trusted.
   bool canRead(uintptr_t Address) {
     uintptr_t Page = Address >> PageShift;
-    uintptr_t &Known =
-        Guessed ? LastProbed
-                : Readable.Numbers[Page % std::size(Readable.Numbers)];
+    uintptr_t &Known = Guessed ? LastProbed : slotFor(Page);
     if (Address % sizeof(uintptr_t) || !Page ||
         (Known != Page && !kernelCanRead(Address)))
       return false;
@@ -93,7 +143,7 @@ private:
     return true;
   }
 
-  ReadablePages &Readable;
+  Lane &L;
   Registers Now;
   const Mapping *Code;
   /// Whether Now.Code is an instruction to run, and not a return address.
@@ -106,11 +156,12 @@ private:
 
 static size_t walk(Lane &L, const Registers &Start, size_t Depth,
                    size_t Limit) {
-  Walker Position(L.Readable, Start);
+  Walker Position(L, Start);
   if (Depth)
     L.Unwound[0] = Position.frame();
-  while (Depth != Limit && hasUnwinder() && Position.step())
-    L.Unwound[Depth++] = Position.frame();
+  if (hasUnwinder())
+    while (Depth != Limit && Position.step())
+      L.Unwound[Depth++] = Position.frame();
   return Depth;
 }
 
@@ -124,8 +175,7 @@ static size_t walk(Lane &L, const Registers &Start, size_t Depth,
   for (void **Next = std::find(Addresses, Addresses + Count, First);
        Next != Addresses + Count && Depth != Limit; ++Next)
     L.Unwound[Depth++] =
-        Walker(L.Readable, {reinterpret_cast<uintptr_t>(*Next), 0, 0, 0})
-            .frame();
+        Walker(L, {reinterpret_cast<uintptr_t>(*Next), 0, 0, 0}).frame();
   return Depth;
 }
 
@@ -139,8 +189,11 @@ Stack *captureStack(Lane &L, const Caller &From) {
   size_t Size = Depth * sizeof(StackFrame);
   if (!Depth)
     return nullptr;
+  uint64_t Hash = 0;
+  for (size_t I = 0; I != Depth; ++I)
+    Hash = Hash * 0x10001 + L.Unwound[I].Address;
   return Stacks.intern(
-      hashBytes(L.Unwound, Size),
+      mixHash(Hash, 0),
       [&](Stack &Known) {
         return Known.Depth == Depth &&
                equalBytes(Known.frames(), L.Unwound, Size);

@@ -4,6 +4,7 @@
 #define TASKTRAIL_RUNTIME_UNWIND_H
 
 #include "Catalog.h"
+#include "FrameRules.h"
 #include <ucontext.h>
 
 namespace tasktrail::rt {
@@ -53,6 +54,15 @@ struct Caller {
 /// Pages of the stack that a lane has found it can read.
 struct ReadablePages {
   uintptr_t Numbers[16] = {};
+};
+
+/// A rule that a lane has used lately.
+struct RecentRule {
+  const Mapping *Code;
+  uintptr_t Address;
+  FrameRule Rule;
+  /// The caller's registers are saved at offsets from a stack or frame pointer.
+  bool IsUsual;
 };
 
 /// The hook's call site and its callers. Null if none are wanted.

@@ -144,11 +144,11 @@ constexpr uint32_t ChunkSealed = 0x4c414553; // "SEAL"
 /// Durations under 16 ticks share bucket 0; then each doubling has four.
 constexpr unsigned HistogramBuckets = 166;
 constexpr unsigned histogramBucket(uint64_t Ticks) {
-  if (Ticks < 16)
-    return 0;
-  unsigned Log = 63 - __builtin_clzll(Ticks);
-  unsigned Bucket = (Log - 4) * 4 + ((Ticks >> (Log - 2)) & 3) + 1;
-  return Bucket < HistogramBuckets ? Bucket : HistogramBuckets - 1;
+  if (__builtin_expect(Ticks - 16 >= (uint64_t(1) << 45) - 16, 0))
+    return Ticks < 16 ? 0 : HistogramBuckets - 1;
+  // A double's exponent and first two digits.
+  auto Bits = __builtin_bit_cast(uint64_t, double(int64_t(Ticks)));
+  return static_cast<unsigned>(Bits >> 50) - (1023 + 4) * 4 + 1;
 }
 /// The shortest duration in a bucket.
 constexpr uint64_t histogramFloor(unsigned Bucket) {
@@ -158,7 +158,9 @@ constexpr uint64_t histogramFloor(unsigned Bucket) {
 /// One lane's share of a stage's totals, updated in place. A stage's figures
 /// are the sum of all its shares. Times cover finished slices and compiles.
 struct StageTotals {
-  uint64_t Stage;
+  uint32_t Stage;
+  /// One more than the latest slice's bucket, or 0. Histogram lacks that slice.
+  uint32_t LatestBucket;
   uint64_t Spawned;
   uint64_t Started;
   uint64_t Profiled;
@@ -173,8 +175,8 @@ struct StageTotals {
 static_assert(sizeof(ChunkHeader) + sizeof(StageTotals) == 768,
               "part of the stored format");
 
-/// A record is a tag byte and then its fields, which are unsigned LEB128 unless
-/// a comment says otherwise.
+/// A record is a tag byte and then its fields, which are unsigned LEB128, not
+/// always of the shortest form, unless a comment says otherwise.
 ///
 /// - dt: ticks since the chunk's previous record with a dt.
 /// - ~x: the zigzag-coded difference from the chunk's previous x, or from 0.

@@ -16,11 +16,17 @@ def measure(bench: Bench) -> Iterator[Row]:
         }
         return list(bench.least(trials).values())
 
-    floor = 2 * cost("cpu-clock", 20_000)[0]
-    for state, options in ("no log", None), ("logged", ""):
-        base, large = cost("compile", 20_000, options)
-        work = f"A compile scope, {state}"
-        yield Row(work, base, "ns", large, at_most=2000, over_floor=base / floor)
+    read = cost("cpu-clock", 20_000)[0]
+    yield Row("A read of the thread's CPU clock", read, "ns")
+    base, large = cost("compile", 20_000)
+    yield Row("A compile scope, no log", base, "ns", large, at_most=2000)
+    base, large = cost("compile", 20_000, "")
+    work = "A compile scope, logged, empty"
+    yield Row(work, base, "ns", large, at_most=2000, over_floor=base / read)
+    bare, timed = cost("work", 10_000), cost("compile-work", 10_000, "")
+    base, large = timed[0] - bare[0], timed[1] - bare[1]
+    work = "A compile scope, logged, around 2 us or more"
+    yield Row(work, base, "ns", large, at_most=2000, over_floor=base / (2 * read))
     base, large = cost("read", 1_000_000)
     yield Row("currentJob().compileTime()", base, "ns", large, at_most=50)
     base, large = cost("count", 1_000_000, "")

@@ -13,8 +13,12 @@ def measure(bench: Bench) -> Iterator[Row]:
         ("1 million traced tasks", tasks, "tasks", ""),
         ("1 million jobs with no log", header, "job", None),
     ):
+        # The kernel maps the log in pieces whose size varies from run to run.
         base, large = (
-            bench.figure("peak_kb", program, mode, TASKS * scale, options=options)
+            max(
+                bench.figure("peak_kb", program, mode, TASKS * scale, options=options)
+                for _ in range(bench.rounds)
+            )
             for scale in SCALES
         )
         yield Row(f"Peak memory over plain, {work}", base - plain, "KB", large - plain)

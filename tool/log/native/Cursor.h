@@ -44,8 +44,13 @@ public:
   uint8_t tag() { return *Next++; }
 
   uint64_t number() {
-    if (LLVM_LIKELY(Next != End && uint8_t(*Next) < 0x80))
-      return uint8_t(*Next++);
+    if (LLVM_LIKELY(End - Next >= 2)) {
+      uint8_t Low = Next[0], High = Next[1];
+      if (Low < 0x80)
+        return ++Next, Low;
+      if (High < 0x80)
+        return Next += 2, (Low & 0x7f) | High << 7;
+    }
     uint64_t Value = 0;
     for (unsigned Shift = 0; Shift < 64 && Next != End; Shift += 7) {
       uint8_t Byte = *Next++;

@@ -23,6 +23,8 @@ struct Sum {
     Max = std::max(Max, Share.MaxTicks);
     for (unsigned Bucket = 0; Bucket != HistogramBuckets; ++Bucket)
       Histogram[Bucket] += Share.Histogram[Bucket];
+    if (Share.LatestBucket)
+      ++Histogram[Share.LatestBucket - 1];
   }
 };
 
@@ -54,7 +56,8 @@ void native::deliverTotals(ChunkFile &File, Catalog &Names, Sink &Into) {
                  if (Bytes.size() != sizeof(Share))
                    return Bytes.empty();
                  std::memcpy(&Share, Bytes.data(), sizeof(Share));
-                 if (Share.Stage >= format::MaxStages)
+                 if (Share.Stage >= format::MaxStages ||
+                     Share.LatestBucket > HistogramBuckets)
                    return false;
                  Sums[Share.Stage].add(Share);
                  Dropped += Share.Dropped;

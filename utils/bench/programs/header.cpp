@@ -1,5 +1,4 @@
-// header (compile|read|count|job|cpu-clock) COUNT: one call of the public
-// header, or a read of the thread's CPU clock.
+// header MODE COUNT: one call of the public header, or what it is set beside.
 
 #include "measure.h"
 #include <tasktrail/tasktrail.h>
@@ -13,6 +12,11 @@ int main(int, char **Arguments) {
   };
   Measure("compile",
           [](long) { tasktrail::CompileScope Scope("expr", "a+b"); });
+  Measure("work", [](long) { bench::compute(4000); });
+  Measure("compile-work", [](long) {
+    tasktrail::CompileScope Scope("expr", "a+b");
+    bench::compute(4000);
+  });
   Measure("read", [](long) { tasktrail::currentJob().compileTime(); });
   Measure("count", [](long) { tasktrail::count("rows", 3); });
   Measure("job", [](long) { tasktrail::Job Query("query"); });
