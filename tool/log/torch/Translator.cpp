@@ -101,7 +101,8 @@ std::optional<Translator::Envelope> Translator::open(Entry &Next) {
   // PyTorch also logs a stack by itself.
   Record.Kind = "stack";
   Record.Body = Root;
-  for (auto [Key, Body] : Root.get_object().value_unsafe())
+  simdjson::dom::object Fields = Root.get_object().value_unsafe();
+  for (auto [Key, Body] : Fields)
     if (!is_contained(EnvelopeKeys, Key) &&
         (Record.Kind == "stack" || Record.Body.is_null())) {
       Record.Kind = Key;

@@ -34,7 +34,8 @@ Value placeOf(Json Metrics, const char *FileField, const char *LineField) {
 
 Value allMetrics(Json Metrics) {
   TableBuilder Table({{"Metric", Cell::Code}, {"Value", Cell::Code}});
-  for (auto [Name, Content] : Metrics.get_object().value_unsafe())
+  simdjson::dom::object Members = Metrics.get_object().value_unsafe();
+  for (auto [Name, Content] : Members)
     if (!Content.is_null())
       Table.add(
           {Name, excerpt(Content.is_string()
