@@ -1,5 +1,6 @@
 #include "rules/Document.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/YAMLParser.h"
@@ -29,6 +30,7 @@ private:
   Node copy(yaml::Node *In, unsigned Depth);
   Place place(SMLoc Location) const;
   void fail(Place Where, const Twine &Message);
+  void failToParse(Place Where, StringRef Message);
 
   const Source &From;
   std::vector<Fault> &Faults;
@@ -43,8 +45,7 @@ std::vector<Node> TreeBuilder::read() {
   Sources.setDiagHandler(
       [](const SMDiagnostic &Error, void *Context) {
         auto *Self = static_cast<TreeBuilder *>(Context);
-        Self->fail(Self->place(Error.getLoc()),
-                   "invalid YAML: " + Error.getMessage().lower());
+        Self->failToParse(Self->place(Error.getLoc()), Error.getMessage());
       },
       this);
   yaml::Stream Stream(From.Text, Sources);
@@ -110,6 +111,24 @@ Place TreeBuilder::place(SMLoc Location) const {
 void TreeBuilder::fail(Place Where, const Twine &Message) {
   if (!std::exchange(Failed, true))
     Faults.push_back({Where, Message.str()});
+}
+
+/// The parser's message seldom names the cause, so the usual ones are sought.
+void TreeBuilder::failToParse(Place Where, StringRef Message) {
+  StringRef Text = From.Text;
+  size_t End = std::min(Text.find('\n', Where.Offset), Text.size());
+  for (StringRef Line : split(Text.take_front(End), '\n')) {
+    size_t Indent = Line.find_first_not_of(" \t\r");
+    if (Indent == StringRef::npos || Line[Indent] == '#')
+      continue;
+    Place Start = place(SMLoc::getFromPointer(Line.data()));
+    if (Line.take_front(Indent).contains('\t'))
+      return fail(Start, "invalid YAML: a tab indents this line; use spaces");
+    if (Line.starts_with("```"))
+      return fail(Start,
+                  "invalid YAML: this line is a Markdown fence; delete it");
+  }
+  fail(Where, "invalid YAML: " + Message.lower());
 }
 
 std::vector<Node> readDocuments(const Source &From,

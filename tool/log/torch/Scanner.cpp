@@ -90,21 +90,31 @@ Scanner::Draft *Scanner::ownerOfPayloadLine(StringRef Prefix) {
   return &Found->second;
 }
 
+/// Drops the spaces and colour codes at the end of a line.
+static StringRef withoutPadding(StringRef Line) {
+  for (Line = Line.rtrim(); Line.ends_with("m");) {
+    StringRef Before = Line.drop_back().rtrim("0123456789;");
+    if (!Before.consume_back("\x1b["))
+      break;
+    Line = Before.rtrim();
+  }
+  return Line;
+}
+
 void Scanner::begin(const LineHeader &Header, bool Cut) {
   std::optional<int> Rank =
       Header.Prefix.empty() ? std::nullopt : rankOfPrefix(Header.Prefix);
   Latest = &Drafts[Rank];
   end(*Latest);
   Latest->Open = true;
-  Latest->Suffix.clear();
-  if (!Header.Message.ends_with("}"))
-    Latest->Suffix = Header.Message.substr(Header.Message.rtrim().size());
+  StringRef Json = withoutPadding(Header.Message);
+  Latest->Suffix = Header.Message.drop_front(Json.size());
   Latest->PrefixSize = Header.Prefix.rtrim(' ').size();
   Entry &Next = Latest->Value;
   static_cast<Extent &>(Next) = {LineBegin, LineEnd, LineNumber, Rank};
   Next.Time = Header.Time;
   Next.Writer = Header.Writer;
-  Next.Json.assign(Header.Message.data(), Header.Message.size());
+  Next.Json.assign(Json.data(), Json.size());
   Next.Payload.clear();
   Next.Cut = Cut;
 }
