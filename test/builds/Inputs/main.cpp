@@ -9,10 +9,10 @@ REGISTER_UDF(upper);
 int main() {
   app::Pool Pool(1);
   app::request("q1", [&] {
-    // CHECK-NEXT: note thread {{.*}}main.cpp:[[@LINE+1]] in main {{.*}} q1
+    // CHECK-NEXT: note thread {{.*}}main.cpp:[[@LINE+1]] in main{{.*}} q1
     std::thread([] { app::note("thread"); }).join();
     Pool.submit("scan", [] {
-      // CHECK-NEXT: note pool {{.*}}main.cpp:[[@LINE+1]] in main {{.*}} q1
+      // CHECK-NEXT: note pool {{.*}}main.cpp:[[@LINE+1]] in main{{.*}} q1
       app::note("pool");
       // CHECK: expr filter {{.*}} q1 {{.*}}main.cpp:[[@LINE+1]]
       app::compile("filter", 100);

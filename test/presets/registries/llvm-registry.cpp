@@ -11,8 +11,8 @@ struct Printer {
   virtual ~Printer() = default;
 };
 LLVM_INSTANTIATE_REGISTRY(llvm::Registry<Pass>)
-// LLVM 19's macro defines the template, so it can be used only once in a file.
-#if __clang_major__ > 19
+// Before LLVM 22 the macro defines the template, so a file can use it once.
+#if __clang_major__ >= 22
 LLVM_INSTANTIATE_REGISTRY(llvm::Registry<Printer>)
 #endif
 
