@@ -108,12 +108,14 @@ Expected<Value> parseValue(StringRef Text, Place Where) {
 }
 
 bool fitsPattern(StringRef Pattern, StringRef Text) {
-  size_t Star = Pattern.find('*');
-  if (Star == StringRef::npos)
-    return Pattern == Text;
-  if (!Text.consume_front(Pattern.take_front(Star)))
-    return false;
-  for (size_t Skip = 0; Skip <= Text.size(); ++Skip)
+  // Every function of a file comes here, and most differ in the first letter.
+  size_t Star = 0;
+  for (; Star != Pattern.size() && Pattern[Star] != '*'; ++Star)
+    if (Star == Text.size() || Pattern[Star] != Text[Star])
+      return false;
+  if (Star == Pattern.size())
+    return Star == Text.size();
+  for (size_t Skip = Star; Skip <= Text.size(); ++Skip)
     if (fitsPattern(Pattern.drop_front(Star + 1), Text.drop_front(Skip)))
       return true;
   return false;

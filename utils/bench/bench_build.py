@@ -41,21 +41,24 @@ def loaded_size(bench: Bench, objects: list[Path]) -> int:
     return int(bench.run("size", "--totals", *objects).splitlines()[-1].split()[3])
 
 
-def compare(bench: Bench, sources: list[Path]) -> tuple[float, float, float]:
+def compare(bench: Bench, sources: list[Path], repeats: int) -> tuple[float, float, float]:
     """Returns the plain CPU seconds, and the ratios of CPU time and of size."""
     plugin = shlex.split(bench.run(bench.tool, "flags", "--compile"))
-    variants = {"plain": [], "with": plugin}
-    seconds = dict.fromkeys(variants, 0.0)
-    objects: dict[str, list[Path]] = {name: [] for name in variants}
-    for source in sources:
-        trials = {}
-        for name, flags in variants.items():
-            objects[name].append(bench.folder / f"{source.stem}.{name}.o")
-            trials[name] = partial(compile_cost, bench, source, objects[name][-1], flags)
-        for name, least in bench.least(trials).items():
-            seconds[name] += least
-    growth = loaded_size(bench, objects["with"]) / loaded_size(bench, objects["plain"])
-    return seconds["plain"], seconds["with"] / seconds["plain"], growth
+    plain, instrumented = (
+        [bench.folder / f"{source.stem}.{name}.o" for source in sources]
+        for name in ("plain", "with")
+    )
+    costs = [
+        bench.paired(
+            partial(compile_cost, bench, source, before, []),
+            partial(compile_cost, bench, source, after, plugin),
+            repeats,
+        )
+        for source, before, after in zip(sources, plain, instrumented, strict=True)
+    ]
+    total = sum(seconds for seconds, _ in costs)
+    growth = loaded_size(bench, instrumented) / loaded_size(bench, plain)
+    return total, sum(seconds * ratio for seconds, ratio in costs) / total, growth
 
 
 def measure(bench: Bench) -> Iterator[Row]:
@@ -65,11 +68,11 @@ def measure(bench: Bench) -> Iterator[Row]:
     untouched = bench.folder / "no_match.cpp"
     untouched.write_text(NO_MATCH)
 
-    for work, sources, limit in (
-        ("GoogleTest and its samples", suite, 1.05),
-        ("A file with no match", [untouched], 1.02),
+    for work, sources, repeats, limit in (
+        ("GoogleTest and its samples", suite, 1, 1.05),
+        ("A file with no match", [untouched], 10, 1.02),
     ):
-        seconds, cost, growth = compare(bench, sources)
+        seconds, cost, growth = compare(bench, sources, repeats)
         note = f"plain takes {seconds:.2f} s"
         yield Row(f"{work}, CPU time to compile", cost, "of plain", at_most=limit, note=note)
         yield Row(f"{work}, code and data", growth, "of plain")

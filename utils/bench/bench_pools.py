@@ -14,16 +14,15 @@ POOLS = {
 
 def slowdown(bench: Bench, flags: tuple[str, ...], count: int) -> float:
     program, plain = bench.build("pools.cpp", *flags), bench.build("pools.cpp", *flags, plain=True)
-    costs = bench.least(
-        {
-            "plain": lambda: bench.figure("ns", plain, count),
-            "trace": lambda: bench.figure("ns", program, count, options=""),
-        }
+    _, ratio = bench.paired(
+        lambda: bench.figure("ns", plain, count),
+        lambda: bench.figure("ns", program, count, options=""),
+        repeats=4,
     )
     traced = json.loads(bench.run(bench.tool, "summary", bench.log, "--format=jsonl"))["tasks"]
     if traced < count:
         raise RuntimeError(f"only {traced} of {count} tasks were traced")
-    return 100 * (costs["trace"] / costs["plain"] - 1)
+    return 100 * (ratio - 1)
 
 
 def measure(bench: Bench) -> Iterator[Row]:

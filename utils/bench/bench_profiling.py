@@ -16,17 +16,12 @@ def measure(bench: Bench) -> Iterator[Row]:
 
     program = bench.build("sampled.cpp")
 
-    def take(milliseconds: int) -> dict[str, float]:
+    def slowdown(sampler: str, milliseconds: int) -> float:
         cost = partial(bench.figure, "ns", program, milliseconds)
-        return bench.least(
-            {
-                "counted": partial(cost, options="detail=count"),
-                "auto": partial(cost, options="stages=work"),
-                "timer": partial(cost, options="stages=work:sampler=timer"),
-            }
-        )
+        counted = partial(cost, options="detail=count")
+        sampled = partial(cost, options=f"stages=work:sampler={sampler}")
+        return 100 * (bench.paired(counted, sampled, repeats=2)[1] - 1)
 
-    results = [take(200 * scale) for scale in SCALES]
     for sampler in "auto", "timer":
-        base, large = (100 * (costs[sampler] / costs["counted"] - 1) for costs in results)
+        base, large = (slowdown(sampler, 100 * scale) for scale in SCALES)
         yield Row(f"A sampled task, 997 Hz, sampler={sampler}", base, "% slower", large, at_most=3)

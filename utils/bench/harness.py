@@ -7,6 +7,7 @@ import subprocess
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 HERE = Path(__file__).resolve().parent
 PROGRAMS = HERE / "programs"
@@ -85,6 +86,13 @@ class Bench:
         """The least result of each trial. They take turns, so that noise falls on all alike."""
         results = [{name: trial() for name, trial in trials.items()} for _ in range(self.rounds)]
         return {name: min(result[name] for result in results) for name in trials}
+
+    def paired(
+        self, plain: Callable[[], float], other: Callable[[], float], repeats: int = 1
+    ) -> tuple[float, float]:
+        """For costs that are nearly equal: the median plain one, and ratio of neighbouring runs."""
+        pairs = [(plain(), other()) for _ in range(self.rounds * repeats)]
+        return median(base for base, _ in pairs), median(cost / base for base, cost in pairs)
 
     def log_size(self) -> int:
         return sum(path.stat().st_size for path in self.log.iterdir())
