@@ -1,4 +1,5 @@
 #include "plugin/ir/Sites.h"
+#include "plugin/ir/Forwarding.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Dominators.h"
@@ -63,8 +64,9 @@ namespace {
 class SiteFinder {
 public:
   SiteFinder(const Plan &P, const TaggedFunction &In, const Probes &Readers,
-             SiteTable &Table, std::vector<Site> &Found)
-      : P(P), In(In), Readers(Readers), Table(Table), Found(Found) {}
+             Forwarding &Forwards, SiteTable &Table, std::vector<Site> &Found)
+      : P(P), In(In), Readers(Readers), Forwards(Forwards), Table(Table),
+        Found(Found) {}
 
   void find();
 
@@ -85,6 +87,7 @@ private:
   const Plan &P;
   const TaggedFunction &In;
   const Probes &Readers;
+  Forwarding &Forwards;
   SiteTable &Table;
   std::vector<Site> &Found;
 };
@@ -222,7 +225,8 @@ void SiteFinder::addCall(const TaggedCall &Tagged, const Hook &H) {
   Site S = {&H, In.F, Tagged.Call};
   // A library that is only declared here is taken to be prebuilt, and so to
   // have no sites inside it.
-  if (H.Plays == Role::Add && (!R.isPreset() || Target.HasBody))
+  if (H.Plays == Role::Add && (!R.isPreset() || Target.HasBody) &&
+      Forwards.mayReachAdd(*Tagged.Call))
     S.Flags |= SiteScoped;
   if (H.Plays == Role::Add && parentPlays(Role::Add, R))
     S.Flags |= SiteForwarding;
@@ -280,8 +284,9 @@ void SiteFinder::find() {
 std::vector<Site> findSites(const Plan &P, ArrayRef<TaggedFunction> Functions,
                             const Probes &Readers, SiteTable &Table) {
   std::vector<Site> Found;
+  Forwarding Forwards(P, Functions);
   for (const TaggedFunction &In : Functions)
-    SiteFinder(P, In, Readers, Table, Found).find();
+    SiteFinder(P, In, Readers, Forwards, Table, Found).find();
   return Found;
 }
 
