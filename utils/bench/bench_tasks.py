@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 
 from harness import SCALES, Bench, Row
 from peers import TASKS, clock_read, uftrace_span, xray_span
@@ -50,9 +51,10 @@ def measure(bench: Bench) -> Iterator[Row]:
     yield Row("Log size per traced task", base["bytes"], "bytes", large["bytes"], at_most=16)
 
     program, plain = bench.build("allocations.cpp"), bench.build("allocations.cpp", plain=True)
-    for capture in "8", "16", "64":
+    for form, size in product(("std::function", "deduced"), (16, 64)):
+        capture = f"{form}-{size}"
         without = bench.figure(capture, plain)
         for state, options in ("off", None), ("traced", ""):
             added = bench.figure(capture, program, options=options) - without
-            work = f"A std::function spawn, {capture}-byte capture, {state}"
+            work = f"A {form} spawn, {size}-byte capture, {state}"
             yield Row(work, added, "more mallocs")
