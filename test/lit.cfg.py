@@ -66,5 +66,5 @@ config.substitutions += [
 declare(config, "asan", flags="-fsanitize=address,undefined")
 declare(config, "tsan", flags="-fsanitize=thread")
 declare(config, "gcc", program="gcc g++")
-declare(config, "libc++", header="thread", flags="-stdlib=libc++")
+declare(config, "libc++", header="thread", flags="-stdlib=libc++ -lc++abi")
 declare(config, "strace", program="strace")
