@@ -16,6 +16,7 @@ foreach(part runtime tool/rules tool/plugin tool/log tool/parsers tool/report
              tool/cli tool/scan)
   add_subdirectory(${part})
 endforeach()
+include(utils/cmake/TasktrailPrecompile.cmake)
 include(utils/cmake/TasktrailPackage.cmake)
 
 option(TASKTRAIL_TESTS "Add the check-tasktrail target and the ctest test" ON)
