@@ -10,7 +10,8 @@ namespace tasktrail::rt {
 /// A shorter compile had no time to leave the CPU and come back.
 constexpr uint64_t ShortestSleepNs = 2000;
 constexpr size_t MaxLabels = 196608;
-/// The hashes of the engines and labels seen so far. Needs the Lock.
+/// The hashes of the engines and labels seen so far. Needs the Lock. It is no
+/// HashSet, as a fork could catch that growing, and a child goes on using this.
 static uint64_t SeenLabels[MaxLabels / 3 * 4];
 static size_t SeenLabelCount;
 
@@ -230,12 +231,12 @@ tasktrail_mark __tasktrail_compile(tasktrail_site *Handle,
   if (!L)
     return 0;
   const Text &Label = L->Values.take(Values).Joined;
-  Site *Origin = isPaused() ? nullptr : resolveSite(Handle);
+  Site *Origin = siteToRecord(Handle);
   return Origin ? L->markOf(beginCompile(*L, *Origin, Label)) : 0;
 }
 
 tasktrail_mark __tasktrail_compile_wait(tasktrail_site *Handle) noexcept {
   Hook L;
-  Site *Origin = L && !isPaused() ? resolveSite(Handle) : nullptr;
+  Site *Origin = L ? siteToRecord(Handle) : nullptr;
   return Origin ? L->markOf(beginWait(*L, *Origin)) : 0;
 }

@@ -52,6 +52,7 @@ void Lane::sealShare(uint32_t Stage) {
 StageTotals &Lane::openShare(uint32_t Stage) {
   sealShare(Stage);
   Shares[Stage] = &Discarded;
+  // Its bucket may be the full one that brought us here.
   Discarded.LatestBucket = 0;
   if (!Process.Logging)
     return Discarded;

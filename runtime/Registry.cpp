@@ -153,7 +153,7 @@ tasktrail_mark __tasktrail_add(tasktrail_site *Handle,
   if (!L)
     return 0;
   const ValueList &Values = L->Values.take(Key);
-  Site *Origin = isPaused() ? nullptr : resolveSite(Handle);
+  Site *Origin = siteToRecord(Handle);
   return Origin ? add(*L, *Origin, Values, From) : 0;
 }
 
@@ -163,7 +163,7 @@ void __tasktrail_remove(tasktrail_site *Handle, tasktrail_values Key) noexcept {
   if (!L)
     return;
   const ValueList &Values = L->Values.take(Key);
-  Site *Origin = isPaused() ? nullptr : resolveSite(Handle);
+  Site *Origin = siteToRecord(Handle);
   if (!Origin)
     return;
   Provenance Where = findProvenance(*L, *Origin, From);
@@ -179,7 +179,7 @@ void __tasktrail_reset(tasktrail_site *Handle,
   if (!L)
     return;
   const ValueList &Values = L->Values.take(Instance);
-  if (Site *Origin = isPaused() ? nullptr : resolveSite(Handle))
+  if (Site *Origin = siteToRecord(Handle))
     recordChange(*L, Tag::Reset, {Origin, nullptr}, Origin->Policy,
                  Values.Instance, {});
 }

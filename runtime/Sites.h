@@ -68,6 +68,11 @@ inline Site *resolveSite(tasktrail_site *Handle) {
   return TASKTRAIL_LIKELY(Known || !Handle) ? Known : resolveNewSite(*Handle);
 }
 
+/// resolveSite, but null while recording is paused.
+inline Site *siteToRecord(tasktrail_site *Handle) {
+  return isPaused() ? nullptr : resolveSite(Handle);
+}
+
 /// A site for code that the plugin did not rewrite.
 Site *siteAt(SiteKind Kind, uint16_t Flags, const Text &RuleName,
              const char *File, uint32_t Line, const char *Function);

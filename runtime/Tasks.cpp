@@ -103,22 +103,21 @@ static Token makeTask(Lane &L, Site &Origin, Token Parent, uint32_t Named,
   StageTotals *Share = L.Shares[Task.stage()];
   if (TASKTRAIL_UNLIKELY(!Task.stage() || !Share))
     return false;
-  if (Process.Tracing) {
-    if (TASKTRAIL_UNLIKELY(!L.Records.hasRoom(RecordRoom) ||
-                           !Origin->isLogged() || L.NextTask == L.EndOfTasks))
-      return false;
-    ++Share->Spawned;
+  bool Logged = Process.Tracing;
+  if (Logged &&
+      TASKTRAIL_UNLIKELY(!L.Records.hasRoom(RecordRoom) ||
+                         !Origin->isLogged() || L.NextTask == L.EndOfTasks))
+    return false;
+  ++Share->Spawned;
+  if (Logged)
     Task = logSpawn(L, *Origin, Parent.task(), Task, L.now(readCycles()));
-  } else {
-    ++Share->Spawned;
-  }
   return true;
 }
 
 Token spawnTask(Lane &L, tasktrail_site *Handle, tasktrail_values Values) {
   const Text &Name = L.Values.take(Values).Joined;
-  Site *Origin = resolveSite(Handle);
-  if (TASKTRAIL_UNLIKELY(!Origin || isPaused()))
+  Site *Origin = siteToRecord(Handle);
+  if (TASKTRAIL_UNLIKELY(!Origin))
     return {};
   uint16_t SiteFlags = Origin->Flags;
   if (TASKTRAIL_UNLIKELY(L.Top->Flags & FrameInThrough))
@@ -216,6 +215,6 @@ tasktrail_mark __tasktrail_job(tasktrail_site *Handle,
   if (!L)
     return 0;
   const Text &Name = L->Values.take(Values).Joined;
-  Site *Origin = resolveSite(Handle);
-  return Origin && !isPaused() ? L->markOf(enterJob(*L, *Origin, Name, 0)) : 0;
+  Site *Origin = siteToRecord(Handle);
+  return Origin ? L->markOf(enterJob(*L, *Origin, Name, 0)) : 0;
 }
