@@ -14,19 +14,14 @@ using format::MaxStages;
 /// The last numbers go only to stages that the `stages` option names, so that
 /// a flood of other names cannot crowd those out.
 constexpr uint32_t KeptForSelected = 256;
-constexpr uint32_t OverflowStage = 1;
 
+Stage *StagesByNumber[MaxStages];
+Stage OtherStages;
 static HashTable<Stage> ByName;
-static Stage *ByNumber[MaxStages];
 static std::atomic<uint32_t> Count = OverflowStage + 1;
-static Stage Overflow;
 static std::atomic<bool> AnyChosen;
 
 uint32_t stageCount() { return Count; }
-
-Stage &stageByNumber(uint32_t Number) {
-  return Number == OverflowStage ? Overflow : *ByNumber[Number];
-}
 
 static Stage *makeStage(const Text &Name) {
   std::string_view Wanted = Process.Given.Stages;
@@ -42,17 +37,17 @@ static Stage *makeStage(const Text &Name) {
   Made->Selected = Selected;
   if (!keepText(Made->Name))
     return nullptr;
-  ByNumber[Number] = Made;
+  StagesByNumber[Number] = Made;
   Count = Number + 1;
   return Made;
 }
 
 [[gnu::cold]] static uint32_t overflow() {
   Lock Guard;
-  if (!Overflow.Number) {
-    Overflow.Number = OverflowStage;
-    Overflow.Name = Text::ofCString("(other stages)");
-    Overflow.Selected = Process.Given.Stages.empty();
+  if (!OtherStages.Number) {
+    OtherStages.Number = OverflowStage;
+    OtherStages.Name = Text::ofCString("(other stages)");
+    OtherStages.Selected = Process.Given.Stages.empty();
   }
   // Stages show only in a log.
   if (Process.Logging)
@@ -83,18 +78,20 @@ uint32_t nameStageAfter(Site &Origin) {
 bool chooseForProfiling(uint32_t Number, bool JobSelected) {
   const Options &Given = Process.Given;
   Stage &Candidate = stageByNumber(Number);
-  uint32_t Taken = Candidate.Taken.load(std::memory_order_relaxed);
-  if (!Candidate.Selected || (Given.TaskLimit && Taken >= Given.TaskLimit) ||
-      (!Given.Jobs.empty() && !JobSelected))
+  if (!Candidate.mayChoose(JobSelected))
     return false;
   if (!Given.Seconds.empty() &&
       !selection::selectsNumber(Given.Seconds, selection::ListKind::Seconds,
                                 runNanoseconds()))
     return false;
-  while (Given.TaskLimit && !Candidate.Taken.compare_exchange_weak(
-                                Taken, Taken + 1, std::memory_order_relaxed))
-    if (Taken >= Given.TaskLimit)
-      return false;
+  if (Given.TaskLimit) {
+    uint32_t Taken = Candidate.Taken.load(std::memory_order_relaxed);
+    do {
+      if (Taken >= Given.TaskLimit)
+        return false;
+    } while (!Candidate.Taken.compare_exchange_weak(Taken, Taken + 1,
+                                                    std::memory_order_relaxed));
+  }
   if (!AnyChosen.load(std::memory_order_relaxed))
     AnyChosen = true;
   return true;
@@ -127,7 +124,7 @@ private:
 
 static bool selectsAnyStage(std::string_view Item) {
   for (uint32_t Number = OverflowStage + 1; Number != Count; ++Number)
-    if (selection::itemSelects(Item, ByNumber[Number]->Name.view()))
+    if (selection::itemSelects(Item, StagesByNumber[Number]->Name.view()))
       return true;
   return false;
 }
@@ -145,7 +142,7 @@ void reportUnmatchedSelection() {
     return;
   ShortList Existing;
   for (uint32_t Number = OverflowStage + 1; Number != Count; ++Number)
-    Existing.add(ByNumber[Number]->Name.view());
+    Existing.add(StagesByNumber[Number]->Name.view());
   if (!Unmatched.empty()) {
     warn("no task matched the stage selection %s; the stages were: %s",
          Unmatched.text(), Existing.text());
@@ -161,9 +158,9 @@ void reportUnmatchedSelection() {
 }
 
 void forgetParentStages() {
-  Overflow.Taken = 0;
+  OtherStages.Taken = 0;
   for (uint32_t Number = OverflowStage + 1; Number != Count; ++Number)
-    ByNumber[Number]->Taken = 0;
+    StagesByNumber[Number]->Taken = 0;
 }
 
 } // namespace tasktrail::rt

@@ -13,7 +13,19 @@ struct Stage : CatalogEntry {
   bool Selected = false;
   /// How much of task_limit is used.
   std::atomic<uint32_t> Taken = 0;
+
+  /// False if chooseForProfiling is sure to refuse.
+  bool mayChoose(bool JobSelected) const {
+    const Options &Given = Process.Given;
+    return Selected && (Given.Jobs.empty() || JobSelected) &&
+           (!Given.TaskLimit ||
+            Taken.load(std::memory_order_relaxed) < Given.TaskLimit);
+  }
 };
+
+constexpr uint32_t OverflowStage = 1;
+[[gnu::visibility("hidden")]] extern Stage OtherStages;
+[[gnu::visibility("hidden")]] extern Stage *StagesByNumber[format::MaxStages];
 
 /// Never 0. Past the limit, it is the number of the stage that sums the rest.
 uint32_t stageNamed(const Text &Name);
@@ -21,7 +33,9 @@ uint32_t stageNamed(const Text &Name);
 /// The stage of tasks that have no other: the site's file and line.
 [[gnu::cold]] uint32_t nameStageAfter(Site &Origin);
 
-Stage &stageByNumber(uint32_t Number);
+inline Stage &stageByNumber(uint32_t Number) {
+  return Number == OverflowStage ? OtherStages : *StagesByNumber[Number];
+}
 /// No stage has this number or a higher one.
 uint32_t stageCount();
 

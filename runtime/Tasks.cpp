@@ -95,13 +95,17 @@ static Token makeTask(Lane &L, Site &Origin, Token Parent, uint32_t Named,
 [[gnu::always_inline]] static inline bool trySpawn(Lane &L, const Site *Origin,
                                                    Token &Task) {
   if (TASKTRAIL_UNLIKELY(!Origin || Origin->Flags & SiteWorker ||
-                         L.Top->Flags & FrameInThrough || Process.Profiling))
+                         L.Top->Flags & FrameInThrough))
     return false;
   Token Parent = L.Top->Task;
   Task = describeTask(*Origin, Parent, 0, Parent.job(),
                       Parent.flags() & Token::JobSelected);
   StageTotals *Share = L.Shares[Task.stage()];
   if (TASKTRAIL_UNLIKELY(!Task.stage() || !Share))
+    return false;
+  if (Process.Profiling &&
+      (Parent.is(Token::Profiled) ||
+       stageByNumber(Task.stage()).mayChoose(Task.is(Token::JobSelected))))
     return false;
   bool Logged = Process.Tracing;
   if (Logged &&

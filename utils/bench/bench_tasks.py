@@ -19,6 +19,7 @@ def take(bench: Bench, count: int) -> dict[str, float]:
             "plain": lambda: cost(plain, "tasks", count),
             "off": lambda: cost(program, "tasks", count),
             "count": lambda: cost(program, "tasks", count, options="detail=count"),
+            "limit": lambda: cost(program, "tasks", count, options="task_limit=3"),
             "threads": lambda: cost(program, "threads", count, options=""),
             "trace": lambda: cost(program, "tasks", count, options=""),
         }
@@ -45,6 +46,7 @@ def measure(bench: Bench) -> Iterator[Row]:
         yield Row(work, base[peer], "ns", large[peer], over_floor=base[peer] / (2 * base["clock"]))
     yield ratio("A task, recording off, over plain", "off", "xray", "XRay spans", 0.02)
     yield ratio("A task, detail=count", "count", "xray", "XRay spans", 0.4, reads=2)
+    yield ratio("A task, past its stage's task_limit", "limit", "xray", "XRay spans", 0.4, reads=2)
     yield ratio("A task, traced", "trace", "xray", "XRay spans", 0.7, reads=3)
     yield ratio("A task, traced", "trace", "uftrace", "uftrace spans", 1, reads=3)
     yield ratio("A task, traced, two threads at once", "threads", "trace", "of one thread", 1.15, 3)
