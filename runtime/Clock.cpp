@@ -1,7 +1,7 @@
 // Implements Clock.h.
 
 #include "Clock.h"
-#include "tasktrail/selection.h"
+#include "internal/selection.h"
 #include <atomic>
 #include <fcntl.h>
 

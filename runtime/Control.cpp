@@ -1,7 +1,7 @@
 // The public header's switches, and its events and artifacts.
 
 #include "Hook.h"
-#include "tasktrail/header_abi.h"
+#include "tasktrail/detail/header_abi.h"
 
 namespace tasktrail::rt {
 

@@ -8,7 +8,7 @@
 #define TASKTRAIL_RUNTIME_JOBS_H
 
 #include "Token.h"
-#include "tasktrail/header_abi.h"
+#include "tasktrail/detail/header_abi.h"
 
 namespace tasktrail::rt {
 

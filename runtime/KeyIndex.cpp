@@ -6,7 +6,7 @@
 #include "Hook.h"
 #include "Journal.h"
 #include "Modules.h"
-#include "tasktrail/header_abi.h"
+#include "tasktrail/detail/header_abi.h"
 
 namespace tasktrail::rt {
 

@@ -13,7 +13,7 @@
 #include "Lane.h"
 #include "LogFile.h"
 #include "Message.h"
-#include "tasktrail/checksum.h"
+#include "internal/checksum.h"
 #include <sys/mman.h>
 #include <unistd.h>
 #include <utility>

@@ -1,7 +1,7 @@
 // Implements LogFile.h.
 
 #include "LogFile.h"
-#include "tasktrail/log_format.h"
+#include "internal/log_format.h"
 #include <algorithm>
 #include <fcntl.h>
 #include <stdio.h>

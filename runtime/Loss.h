@@ -3,7 +3,7 @@
 #ifndef TASKTRAIL_RUNTIME_LOSS_H
 #define TASKTRAIL_RUNTIME_LOSS_H
 
-#include "tasktrail/log_format.h"
+#include "internal/log_format.h"
 
 namespace tasktrail::rt {
 

@@ -13,7 +13,7 @@
 
 #include "Memory.h"
 #include "System.h"
-#include "tasktrail/options.h"
+#include "internal/options.h"
 #include <atomic>
 #include <pthread.h>
 

@@ -4,8 +4,8 @@
 #define TASKTRAIL_RUNTIME_SITES_H
 
 #include "Catalog.h"
-#include "tasktrail/abi.h"
-#include "tasktrail/site_table.h"
+#include "internal/site_table.h"
+#include "tasktrail/detail/abi.h"
 
 namespace tasktrail::rt {
 

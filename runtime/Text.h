@@ -7,7 +7,7 @@
 #ifndef TASKTRAIL_RUNTIME_TEXT_H
 #define TASKTRAIL_RUNTIME_TEXT_H
 
-#include "tasktrail/log_format.h"
+#include "internal/log_format.h"
 #include <algorithm>
 #include <string_view>
 

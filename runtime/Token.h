@@ -3,8 +3,8 @@
 #ifndef TASKTRAIL_RUNTIME_TOKEN_H
 #define TASKTRAIL_RUNTIME_TOKEN_H
 
-#include "tasktrail/abi.h"
-#include "tasktrail/log_format.h"
+#include "internal/log_format.h"
+#include "tasktrail/detail/abi.h"
 
 namespace tasktrail::rt {
 

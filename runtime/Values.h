@@ -6,7 +6,7 @@
 
 #include "Memory.h"
 #include "System.h"
-#include "tasktrail/abi.h"
+#include "tasktrail/detail/abi.h"
 
 namespace tasktrail::rt {
 

@@ -42,7 +42,7 @@ def ask_llvm(*options):
 
 llvm_include = f"-isystem {ask_llvm('--includedir')}"
 llvm_link = f"{ask_llvm('--ldflags', '--libs')} -Wl,-rpath,{ask_llvm('--libdir')}"
-include = " ".join([f"-I{source}/test", *config.extra_includes])
+include = " ".join([f"-I{source}/test", f"-idirafter{source}/include", *config.extra_includes])
 plugin = f"-fplugin={build}/lib/tasktrail.so -I{build}/include"
 link = f"-L{build}/lib -Wl,-rpath,{build}/lib -ltasktrail"
 config.substitutions += [

@@ -10,7 +10,7 @@
 #define TASKTRAIL_TASKTRAIL_H
 
 #include "annotations.h"
-#include "header_abi.h"
+#include "detail/header_abi.h"
 #include <chrono>
 #include <string.h>
 #include <vector>

@@ -8,8 +8,8 @@
 // RUN: %t -seed=1 -runs=60000 -max_len=96 -artifact_prefix=%t. %t.corpus
 
 #include <cassert>
+#include <internal/options.h>
 #include <string>
-#include <tasktrail/options.h>
 
 using namespace tasktrail;
 

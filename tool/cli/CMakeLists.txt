@@ -2,8 +2,8 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(tasktrail-cli ${sources})
 set_target_properties(tasktrail-cli PROPERTIES OUTPUT_NAME tasktrail)
-target_link_libraries(tasktrail-cli PRIVATE tasktrail-log tasktrail-parsers
-                      $<TARGET_NAME_IF_EXISTS:tasktrail-report>)
+target_link_libraries(tasktrail-cli PRIVATE tasktrail-reader tasktrail-analysis
+                      tasktrail-export tasktrail-report)
 # For findRulesFile() alone, which needs nothing of Clang.
 target_link_libraries(tasktrail-cli PRIVATE $<TARGET_FILE:tasktrail-rules> LLVMSupport)
 add_dependencies(tasktrail-cli tasktrail-rules)

@@ -2,8 +2,8 @@
 // options of LLVM's own libraries, and exits with the status of a finding.
 
 #include "cli/Command.h"
-#include "parsers/Display.h"
-#include "parsers/NearMisses.h"
+#include "analysis/Display.h"
+#include "analysis/NearMisses.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"

@@ -3,7 +3,7 @@
 #ifndef TASKTRAIL_CLI_COMMAND_H
 #define TASKTRAIL_CLI_COMMAND_H
 
-#include "log/Registered.h"
+#include "reader/Registered.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"

@@ -1,6 +1,6 @@
 // tasktrail export: the log in another tool's format.
 
-#include "parsers/export/Export.h"
+#include "export/Export.h"
 #include "cli/ListingCommand.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

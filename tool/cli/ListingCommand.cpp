@@ -1,7 +1,7 @@
 // Connects a listing to its flags, its log and its printer.
 
 #include "cli/ListingCommand.h"
-#include "tasktrail/selection.h"
+#include "internal/selection.h"
 
 using namespace llvm;
 using namespace tasktrail;

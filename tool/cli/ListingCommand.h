@@ -3,9 +3,9 @@
 #ifndef TASKTRAIL_CLI_LISTINGCOMMAND_H
 #define TASKTRAIL_CLI_LISTINGCOMMAND_H
 
+#include "analysis/Listing.h"
 #include "cli/LogSession.h"
 #include "cli/Printer.h"
-#include "parsers/Listing.h"
 
 namespace tasktrail {
 

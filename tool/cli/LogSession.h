@@ -4,8 +4,8 @@
 #ifndef TASKTRAIL_CLI_LOGSESSION_H
 #define TASKTRAIL_CLI_LOGSESSION_H
 
+#include "analysis/Driver.h"
 #include "cli/Command.h"
-#include "parsers/Driver.h"
 
 namespace tasktrail {
 

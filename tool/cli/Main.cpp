@@ -1,8 +1,8 @@
 // Finds the subcommand and runs it.
 
+#include "analysis/NearMisses.h"
 #include "cli/Command.h"
 #include "cli/Installation.h"
-#include "parsers/NearMisses.h"
 #include "llvm/Support/Format.h"
 
 using namespace llvm;

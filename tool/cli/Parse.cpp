@@ -1,7 +1,7 @@
 // tasktrail parse: prints what parsers from outside the project make of a log.
 
+#include "analysis/OutsideParser.h"
 #include "cli/ListingCommand.h"
-#include "parsers/OutsideParser.h"
 
 using namespace llvm;
 using namespace tasktrail;

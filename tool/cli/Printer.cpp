@@ -1,9 +1,9 @@
 // The formats for scripts: JSON lines and CSV.
 
 #include "cli/Printer.h"
+#include "analysis/Display.h"
+#include "analysis/Json.h"
 #include "cli/ProgressLine.h"
-#include "parsers/Display.h"
-#include "parsers/Json.h"
 #include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;

@@ -1,9 +1,9 @@
 // The commands about what a program registered.
 
+#include "analysis/Diff.h"
+#include "analysis/NearMisses.h"
+#include "analysis/Registry.h"
 #include "cli/ListingCommand.h"
-#include "parsers/Diff.h"
-#include "parsers/NearMisses.h"
-#include "parsers/Registry.h"
 
 using namespace llvm;
 using namespace tasktrail;

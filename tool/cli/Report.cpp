@@ -1,9 +1,9 @@
 // tasktrail report: one offline folder, from the bundled parsers and the
 // user's.
 
+#include "analysis/Display.h"
+#include "analysis/OutsideParser.h"
 #include "cli/LogSession.h"
-#include "parsers/Display.h"
-#include "parsers/OutsideParser.h"
 #include "report/Folder.h"
 #include "report/ParserSections.h"
 #include "report/Problems.h"

@@ -3,7 +3,7 @@
 #include "cli/Child.h"
 #include "cli/Command.h"
 #include "cli/RunFolder.h"
-#include "tasktrail/options.h"
+#include "internal/options.h"
 #include "llvm/Support/Errno.h"
 #include <cstring>
 

@@ -3,8 +3,8 @@
 
 #include "cli/RunFolder.h"
 #include "cli/LogSession.h"
-#include "tasktrail/log_format.h"
-#include "tasktrail/options.h"
+#include "internal/log_format.h"
+#include "internal/options.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

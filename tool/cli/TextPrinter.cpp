@@ -1,8 +1,8 @@
 // Aligned tables for people. A column with nothing in it is left out. Widths
 // come from the rows seen so far, so that a long table can be streamed.
 
+#include "analysis/Display.h"
 #include "cli/Printer.h"
-#include "parsers/Display.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Unicode.h"
 #include "llvm/Support/raw_ostream.h"

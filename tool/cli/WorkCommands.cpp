@@ -1,13 +1,13 @@
 // The commands about what a program did: its tasks, compiles and events.
 
+#include "analysis/Compiles.h"
+#include "analysis/Events.h"
+#include "analysis/Profile.h"
+#include "analysis/Stages.h"
+#include "analysis/Summary.h"
+#include "analysis/Tree.h"
+#include "analysis/Work.h"
 #include "cli/ListingCommand.h"
-#include "parsers/Compiles.h"
-#include "parsers/Events.h"
-#include "parsers/Profile.h"
-#include "parsers/Stages.h"
-#include "parsers/Summary.h"
-#include "parsers/Tree.h"
-#include "parsers/Work.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;

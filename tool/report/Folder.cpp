@@ -1,7 +1,7 @@
 // Uses std::filesystem, whose remove_all does not follow a symbolic link.
 
 #include "report/Folder.h"
-#include "log/Input.h"
+#include "reader/Input.h"
 #include "report/Page.h"
 
 using namespace llvm;

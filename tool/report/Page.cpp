@@ -5,7 +5,7 @@
 // lets no other script run and nothing be fetched.
 
 #include "report/Page.h"
-#include "parsers/Json.h"
+#include "analysis/Json.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Base64.h"

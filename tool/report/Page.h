@@ -3,7 +3,7 @@
 #ifndef TASKTRAIL_REPORT_PAGE_H
 #define TASKTRAIL_REPORT_PAGE_H
 
-#include "parsers/report/Part.h"
+#include "report/sections/Part.h"
 
 namespace tasktrail::report {
 

@@ -1,7 +1,7 @@
 // A column's unit decides how the page draws and sorts it.
 
 #include "report/ParserSections.h"
-#include "parsers/Display.h"
+#include "analysis/Display.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
 

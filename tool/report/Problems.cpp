@@ -2,7 +2,7 @@
 // report.
 
 #include "report/Problems.h"
-#include "parsers/Display.h"
+#include "analysis/Display.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 

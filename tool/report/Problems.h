@@ -6,8 +6,8 @@
 #ifndef TASKTRAIL_REPORT_PROBLEMS_H
 #define TASKTRAIL_REPORT_PROBLEMS_H
 
-#include "log/Sink.h"
-#include "parsers/report/Part.h"
+#include "reader/Sink.h"
+#include "report/sections/Part.h"
 
 namespace tasktrail::report {
 

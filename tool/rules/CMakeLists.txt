@@ -1,7 +1,7 @@
 # Links no LLVM library: the plugin takes those from the compiler that loads it.
 
 set(presets "${CMAKE_CURRENT_SOURCE_DIR}/presets/*.yaml")
-set(adapters "${PROJECT_SOURCE_DIR}/include/tasktrail/adapters/*.h")
+set(adapters "${PROJECT_SOURCE_DIR}/include/tasktrail/detail/adapters/*.h")
 file(GLOB embedded CONFIGURE_DEPENDS "${presets}" "${adapters}")
 add_custom_command(
   OUTPUT Embedded.cpp

@@ -16,7 +16,7 @@ struct EmbeddedFile {
 
 /// From tool/rules/presets.
 llvm::ArrayRef<EmbeddedFile> presetFiles();
-/// From include/tasktrail/adapters.
+/// From include/tasktrail/detail/adapters.
 llvm::ArrayRef<EmbeddedFile> adapterFiles();
 
 } // namespace tasktrail::rules

@@ -3,7 +3,7 @@
 #ifndef TASKTRAIL_RULES_RULES_H
 #define TASKTRAIL_RULES_RULES_H
 
-#include "tasktrail/site_table.h"
+#include "internal/site_table.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <deque>

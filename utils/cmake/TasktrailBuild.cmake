@@ -31,7 +31,7 @@ endif()
 message(STATUS "Building tasktrail for Clang ${LLVM_PACKAGE_VERSION} in ${LLVM_TOOLS_BINARY_DIR}")
 set(TASKTRAIL_CLANGXX "${LLVM_TOOLS_BINARY_DIR}/clang++")
 
-# LLVM's and Clang's headers, and tasktrail's own as "log/Reader.h".
+# LLVM's and Clang's headers, and tasktrail's own as "reader/Reader.h".
 add_library(tasktrail-llvm-headers INTERFACE)
 target_include_directories(tasktrail-llvm-headers SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_include_directories(tasktrail-llvm-headers INTERFACE "${PROJECT_SOURCE_DIR}/tool")

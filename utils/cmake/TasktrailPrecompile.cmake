@@ -7,7 +7,7 @@ if(TASKTRAIL_PRECOMPILE)
     target_precompile_headers(tasktrail-${part} PRIVATE
       <clang/AST/ASTContext.h> <clang/AST/DeclTemplate.h> <clang/AST/ExprCXX.h>)
   endforeach()
-  foreach(part log parsers cli)
+  foreach(part reader analysis export report cli)
     target_precompile_headers(tasktrail-${part} PRIVATE
       <functional> <map> <llvm/ADT/DenseMap.h> <llvm/ADT/StringExtras.h>
       <llvm/ADT/StringMap.h> <llvm/Support/Error.h> <tasktrail/parser.h>)

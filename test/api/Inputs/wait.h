@@ -1,7 +1,7 @@
 // Marks a call as one that may block on a compile, as a JIT's adapter does.
 
-#include <tasktrail/abi.h>
-#include <tasktrail/site_table.h>
+#include <internal/site_table.h>
+#include <tasktrail/detail/abi.h>
 
 namespace app {
 

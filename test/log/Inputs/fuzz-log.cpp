@@ -2,19 +2,19 @@
 // since one instrumented compile is much quicker than ten.
 
 // NOLINTBEGIN(bugprone-suspicious-include)
-#include "log/Decompress.cpp"
-#include "log/Input.cpp"
-#include "log/Sink.cpp"
-#include "log/Symbolizer.cpp"
-#include "log/native/Assembly.cpp"
-#include "log/native/Catalog.cpp"
-#include "log/native/ChunkFile.cpp"
-#include "log/native/LaneRecords.cpp"
-#include "log/native/NativeFormat.cpp"
-#include "log/native/Registries.cpp"
-#include "log/native/Stacks.cpp"
-#include "log/native/Survey.cpp"
-#include "log/native/Totals.cpp"
+#include "reader/Decompress.cpp"
+#include "reader/Input.cpp"
+#include "reader/Sink.cpp"
+#include "reader/Symbolizer.cpp"
+#include "reader/native/Assembly.cpp"
+#include "reader/native/Catalog.cpp"
+#include "reader/native/ChunkFile.cpp"
+#include "reader/native/LaneRecords.cpp"
+#include "reader/native/NativeFormat.cpp"
+#include "reader/native/Registries.cpp"
+#include "reader/native/Stacks.cpp"
+#include "reader/native/Survey.cpp"
+#include "reader/native/Totals.cpp"
 // NOLINTEND(bugprone-suspicious-include)
 
 /// Makes each chunk's header valid and unsealed, so mutations reach the

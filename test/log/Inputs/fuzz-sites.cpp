@@ -1,9 +1,9 @@
 // A libFuzzer target for the reader of site tables.
 
 // NOLINTBEGIN(bugprone-suspicious-include)
-#include "log/Decompress.cpp"
-#include "log/Input.cpp"
-#include "log/SiteTables.cpp"
+#include "reader/Decompress.cpp"
+#include "reader/Input.cpp"
+#include "reader/SiteTables.cpp"
 // NOLINTEND(bugprone-suspicious-include)
 
 extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {

@@ -1,7 +1,7 @@
 // Rank N runs N + 1 tasks.
 
 #include "Inputs/engine.h"
-#include <tasktrail/options.h>
+#include <internal/options.h>
 
 int main() {
   for (int I = 0; I <= tasktrail::launcherRank(); ++I)

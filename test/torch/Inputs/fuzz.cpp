@@ -2,18 +2,18 @@
 // sources, so that they are instrumented in one compile.
 
 // NOLINTBEGIN(bugprone-suspicious-include)
-#include "log/Decompress.cpp"
-#include "log/Input.cpp"
-#include "log/Sink.cpp"
-#include "log/Symbolizer.cpp"
-#include "log/torch/CompileIds.cpp"
-#include "log/torch/Format.cpp"
-#include "log/torch/LineHeader.cpp"
-#include "log/torch/Phases.cpp"
-#include "log/torch/PythonJson.cpp"
-#include "log/torch/Scanner.cpp"
-#include "log/torch/Survey.cpp"
-#include "log/torch/Translator.cpp"
+#include "reader/Decompress.cpp"
+#include "reader/Input.cpp"
+#include "reader/Sink.cpp"
+#include "reader/Symbolizer.cpp"
+#include "reader/torch/CompileIds.cpp"
+#include "reader/torch/Format.cpp"
+#include "reader/torch/LineHeader.cpp"
+#include "reader/torch/Phases.cpp"
+#include "reader/torch/PythonJson.cpp"
+#include "reader/torch/Scanner.cpp"
+#include "reader/torch/Survey.cpp"
+#include "reader/torch/Translator.cpp"
 // NOLINTEND(bugprone-suspicious-include)
 
 extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {

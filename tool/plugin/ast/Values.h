@@ -18,7 +18,7 @@
 
 #include "plugin/ast/Synthesizer.h"
 #include "rules/Matcher.h"
-#include "tasktrail/abi.h"
+#include "tasktrail/detail/abi.h"
 
 namespace tasktrail::plugin {
 

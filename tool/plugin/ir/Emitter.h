@@ -1,4 +1,4 @@
-// Writes the calls of tasktrail/abi.h, their guards, and scopes.
+// Writes the calls of tasktrail/detail/abi.h, their guards, and scopes.
 
 #ifndef TASKTRAIL_PLUGIN_IR_EMITTER_H
 #define TASKTRAIL_PLUGIN_IR_EMITTER_H

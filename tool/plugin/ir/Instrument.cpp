@@ -10,7 +10,7 @@
 
 #include "plugin/ir/Instrument.h"
 #include "plugin/ir/Coroutines.h"
-#include "tasktrail/abi.h"
+#include "tasktrail/detail/abi.h"
 #include "llvm/ADT/Sequence.h"
 
 using namespace llvm;

@@ -2,7 +2,7 @@
 // a parallel region, or at the end of a task's private block.
 
 #include "plugin/ir/OpenMP.h"
-#include "tasktrail/abi.h"
+#include "tasktrail/detail/abi.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;

@@ -1,9 +1,9 @@
-// Builds this object's site table; tasktrail/site_table.h has the format.
+// Builds this object's site table; internal/site_table.h has the format.
 
 #ifndef TASKTRAIL_PLUGIN_IR_SITETABLE_H
 #define TASKTRAIL_PLUGIN_IR_SITETABLE_H
 
-#include "tasktrail/site_table.h"
+#include "internal/site_table.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/IR/Module.h"
 #include <map>

@@ -1,0 +1,352 @@
+// What a callable is wrapped in. The plugin compiles this in ahead of each C++
+// file; it is not for including.
+//
+// It may meet preprocessed input, in which no macro is expanded, and the macros
+// of a precompiled header. So it uses no macros, and only reserved names.
+//
+// What runs around a task is always inlined, and has no debug info, so that it
+// shows in no stack.
+//
+// A wrapper is built with no task. Just before the spawning call, when the
+// stage is known, the site's probe calls __arm, __rewrap or __lend.
+
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Weverything"
+namespace __tasktrail {
+
+struct __token {
+  unsigned long long __low, __high;
+};
+
+// The hooks of tasktrail/detail/abi.h, under names that cannot clash with that
+// header.
+[[gnu::__visibility__("default")]] extern unsigned char
+    __on __asm__("__tasktrail_on");
+[[gnu::__visibility__("default")]] __token __spawn(void *__site,
+                                                   unsigned __values) noexcept
+    __asm__("__tasktrail_spawn");
+[[gnu::__visibility__("default")]] unsigned __enter(__token) noexcept
+    __asm__("__tasktrail_enter");
+[[gnu::__visibility__("default")]] void __leave(unsigned __mark) noexcept
+    __asm__("__tasktrail_leave");
+[[gnu::__visibility__("default")]] unsigned __begin_values() noexcept
+    __asm__("__tasktrail_values_begin");
+enum : unsigned { __role_part, __role_alias, __role_instance };
+[[gnu::__visibility__("default")]] void __number(unsigned __role,
+                                                 unsigned long long) noexcept
+    __asm__("__tasktrail_value_uint");
+[[gnu::__visibility__("default")]] void __text(unsigned __role, const char *,
+                                               decltype(sizeof 0)) noexcept
+    __asm__("__tasktrail_value_text");
+[[gnu::__visibility__("default")]] void __cstr(unsigned __role, const char *,
+                                               long long __limit) noexcept
+    __asm__("__tasktrail_value_cstr");
+
+template <class _T> _T &&__declval() noexcept;
+template <bool, class _T = void> struct __enable {};
+template <class _T> struct __enable<true, _T> {
+  using __type = _T;
+};
+/// As a parameter's type, this keeps a function from being a special member.
+template <bool, class _T> struct __only_if {
+  struct __type;
+};
+template <class _T> struct __only_if<true, _T> {
+  using __type = _T;
+};
+
+/// Placement new, without <new>.
+template <class _T> struct __at {
+  _T __value;
+  static void *operator new(decltype(sizeof 0), void *__where) {
+    return __where;
+  }
+};
+template <class _T> void __move_into(_T &__unbuilt, _T &__from) {
+  new (__builtin_addressof(__unbuilt)) __at<_T>{_T(static_cast<_T &&>(__from))};
+}
+
+/// One call of a task's callable.
+struct __slice {
+  unsigned __mark;
+  [[gnu::__always_inline__,
+    gnu::__nodebug__]] explicit __slice(const __token &__task) noexcept
+      : __mark(__builtin_expect(__on, 0) ? __enter(__task) : 0) {}
+  [[gnu::__always_inline__, gnu::__nodebug__]] ~__slice() {
+    if (__builtin_expect(__mark != 0, 0))
+      __leave(__mark);
+  }
+};
+
+/// The object that a pointer to a member of _C applies to: given directly, by a
+/// pointer, or by a reference_wrapper.
+template <class _C, class _O>
+typename __enable<__is_base_of(_C, __decay(_O)), _O &&>::__type
+__object(_O &&__o, int) noexcept {
+  return static_cast<_O &&>(__o);
+}
+template <class _C, class _O>
+auto __object(_O &&__o, long) noexcept(noexcept(*static_cast<_O &&>(__o)))
+    -> decltype(*static_cast<_O &&>(__o)) {
+  return *static_cast<_O &&>(__o);
+}
+template <class _C, class _O>
+auto __object(const _O &__o, ...) noexcept -> decltype(__o.get()) {
+  return __o.get();
+}
+
+/// std::invoke.
+template <class _F, class... _A>
+[[gnu::__always_inline__, gnu::__nodebug__]] inline auto
+__call(_F &&__f, _A &&...__a) noexcept(
+    noexcept(static_cast<_F &&>(__f)(static_cast<_A &&>(__a)...)))
+    -> decltype(static_cast<_F &&>(__f)(static_cast<_A &&>(__a)...)) {
+  return static_cast<_F &&>(__f)(static_cast<_A &&>(__a)...);
+}
+template <class _M, class _C, class _O, class... _A>
+[[gnu::__always_inline__, gnu::__nodebug__]] inline auto
+__call(_M _C::*__m, _O &&__o, _A &&...__a) noexcept(
+    noexcept((__tasktrail::__object<_C>(static_cast<_O &&>(__o), 0).*
+              __m)(static_cast<_A &&>(__a)...)))
+    -> decltype((__tasktrail::__object<_C>(static_cast<_O &&>(__o), 0).*
+                 __m)(static_cast<_A &&>(__a)...)) {
+  return (__tasktrail::__object<_C>(static_cast<_O &&>(__o), 0).*
+          __m)(static_cast<_A &&>(__a)...);
+}
+
+/// Stands for the caller's own object, where that is passed by reference.
+/// Calling this calls the original, and copying or moving this copies or moves
+/// the original, so the callee does to it just what it would have done.
+/// With _Pinned, a move passes on the loan instead.
+template <class _F, bool _Pinned> struct __loan {
+  using __copy =
+      typename __only_if<__is_constructible(_F, const _F &), __loan>::__type;
+  _F *__lender;
+  union {
+    _F __own;
+  };
+
+  __loan(const _F &__original) noexcept
+      : __lender(const_cast<_F *>(__builtin_addressof(__original))) {}
+  __loan(const __copy &__other) noexcept(__is_nothrow_constructible(_F,
+                                                                    const _F &))
+      : __lender(), __own(static_cast<const _F &>(__other.__get())) {}
+  __loan(__loan &&__other) noexcept(__is_nothrow_constructible(_F, _F &&))
+      : __lender(_Pinned ? __other.__lender : nullptr) {
+    if (!__lender)
+      __tasktrail::__move_into(__own, __other.__get());
+  }
+  __loan &operator=(const __copy &__other) {
+    __get() = static_cast<const _F &>(__other.__get());
+    return *this;
+  }
+  __loan &operator=(__loan &&__other) {
+    __get() = static_cast<_F &&>(__other.__get());
+    return *this;
+  }
+  ~__loan() {
+    if (!__lender)
+      __own.~_F();
+  }
+  _F &__get() const noexcept {
+    return __lender ? *__lender : const_cast<_F &>(__own);
+  }
+};
+
+template <class _F>
+[[gnu::__always_inline__, gnu::__nodebug__]] inline _F &
+__unwrap(const _F &__held) noexcept {
+  return const_cast<_F &>(__held);
+}
+template <class _F, bool _Pinned>
+[[gnu::__always_inline__, gnu::__nodebug__]] inline _F &
+__unwrap(const __loan<_F, _Pinned> &__held) noexcept {
+  return __held.__get();
+}
+
+// Alone, so that argument-dependent lookup on a wrapper finds nothing of ours.
+namespace __wrapper {
+
+/// Holds a callable _F, as _Held, and calls it as a task. This is an aggregate
+/// so that a temporary callable is built right inside it.
+///
+/// _Signature is void, or that of _F's only call operator. A wrapper has that
+/// same operator if it can, since libraries take its address to learn its type.
+template <class _F, class _Held, class _Signature, bool _Noexcept>
+struct __task {
+  [[__no_unique_address__]] _Held __held;
+  __token __id;
+
+  template <class... _A>
+  [[gnu::__always_inline__, gnu::__nodebug__]] auto
+  operator()(_A &&...__a) & noexcept(
+      noexcept(__tasktrail::__call(__declval<_F &>(), __declval<_A>()...)))
+      -> decltype(__tasktrail::__call(__declval<_F &>(), __declval<_A>()...)) {
+    __slice __running(__id);
+    return __tasktrail::__call(__tasktrail::__unwrap(__held),
+                               static_cast<_A &&>(__a)...);
+  }
+  template <class... _A>
+  [[gnu::__always_inline__, gnu::__nodebug__]] auto
+  operator()(_A &&...__a) && noexcept(
+      noexcept(__tasktrail::__call(__declval<_F>(), __declval<_A>()...)))
+      -> decltype(__tasktrail::__call(__declval<_F>(), __declval<_A>()...)) {
+    __slice __running(__id);
+    return __tasktrail::__call(
+        static_cast<_F &&>(__tasktrail::__unwrap(__held)),
+        static_cast<_A &&>(__a)...);
+  }
+  // Not constrained on `const _F &`: overload resolution would then instantiate
+  // a const operator that the program never calls.
+  template <class... _A, class = decltype(__tasktrail::__call(
+                             __declval<_F &>(), __declval<_A>()...))>
+  [[gnu::__always_inline__, gnu::__nodebug__]] decltype(auto)
+  operator()(_A &&...__a) const & noexcept(noexcept(
+      __tasktrail::__call(__declval<const _F &>(), __declval<_A>()...))) {
+    __slice __running(__id);
+    return __tasktrail::__call(
+        static_cast<const _F &>(__tasktrail::__unwrap(__held)),
+        static_cast<_A &&>(__a)...);
+  }
+
+  /// A callee may keep a plain function as a pointer, which loses the task.
+  template <class _T,
+            class = typename __enable<__is_convertible(_F &, _T *)>::__type>
+  operator _T *() const noexcept {
+    return __tasktrail::__unwrap(__held);
+  }
+  template <class _G = _F,
+            class = decltype(static_cast<bool>(__declval<_G &>()))>
+  explicit operator bool() const {
+    return static_cast<bool>(__tasktrail::__unwrap(__held));
+  }
+};
+
+template <class _F, class _Held, class _R, class... _A, bool _Noexcept>
+struct __task<_F, _Held, _R(_A...), _Noexcept> {
+  [[__no_unique_address__]] _Held __held;
+  __token __id;
+
+  [[gnu::__always_inline__, gnu::__nodebug__]] _R
+  operator()(_A... __a) noexcept(_Noexcept) {
+    __slice __running(__id);
+    return __tasktrail::__unwrap(__held)(static_cast<_A &&>(__a)...);
+  }
+};
+
+template <class _F, class _Held, class _R, class... _A, bool _Noexcept>
+struct __task<_F, _Held, _R(_A...) const, _Noexcept> {
+  [[__no_unique_address__]] _Held __held;
+  __token __id;
+
+  [[gnu::__always_inline__, gnu::__nodebug__]] _R operator()(_A... __a) const
+      noexcept(_Noexcept) {
+    __slice __running(__id);
+    return __tasktrail::__unwrap(__held)(static_cast<_A &&>(__a)...);
+  }
+  template <class _T,
+            class = typename __enable<__is_convertible(_F &, _T *)>::__type>
+  operator _T *() const noexcept {
+    return __tasktrail::__unwrap(__held);
+  }
+};
+
+} // namespace __wrapper
+
+// The plugin spells types by asking for these functions' results.
+template <class _F, class _Held, class _Signature, bool _Noexcept>
+__wrapper::__task<_F, _Held, _Signature, _Noexcept> *__task_type();
+template <class _F, bool _Pinned> __loan<_F, _Pinned> *__loan_type();
+
+/// Gives a wrapper the constness and value category of what it replaces.
+template <class _Reference, class _W>
+[[gnu::__always_inline__, gnu::__nodebug__]] inline _Reference
+__as(_W &&__task) noexcept {
+  return static_cast<_Reference>(__task);
+}
+
+template <class _W>
+[[gnu::__always_inline__, gnu::__nodebug__]] inline void
+__arm(const _W &__task, void *__site, unsigned __values) noexcept {
+  const_cast<_W &>(__task).__id = __spawn(__site, __values);
+}
+
+// A type-erasing parameter, such as a std::function, keeps its type. While
+// recording, it is made to hold a wrapper of what it held before.
+
+template <class _T>
+auto __is_set(const _T &__erased, int)
+    -> decltype(static_cast<bool>(__erased)) {
+  return static_cast<bool>(__erased);
+}
+template <class _T> bool __is_set(const _T &, long) { return true; }
+
+/// For a parameter that the callee owns. _W wraps a _T.
+template <class _W, class _T>
+auto __rewrap(const _T &__parameter, void *__site, unsigned __values)
+    -> decltype(void(_T(__declval<_W>()))) {
+  _T &__erased = const_cast<_T &>(__parameter);
+  _W __task{static_cast<_T &&>(__erased), __spawn(__site, __values)};
+  // If there is no memory for the wrapper, the callable goes back as it was.
+  struct __refill {
+    _T &__slot, *__from;
+    ~__refill() {
+      if (!__from)
+        return;
+      __slot.~_T();
+      __tasktrail::__move_into(__slot, *__from);
+    }
+  } __undo{__erased, __builtin_addressof(__task.__held)};
+  _T __wrapped(static_cast<_W &&>(__task));
+  __undo.__from = nullptr;
+  __refill __commit{__erased, __builtin_addressof(__wrapped)};
+}
+
+/// For a const reference. Builds a stand-in in __storage, which starts with the
+/// function that the site calls to destroy it. _W wraps a loan of a _T.
+template <class _W, class _T>
+auto __lend(const _T &__erased, void *__site, unsigned __values,
+            void *__storage)
+    -> decltype(void(_T(__declval<_W>())), __builtin_addressof(__erased)) {
+  struct __lent {
+    void (*__destroy)(void *);
+    _T __stand_in;
+  };
+  auto *__made = new (__storage) __at<__lent>{
+      {[](void *__self) { static_cast<__lent *>(__self)->__stand_in.~_T(); },
+       _T(_W{{__erased}, __spawn(__site, __values)})}};
+  return __builtin_addressof(__made->__value.__stand_in);
+}
+
+// A rule's `aliases`: a range of strings, or C strings that end with a null.
+
+inline void __alias(unsigned __role, const char *__name) {
+  if (__name)
+    __cstr(__role, __name, -1);
+}
+template <class _T>
+auto __alias(unsigned __role, const _T &__name)
+    -> decltype(__text(__role, __name.data(), __name.size())) {
+  __text(__role, __name.data(), __name.size());
+}
+template <class _T>
+auto __aliases(unsigned __role, const _T &__names)
+    -> decltype(__tasktrail::__alias(__role, *__names.begin())) {
+  for (const auto &__name : __names)
+    __tasktrail::__alias(__role, __name);
+}
+template <class _T, decltype(sizeof 0) _Size>
+auto __aliases(unsigned __role, const _T (&__names)[_Size])
+    -> decltype(__tasktrail::__alias(__role, *__names)) {
+  for (const auto &__name : __names)
+    __tasktrail::__alias(__role, __name);
+}
+template <class _T>
+auto __aliases(unsigned __role, _T *const &__names)
+    -> decltype(__cstr(__role, *__names, -1)) {
+  for (_T *__name = __names; __name && *__name; ++__name)
+    __cstr(__role, *__name, -1);
+}
+
+} // namespace __tasktrail
+#pragma clang diagnostic pop

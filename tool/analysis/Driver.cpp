@@ -1,0 +1,85 @@
+// Stands between each parser and the reader.
+
+#include "analysis/Driver.h"
+#include <stdexcept>
+
+using namespace llvm;
+using namespace tasktrail;
+
+constexpr char ParserFailed[] = "parser_failed";
+
+/// Whoever presents a table may count on its shape.
+static void checkShape(const Table &Given) {
+  for (const std::vector<Value> &Row : Given.Rows)
+    if (Row.empty() || Row.size() != Given.Columns.size())
+      throw std::length_error("a row of its table '" + Given.Name + "' has " +
+                              std::to_string(Row.size()) + " cells for " +
+                              std::to_string(Given.Columns.size()) +
+                              " columns");
+}
+
+void Driver::Slot::emit(Output Piece) {
+  if (const auto *Rows = std::get_if<Table>(&Piece))
+    checkShape(*Rows);
+  if (const auto *Part = std::get_if<Section>(&Piece))
+    for (const Table &Rows : Part->Tables)
+      checkShape(Rows);
+  Receive(std::move(Piece));
+}
+
+void Driver::Slot::fail(const char *Cause) {
+  Stopped = true;
+  Records.problem(nullptr, ParserFailed,
+                  "parser '" + Analysis.name() + "' failed: " + Cause);
+}
+
+template <class Call> void Driver::Slot::guarded(Call Step) {
+  if (Stopped)
+    return;
+  try {
+    Step();
+  } catch (const std::exception &Thrown) {
+    fail(Thrown.what());
+  } catch (...) {
+    fail("it threw something that is not a std::exception");
+  }
+}
+
+void Driver::Slot::subscribe(std::string_view Kind, RecordHandler Handle) {
+  if (!Starting)
+    throw std::logic_error("records can be asked for only in start()");
+  Records.subscribe(Kind,
+                    [this, Handle = std::move(Handle)](const void *Given) {
+                      guarded([&] { Handle(Given); });
+                    });
+}
+
+void Driver::Slot::start() {
+  Starting = true;
+  guarded([&] { Analysis.start(*this); });
+  Starting = false;
+}
+
+void Driver::Slot::finish() {
+  guarded([&] {
+    for (Output &Piece : Analysis.finish())
+      emit(std::move(Piece));
+  });
+  Stopped = true;
+}
+
+void Driver::add(Parser &Added, Receiver Receive) {
+  Slots.emplace_back(Records, Added, std::move(Receive));
+}
+
+bool Driver::failed() const { return Records.problems().count(ParserFailed); }
+
+Error Driver::run(Log &From) {
+  for (Slot &Each : Slots)
+    Each.start();
+  if (Error Failed = From.read(Records))
+    return Failed;
+  for (Slot &Each : Slots)
+    Each.finish();
+  return Error::success();
+}

@@ -1,0 +1,53 @@
+// Runs parsers over a log, keeping one's failure from the others.
+
+#ifndef TASKTRAIL_ANALYSIS_DRIVER_H
+#define TASKTRAIL_ANALYSIS_DRIVER_H
+
+#include "reader/Log.h"
+#include "tasktrail/parser.h"
+#include <list>
+
+namespace tasktrail {
+
+/// What records and outputs point to lasts as long as the driver.
+class Driver {
+public:
+  using Receiver = std::function<void(Output)>;
+
+  /// The parser must outlive the run. Receive is given each of its outputs.
+  void add(Parser &Added, Receiver Receive);
+  /// Starts the parsers, reads the log and finishes them, in the order added.
+  /// One that throws gets no more calls, and is a `parser_failed` problem.
+  llvm::Error run(Log &From);
+
+  Sink &sink() { return Records; }
+  /// Whether a parser threw.
+  bool failed() const;
+
+private:
+  class Slot final : public ParserContext {
+  public:
+    Slot(Sink &Records, Parser &Analysis, Receiver Receive)
+        : Records(Records), Analysis(Analysis), Receive(std::move(Receive)) {}
+    void start();
+    void finish();
+    void emit(Output Piece) override;
+
+  private:
+    void subscribe(std::string_view Kind, RecordHandler Handle) override;
+    template <class Call> void guarded(Call Step);
+    void fail(const char *Cause);
+
+    Sink &Records;
+    Parser &Analysis;
+    Receiver Receive;
+    bool Starting = false, Stopped = false;
+  };
+
+  Sink Records;
+  std::list<Slot> Slots;
+};
+
+} // namespace tasktrail
+
+#endif

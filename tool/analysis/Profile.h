@@ -1,0 +1,22 @@
+// The listing of each profiled stage's hottest functions.
+
+#ifndef TASKTRAIL_ANALYSIS_PROFILE_H
+#define TASKTRAIL_ANALYSIS_PROFILE_H
+
+#include "analysis/Listing.h"
+
+namespace tasktrail {
+
+struct ProfileOptions {
+  /// Lists of names, globs and ranges; empty for all.
+  std::string Stages, Jobs;
+  /// The most functions of one stage; 0 is all.
+  uint64_t PerStage = 0;
+};
+
+std::unique_ptr<ListingBase> listProfile(ListingOptions Options,
+                                         ProfileOptions Chosen);
+
+} // namespace tasktrail
+
+#endif

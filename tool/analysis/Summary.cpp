@@ -1,0 +1,136 @@
+// Asks only for totals, so that its memory does not grow with the tasks.
+
+#include "analysis/Summary.h"
+#include "analysis/Display.h"
+#include "llvm/ADT/StringRef.h"
+#include <map>
+
+using namespace tasktrail;
+using namespace tasktrail::records;
+using Unit = Column::Unit;
+
+namespace {
+
+class Summary final : public Parser {
+public:
+  explicit Summary(bool ForPeople) : ForPeople(ForPeople) {}
+  std::string name() const override { return "summary"; }
+
+  void start(ParserContext &Context) override {
+    Context.on<Census>([this](const Census &Given) { addProcess(Given); });
+    Context.on<Duplicate>([this](const Duplicate &) { ++Duplicates; });
+    Context.on<StageTotals>([this](const StageTotals &Given) {
+      Spawned += Given.Spawned;
+      RunNs += Given.RunNs;
+      CompileNs += Given.CompileNs;
+      UnattributedNs += Given.In ? 0 : Given.CompileNs;
+    });
+    Context.on<Problem>([this](const Problem &Given) {
+      auto &[Count, Detail] = Problems[std::string(Given.Name)];
+      if (!Count)
+        Detail = Given.Detail;
+      Count += Given.Count;
+    });
+    Context.on<RunningTask>([this](const RunningTask &Given) {
+      Running.Rows.push_back({Given.Task, Given.Job, Given.In,
+                              Given.RunningForNs, Given.Proc->Pid, Given.At});
+    });
+  }
+
+  std::vector<Output> finish() override {
+    Table Figures = figures();
+    return ForPeople ? forPeople(Figures) : forScripts(std::move(Figures));
+  }
+
+private:
+  void addProcess(const Census &Given) {
+    ++Processes;
+    Sum.Records += Given.Records;
+    Sum.Registrations += Given.Registrations;
+    Sum.Tasks += Given.Tasks;
+    Sum.Jobs += Given.Jobs;
+    Sum.Compiles += Given.Compiles;
+    Sum.Samples += Given.Samples;
+    Sum.EndNs = std::max(Sum.EndNs, Given.EndNs);
+  }
+
+  Table figures() const {
+    Table Figures{"summary", {}, {{}}};
+    auto Add = [&](const char *Name, uint64_t Figure, Unit In = Unit::Count) {
+      Figures.Columns.push_back({Name, In});
+      Figures.Rows[0].emplace_back(Figure);
+    };
+    Add("processes", Processes);
+    Add("registrations", Sum.Registrations);
+    Add("duplicates", Duplicates);
+    Add("jobs", Sum.Jobs);
+    Add("tasks", Sum.Tasks);
+    Add("spawned", std::max(Spawned, Sum.Tasks));
+    Add("compiles", Sum.Compiles);
+    Add("samples", Sum.Samples);
+    Add("records", Sum.Records);
+    Add("wall_ns", Sum.EndNs, Unit::Nanoseconds);
+    Add("run_ns", RunNs, Unit::Nanoseconds);
+    Add("compile_ns", CompileNs, Unit::Nanoseconds);
+    Add("unattributed_compile_ns", UnattributedNs, Unit::Nanoseconds);
+    return Figures;
+  }
+
+  std::vector<Output> forScripts(Table Figures) const {
+    Value::Map Counts;
+    for (const auto &[Name, Seen] : Problems)
+      Counts.emplace_back(Name, Seen.first);
+    Value::List Tasks;
+    for (const std::vector<Value> &Row : Running.Rows) {
+      Value::Map Fields;
+      for (size_t Index = 0; Index != Row.size(); ++Index)
+        Fields.emplace_back(Running.Columns[Index].Name, Row[Index]);
+      Tasks.emplace_back(std::move(Fields));
+    }
+    Figures.Columns.insert(Figures.Columns.end(), {{"problems"}, {"running"}});
+    Figures.Rows[0].insert(Figures.Rows[0].end(), {Counts, Tasks});
+    return {std::move(Figures)};
+  }
+
+  std::vector<Output> forPeople(const Table &Figures) const {
+    Table Lines{"summary", {{""}, {"", Unit::Count}}};
+    for (size_t Index = 0; Index != Figures.Columns.size(); ++Index) {
+      const Column &Each = Figures.Columns[Index];
+      Lines.Rows.push_back({llvm::StringRef(displayHeading(Each)).lower(),
+                            display(Figures.Rows[0][Index], Each.In)});
+    }
+    Table Found{"problems", {{"problem"}, {"count", Unit::Count}, {"detail"}}};
+    for (const auto &[Name, Seen] : Problems)
+      Found.Rows.push_back({Name, Seen.first, Seen.second});
+    if (Problems.empty())
+      Lines.Rows.push_back({"problems", "none"});
+
+    std::vector<Output> Tables = {std::move(Lines)};
+    if (!Found.Rows.empty())
+      Tables.emplace_back(std::move(Found));
+    if (!Running.Rows.empty())
+      Tables.emplace_back(Section{
+          "", "Tasks that were running when the log ended:", {Running}});
+    return Tables;
+  }
+
+  bool ForPeople;
+  Census Sum;
+  uint64_t Processes = 0, Duplicates = 0, Spawned = 0;
+  uint64_t RunNs = 0, CompileNs = 0, UnattributedNs = 0;
+  /// The count, and the first one's detail.
+  std::map<std::string, std::pair<uint64_t, std::string>> Problems;
+  Table Running{"running",
+                {{"id"},
+                 {"job"},
+                 {"stage"},
+                 {"running_for_ns", Unit::Nanoseconds},
+                 {"pid"},
+                 {"site"}}};
+};
+
+} // namespace
+
+std::unique_ptr<Parser> tasktrail::summarize(bool ForPeople) {
+  return std::make_unique<Summary>(ForPeople);
+}

@@ -1,0 +1,17 @@
+// The summary of a log.
+
+#ifndef TASKTRAIL_ANALYSIS_SUMMARY_H
+#define TASKTRAIL_ANALYSIS_SUMMARY_H
+
+#include "tasktrail/parser.h"
+#include <memory>
+
+namespace tasktrail {
+
+/// One row for scripts. For people: the figures, the problems and the tasks
+/// that were cut short, as a table each.
+std::unique_ptr<Parser> summarize(bool ForPeople);
+
+} // namespace tasktrail
+
+#endif

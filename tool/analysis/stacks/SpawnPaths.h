@@ -1,0 +1,65 @@
+// The chains of spawn sites that lead to the tasks of one process.
+//
+// Tasks that were reached by the same steps share a path, so a million tasks
+// have a handful. A step that is already on the path returns to that place, or
+// a task that respawns itself would make a path as long as the run.
+
+#ifndef TASKTRAIL_ANALYSIS_STACKS_SPAWNPATHS_H
+#define TASKTRAIL_ANALYSIS_STACKS_SPAWNPATHS_H
+
+#include "tasktrail/records.h"
+#include "llvm/ADT/DenseMap.h"
+
+namespace tasktrail {
+
+/// A job's name, or else the task's stage.
+std::string_view sliceName(const records::Slice &Slice);
+
+class SpawnPaths {
+public:
+  struct Step {
+    /// Null if the task's spawn was lost.
+    const records::Site *At = nullptr;
+    /// Null for a job.
+    const records::Stage *In = nullptr;
+    bool IsJob = false;
+
+    /// The stage, unless it is only the site again.
+    std::string name() const;
+    std::string place() const;
+  };
+  /// Paths are numbered from 1, each after its parent; 0 is the empty one.
+  struct Path {
+    uint32_t Parent = 0;
+    uint32_t LastStep = 0;
+  };
+
+  void add(const records::Spawn &Task);
+  /// Only once all of the process's tasks are added.
+  uint32_t pathOf(uint64_t TaskNumber);
+  /// How many tasks end at each path.
+  std::vector<uint64_t> countTasks();
+
+  uint32_t parent(uint32_t Of) const { return Paths[Of].Parent; }
+  const Step &lastStep(uint32_t Of) const { return Steps[Paths[Of].LastStep]; }
+
+private:
+  struct Link {
+    uint64_t Number, Parent;
+    uint32_t Step, Path;
+  };
+  Link *find(uint64_t Number);
+  uint32_t extend(uint32_t From, uint32_t By);
+
+  std::vector<Link> Links;
+  bool Sorted = true;
+  std::vector<Step> Steps;
+  llvm::DenseMap<std::tuple<const void *, const void *, char>, uint32_t>
+      StepNumbers;
+  std::vector<Path> Paths{1};
+  llvm::DenseMap<std::pair<uint32_t, uint32_t>, uint32_t> Extensions;
+};
+
+} // namespace tasktrail
+
+#endif

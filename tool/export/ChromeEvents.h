@@ -1,0 +1,42 @@
+// Records as events of Chrome's trace format, which Perfetto reads and
+// TORCH_TRACE logs carry.
+
+#ifndef TASKTRAIL_EXPORT_CHROMEEVENTS_H
+#define TASKTRAIL_EXPORT_CHROMEEVENTS_H
+
+#include "tasktrail/parser.h"
+#include <set>
+
+namespace tasktrail {
+
+class ChromeEvents {
+public:
+  /// Is given each event, with the job and the time that it is about.
+  using Receiver = std::function<void(const records::Record &, const Value &)>;
+
+  ChromeEvents(uint64_t OriginUnixNs, Receiver Receive)
+      : OriginUnixNs(OriginUnixNs), Receive(std::move(Receive)) {}
+  void start(ParserContext &Context);
+
+private:
+  void send(const records::Record &At, uint32_t Thread, const char *Type,
+            const char *Category, std::string_view Name, Value::Map Rest);
+  void sendSpan(const records::Record &At, uint32_t Thread,
+                const char *Category, std::string_view Name, uint64_t WallNs,
+                Value::Map Details = {});
+  void addProcess(const records::Process &Proc);
+  void addSlice(const records::Slice &Slice);
+  void addFlow(const records::Slice &First);
+
+  uint64_t OriginUnixNs;
+  Receiver Receive;
+  /// Processes of different hosts may have one id, and must not merge.
+  std::set<uint32_t> UsedPids;
+  uint32_t Pid = 0;
+  uint64_t Flows = 0;
+  records::Id LastTask;
+};
+
+} // namespace tasktrail
+
+#endif

@@ -1,0 +1,188 @@
+// The log in PyTorch's TORCH_TRACE format, using only kinds of record that
+// tlparse knows. A log that is already in that format is written as it was,
+// less whatever a capture added.
+
+#include "analysis/Display.h"
+#include "analysis/Json.h"
+#include "export/ChromeEvents.h"
+#include "export/Export.h"
+#include "reader/torch/Records.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/MD5.h"
+#include <ctime>
+
+using namespace llvm;
+using namespace tasktrail;
+
+namespace {
+
+class TorchTraceExport final : public Export {
+public:
+  explicit TorchTraceExport(ExportSettings &Settings)
+      : Events(Settings.OriginUnixNs,
+               [this](const records::Record &At, const Value &Event) {
+                 std::string Json;
+                 appendJson(Json, Event);
+                 if (!isTorch(At))
+                   writeRecord(At, torch::ChromeEventName, Value::Map(), Json);
+               }) {}
+  std::string name() const override { return "torch-trace"; }
+
+private:
+  static bool isTorch(const records::Record &At) {
+    return At.Proc->Format == torch::FormatName;
+  }
+
+  /// Asks for the records that come from tasktrail's own logs.
+  template <class Record>
+  void translate(ParserContext &Context,
+                 void (TorchTraceExport::*Add)(const Record &)) {
+    Context.on<Record>([this, Add](const Record &Given) {
+      if (Given.Proc->Format != torch::FormatName)
+        (this->*Add)(Given);
+    });
+  }
+
+  void writeLine(const records::Record &At, std::string_view Json,
+                 StringRef Payload) {
+    uint64_t Microseconds = (At.Proc->StartUnixNs + At.TimeNs) / 1000;
+    auto Seconds = time_t(Microseconds / 1000000);
+    tm Date = {};
+    gmtime_r(&Seconds, &Date);
+    char Header[128];
+    snprintf(Header, sizeof(Header),
+             "V%02d%02d %02d:%02d:%02d.%06d %u tasktrail:0] ", Date.tm_mon + 1,
+             Date.tm_mday, Date.tm_hour, Date.tm_min, Date.tm_sec,
+             int(Microseconds % 1000000), At.Proc->Pid);
+    write(Header);
+    write(Json);
+    if (!Payload.empty())
+      for (StringRef Line : split(Payload, '\n')) {
+        write("\n\t");
+        write(Line);
+      }
+    write("\n");
+  }
+
+  void writeRecord(const records::Record &At, std::string_view Kind, Value Body,
+                   std::optional<StringRef> Payload = {}) {
+    Value::Map Record{{std::string(Kind), std::move(Body)}};
+    if (At.Proc->Rank)
+      Record.emplace_back("rank", At.Proc->Rank);
+    if (At.Job) {
+      auto Frame = Frames.try_emplace(At.Job, Frames.size()).first;
+      Record.emplace_back("frame_id", Frame->second);
+      Record.emplace_back("frame_compile_id", 0);
+      Record.emplace_back("attempt", 0);
+    }
+    // Readers of the format take lines of UTF-8.
+    std::string Text = Payload.value_or("").str();
+    if (!json::isUTF8(Text))
+      Text = json::fixUTF8(Text);
+    if (Payload)
+      Record.emplace_back(
+          "has_payload",
+          MD5::hash(arrayRefFromStringRef(Text)).digest().str().str());
+    std::string Json;
+    appendJson(Json, std::move(Record));
+    writeLine(At, Json, Text);
+  }
+
+  void writeArtifact(const records::Record &At, std::string_view Name,
+                     StringRef Payload) {
+    writeRecord(At, "artifact",
+                Value::Map{{"name", Name}, {"encoding", "string"}}, Payload);
+  }
+
+  uint64_t intern(const records::Process *Proc, std::string_view Text) {
+    auto [Entry, IsNew] = Strings.try_emplace(Text, Strings.size());
+    if (IsNew) {
+      Value::List Pair{Text, Entry->second};
+      std::string Json = "{\"str\": ";
+      appendJson(Json, Pair);
+      writeLine({Proc, {}, nullptr, 0}, Json + "}", "");
+    }
+    return Entry->second;
+  }
+
+  void addProcess(const records::Process &Proc) {
+    Strings.clear();
+    // A string numbered 0 tells readers that another process starts.
+    if (Proc.Format != torch::FormatName)
+      intern(&Proc, "");
+  }
+
+  void addCompile(const records::Compile &Compile) {
+    records::Site At = Compile.At ? *Compile.At : records::Site();
+    Value::List Stack;
+    if (Compile.Job)
+      Stack.emplace_back(Value::Map{
+          {"line", 0}, {"name", Compile.Job->Name}, {"filename", 0}});
+    Stack.emplace_back(Value::Map{{"line", At.Line},
+                                  {"name", At.Function},
+                                  {"filename", intern(Compile.Proc, At.File)}});
+    writeRecord(Compile, "dynamo_start", Value::Map{{"stack", Stack}});
+    records::Record End = Compile;
+    End.TimeNs += Compile.SpanNs;
+    writeRecord(End, "compilation_metrics",
+                Value::Map{{"co_name", Compile.Label.value_or(Compile.Engine)},
+                           {"co_filename", At.File},
+                           {"co_firstlineno", At.Line},
+                           {"entire_frame_compile_time_s",
+                            double(Compile.WallNs) / 1e9}});
+  }
+
+  void addJob(const records::Job &Job) {
+    writeArtifact(Job, "job",
+                  "name: " + std::string(Job.Record::Job->Name) +
+                      "\ntasks: " + displayCount(int64_t(Job.Tasks)) +
+                      "\nwall: " + displayDuration(int64_t(Job.WallNs)) +
+                      "\nrun: " + displayDuration(int64_t(Job.RunNs)) +
+                      "\ncompile: " + displayDuration(int64_t(Job.CompileNs)));
+  }
+
+  void addArtifact(const records::Artifact &Artifact) {
+    writeArtifact(Artifact, Artifact.Name, StringRef(Artifact.Payload));
+  }
+
+  void addRegistration(const records::Registration &Add) {
+    Registrations += terminalSafe(std::string(Add.Registry) + " " +
+                                  std::string(Add.Key.value_or("-")) + " " +
+                                  (Add.At ? displaySite(*Add.At) : "")) +
+                     "\n";
+  }
+
+  void endProcess(const records::Census &End) {
+    if (!Registrations.empty())
+      writeArtifact({End.Proc, {}, nullptr, End.EndNs}, "registrations",
+                    std::exchange(Registrations, {}));
+  }
+
+  void subscribe(ParserContext &Context) override {
+    Context.on<records::Process>(
+        [this](const records::Process &Proc) { addProcess(Proc); });
+    Context.on<records::Other>([this](const records::Other &Record) {
+      if (isTorch(Record))
+        writeLine(Record, Record.Json, Record.Payload);
+    });
+    Events.start(Context);
+    translate(Context, &TorchTraceExport::addCompile);
+    translate(Context, &TorchTraceExport::addJob);
+    translate(Context, &TorchTraceExport::addArtifact);
+    translate(Context, &TorchTraceExport::addRegistration);
+    translate(Context, &TorchTraceExport::endProcess);
+  }
+
+  ChromeEvents Events;
+  DenseMap<const records::JobRef *, uint64_t> Frames;
+  StringMap<uint64_t> Strings;
+  std::string Registrations;
+};
+
+const Registered<ExportFormat>
+    Entry({"torch-trace", makeExport<TorchTraceExport>,
+           ExportFormat::NeedsOrigin | ExportFormat::Raw});
+
+} // namespace

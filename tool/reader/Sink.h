@@ -1,0 +1,103 @@
+// Where a reader puts records, and what keeps the things they point to.
+
+#ifndef TASKTRAIL_READER_SINK_H
+#define TASKTRAIL_READER_SINK_H
+
+#include "tasktrail/records.h"
+#include "llvm/ADT/Twine.h"
+#include "llvm/Support/Allocator.h"
+#include <functional>
+#include <map>
+#include <memory>
+
+namespace tasktrail {
+
+class Symbolizer;
+
+using RecordHandler = std::function<void(const void *)>;
+
+/// Delivers records of one type. It is false if nobody wants them.
+template <class Record> class Channel {
+public:
+  explicit Channel(const std::vector<RecordHandler> *Handlers)
+      : Handlers(Handlers) {}
+  explicit operator bool() const { return Handlers; }
+  void operator()(const Record &Given) const {
+    if (Handlers)
+      for (const RecordHandler &Handle : *Handlers)
+        Handle(&Given);
+  }
+
+private:
+  const std::vector<RecordHandler> *Handlers;
+};
+
+class Sink {
+public:
+  /// Only before reading starts.
+  void subscribe(std::string_view Kind, RecordHandler Handle) {
+    Handlers[Kind].push_back(std::move(Handle));
+  }
+
+  /// Looks the kind up, so get it once and not for each record.
+  template <class Record> Channel<Record> channel() const {
+    auto Found = Handlers.find(Record::Kind);
+    return Channel<Record>(Found == Handlers.end() ? nullptr : &Found->second);
+  }
+
+  template <class... Records> bool wants() const {
+    return (bool(channel<Records>()) || ...);
+  }
+
+  /// Whether a process of this rank is to be read.
+  bool selects(std::optional<int> Rank) const {
+    return !OnlyRank || Rank == OnlyRank;
+  }
+  std::optional<int> OnlyRank;
+
+  /// Numbers the process, keeps it and delivers it. Its text must be saved.
+  const records::Process &beginProcess(records::Process Described);
+  uint32_t processes() const { return Processes; }
+
+  /// Counts damage or a loss under a name, and delivers it.
+  void problem(const records::Process *Proc, std::string_view Name,
+               const llvm::Twine &Detail, uint64_t Count = 1);
+  struct Tally {
+    uint64_t Count = 0;
+    std::string FirstDetail;
+  };
+  const std::map<std::string, Tally> &problems() const { return Problems; }
+
+  /// Says something that is no fault of the log.
+  std::function<void(const std::string &)> Note = [](const std::string &) {};
+  /// Readers call this now and then, with the part of their file that is done.
+  std::function<void(double)> Progress = [](double) {};
+
+  /// One for all processes, which mostly run the same binaries.
+  Symbolizer &symbolizer();
+
+  /// Copies text, to last as long as the sink.
+  std::string_view save(std::string_view Text);
+  /// Makes an object that lasts as long as the sink.
+  template <class T, class... Arguments> T &make(Arguments &&...Given) {
+    if constexpr (std::is_trivially_destructible_v<T>) {
+      return *new (Arena.Allocate<T>()) T(std::forward<Arguments>(Given)...);
+    } else {
+      auto Made = std::make_shared<T>(std::forward<Arguments>(Given)...);
+      Owned.push_back(Made);
+      return *Made;
+    }
+  }
+
+private:
+  std::map<std::string_view, std::vector<RecordHandler>> Handlers;
+  std::map<std::string, Tally> Problems;
+  uint32_t Processes = 0;
+  Symbolizer *Names = nullptr;
+  llvm::BumpPtrAllocator Arena;
+  std::vector<std::shared_ptr<void>> Owned;
+};
+
+} // namespace tasktrail
+
+#endif

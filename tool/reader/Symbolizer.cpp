@@ -1,0 +1,103 @@
+// Checks a binary's identity, then asks LLVM's symbolizer.
+
+#include "reader/Symbolizer.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/DebugInfo/Symbolize/Symbolize.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/Object/BuildID.h"
+#include "llvm/Object/ObjectFile.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace tasktrail;
+
+/// Why the file is not the one that ran, or empty.
+static std::string mismatch(const Module &Logged) {
+  sys::fs::file_status Status;
+  if (std::error_code Failed = sys::fs::status(Logged.Path, Status))
+    return Failed.message();
+  if (!sys::fs::is_regular_file(Status))
+    return "it is not a file";
+  auto File = object::ObjectFile::createObjectFile(Logged.Path);
+  if (!File)
+    return toString(File.takeError());
+  if (toStringRef(object::getBuildID(File->getBinary())) !=
+      StringRef(Logged.BuildId))
+    return "its build id is not that of the binary that ran";
+  uint64_t Changed =
+      Status.getLastModificationTime().time_since_epoch().count();
+  if (Logged.BuildId.empty() && Changed > Logged.LoadedBeforeUnixNs)
+    return "it has no build id, and has changed since the run began";
+  return "";
+}
+
+/// Qualified, and without parameters, like the function of a site.
+static std::string functionName(const std::string &Symbol) {
+  ItaniumPartialDemangler Parts;
+  if (Parts.partialDemangle(Symbol.c_str()) || !Parts.isFunction())
+    return demangle(Symbol);
+  std::unique_ptr<char, decltype(&free)> Name(
+      Parts.getFunctionName(nullptr, nullptr), free);
+  return Name ? Name.get() : Symbol;
+}
+
+Symbolizer::Symbolizer(Sink &Owner) : Owner(Owner) {
+  symbolize::LLVMSymbolizer::Options Options;
+  Options.Demangle = false;
+  Engine = std::make_unique<symbolize::LLVMSymbolizer>(Options);
+}
+
+Symbolizer::~Symbolizer() = default;
+
+Symbolizer::Binary &Symbolizer::binaryOf(const Module *In) {
+  if (!In)
+    return Binaries[{}];
+  auto [Found, Added] = Binaries.try_emplace({In->Path, In->BuildId});
+  // The kernel's own module has a name, but no file.
+  if (Added && !StringRef(In->Path).starts_with("linux-vdso")) {
+    std::string Cause = mismatch(*In);
+    Found->second.Usable = Cause.empty();
+    if (!Cause.empty())
+      Owner.Note("frames in " + std::string(In->Path) +
+                 " have no names: " + Cause);
+  }
+  return Found->second;
+}
+
+void Symbolizer::name(const Module &In, uint64_t Address,
+                      std::vector<records::Site> &Into) {
+  Expected<DIInliningInfo> Info = Engine->symbolizeInlinedCode(
+      std::string(In.Path), {Address, object::SectionedAddress::UndefSection});
+  if (!Info)
+    return consumeError(Info.takeError());
+  for (uint32_t Index = 0; Index != Info->getNumberOfFrames(); ++Index) {
+    const DILineInfo &Line = Info->getFrame(Index);
+    records::Site &Frame = Into.emplace_back();
+    if (Line.FunctionName != DILineInfo::BadString)
+      Frame.Function = Owner.save(functionName(Line.FunctionName));
+    if (Line.Line && Line.FileName != DILineInfo::BadString) {
+      SmallString<128> File(Line.FileName);
+      sys::path::remove_dots(File);
+      Frame.File = Owner.save(File.str());
+      Frame.Line = Line.Line;
+      Frame.Column = Line.Column;
+    }
+  }
+}
+
+ArrayRef<records::Site> Symbolizer::frames(const Module *In, uint64_t Address) {
+  Binary &File = binaryOf(In);
+  std::vector<records::Site> &Frames = File.Frames[Address];
+  if (!Frames.empty())
+    return Frames;
+  if (In && File.Usable)
+    name(*In, Address, Frames);
+  if (Frames.empty())
+    Frames.emplace_back();
+  for (records::Site &Frame : Frames) {
+    Frame.Object = In ? In->Path : std::string_view();
+    Frame.Address = Address;
+  }
+  return Frames;
+}

@@ -1,0 +1,17 @@
+// Adds slices up into tasks, and tasks into jobs.
+
+#ifndef TASKTRAIL_READER_NATIVE_ASSEMBLY_H
+#define TASKTRAIL_READER_NATIVE_ASSEMBLY_H
+
+#include "reader/native/Survey.h"
+
+namespace tasktrail::native {
+
+/// Whether the sink wants a Task, Slice or Job.
+bool wantsAssembly(const Sink &Into);
+/// Delivers those. The survey must have found the jobs and the pages.
+void assemble(ChunkFile &File, Catalog &Names, const Survey &Known, Sink &Into);
+
+} // namespace tasktrail::native
+
+#endif

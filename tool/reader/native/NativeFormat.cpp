@@ -1,0 +1,77 @@
+// Reads tasktrail's own format, making only the passes that the sink needs.
+
+#include "reader/Log.h"
+#include "reader/native/Assembly.h"
+#include "reader/native/LaneRecords.h"
+#include "reader/native/Registries.h"
+#include "reader/native/Totals.h"
+#include <cstring>
+
+using namespace llvm;
+using namespace tasktrail;
+using namespace tasktrail::native;
+
+constexpr StringLiteral FormatName = "tasktrail";
+
+static records::Process describe(const ChunkFile &File, std::string_view Path) {
+  const format::FileHeader &Header = File.header();
+  records::Process Described;
+  Described.Pid = Header.Pid;
+  Described.ParentPid = Header.ParentPid;
+  if (Header.Rank >= 0)
+    Described.Rank = Header.Rank;
+  Described.Path = Path;
+  Described.Format = FormatName;
+  Described.StartUnixNs = Header.StartUnixNs;
+  Described.Ended = File.ended();
+  return Described;
+}
+
+static Error readLog(Input &Bytes, Sink &Into) {
+  ChunkFile File(Bytes, Into);
+  if (Error Failed = File.readHeader())
+    return Failed;
+  records::Process Described = describe(File, Into.save(Bytes.name()));
+  if (!Into.selects(Described.Rank))
+    return Error::success();
+
+  bool Assembling = wantsAssembly(Into), Translating = wantsLaneRecords(Into);
+  File.ExpectedPasses += Assembling + Translating;
+  File.listChunks();
+  Catalog Names(File, Into);
+  Names.read(Described);
+  Names.Proc = &Into.beginProcess(std::move(Described));
+  File.announce(*Names.Proc);
+
+  Survey Known = Survey::take(File, Names,
+                              {Assembling || Translating, Assembling,
+                               Into.wants<records::Sample>(),
+                               Into.wants<records::CounterName>()});
+  deliverRegistrations(File, Names, Into, Known.Counts);
+  deliverTotals(File, Names, Into);
+  if (Translating)
+    deliverLaneRecords(File, Names, Known, Into);
+  if (Assembling)
+    assemble(File, Names, Known, Into);
+  if (Into.wants<records::RunningTask>())
+    deliverRunningTasks(File, Names, Known, Into);
+
+  if (Names.Undefined && !File.lossy() && File.ended())
+    File.problem("undefined_name", "a site, stage or stack is never defined");
+  Known.Counts.Proc = Names.Proc;
+  Known.Counts.Records += Names.Records;
+  Into.channel<records::Census>()(Known.Counts);
+  return Error::success();
+}
+
+/// By rank, and then parents before their children.
+static std::pair<int64_t, uint64_t> order(StringRef Start) {
+  format::FileHeader Header = {};
+  std::memcpy(&Header, Start.data(), std::min(Start.size(), sizeof(Header)));
+  return {Header.Rank, Header.StartUnixNs};
+}
+
+static const Registered<InputFormat>
+    Entry({FormatName,
+           [](StringRef Start, StringRef) { return startsLikeLog(Start); },
+           readLog, /*HasMagic=*/true, order});

@@ -1,0 +1,15 @@
+// Sums the lanes' shares of each stage's totals.
+
+#ifndef TASKTRAIL_READER_NATIVE_TOTALS_H
+#define TASKTRAIL_READER_NATIVE_TOTALS_H
+
+#include "reader/native/Catalog.h"
+
+namespace tasktrail::native {
+
+/// Delivers each StageTotals, and counts the records that were dropped.
+void deliverTotals(ChunkFile &File, Catalog &Names, Sink &Into);
+
+} // namespace tasktrail::native
+
+#endif

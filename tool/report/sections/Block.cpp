@@ -1,0 +1,127 @@
+// Builds blocks, and the phrases that several parts of the report use.
+
+#include "report/sections/Block.h"
+#include "analysis/Display.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace tasktrail::report {
+
+Block::Block(const char *Type, std::string_view Title)
+    : Fields{{"type", Type}} {
+  if (!Title.empty())
+    set("title", Title);
+}
+
+Block &Block::set(const char *Name, Value Content) {
+  Fields.emplace_back(Name, std::move(Content));
+  return *this;
+}
+
+Block &Block::showing(uint64_t Shown, uint64_t Total, const std::string &Things,
+                      const std::string &Rest) {
+  if (Shown >= Total)
+    return *this;
+  return set("left_out", "Showing " + displayCount(int64_t(Shown)) + " of " +
+                             displayCount(int64_t(Total)) + " " + Things +
+                             ": " + Rest + ".");
+}
+
+const char *nameOf(Cell Kind) {
+  constexpr const char *Names[] = {"text",  "code",     "state",    "number",
+                                   "count", "duration", "percent",  "ratio",
+                                   "heat",  "bars",     "histogram"};
+  return Names[unsigned(Kind)];
+}
+
+TableBuilder::TableBuilder(const std::vector<Heading> &Headings) {
+  for (const Heading &Each : Headings)
+    Columns.emplace_back(
+        Value::Map{{"name", Each.Name}, {"kind", nameOf(Each.Kind)}});
+}
+
+void TableBuilder::add(Value::List Cells, Value::List Blocks, std::string Key) {
+  Value::Map Row;
+  Row.emplace_back("cells", std::move(Cells));
+  if (!Blocks.empty())
+    Row.emplace_back("blocks", std::move(Blocks));
+  if (!Key.empty())
+    Row.emplace_back("key", std::move(Key));
+  Rows.emplace_back(std::move(Row));
+}
+
+Block TableBuilder::take(std::string_view Title) {
+  Block Table("table", Title);
+  Table.set("columns", std::move(Columns)).set("rows", std::move(Rows));
+  return Table;
+}
+
+Value figure(std::string_view Name, Cell Kind, Value Amount) {
+  return Value::Map{
+      {"name", Name}, {"kind", nameOf(Kind)}, {"value", std::move(Amount)}};
+}
+
+Value bars(uint64_t RunNs, uint64_t CompileNs, uint64_t CompileWaitNs) {
+  return Value::List{RunNs, CompileNs, CompileWaitNs};
+}
+
+Value::Map link(std::string_view Text, std::string_view Address,
+                std::string Note) {
+  Value::Map Fields{{"text", Text.empty() ? Address : Text}, {"href", Address}};
+  if (!Note.empty())
+    Fields.emplace_back("note", std::move(Note));
+  return Fields;
+}
+
+/// Browsers skip spaces and control characters to find a scheme, so this lists
+/// what is allowed and not what is dangerous.
+Value::Map webLink(std::string_view Text, std::string_view Url) {
+  if (StringRef(Url).starts_with_insensitive("https://") ||
+      StringRef(Url).starts_with_insensitive("http://"))
+    return link(Text, Url);
+  return {
+      {"text", std::string(Text) + " (refused: not an http or https address)"}};
+}
+
+static std::string percentEncoded(std::string_view Text) {
+  std::string Encoded;
+  for (char C : Text)
+    Encoded += isAlnum(C) ? std::string(1, C) : "%" + toHex(StringRef(&C, 1));
+  return Encoded;
+}
+
+std::string addressOf(std::string_view SectionTitle, std::string_view Key) {
+  return "#" + percentEncoded(StringRef(SectionTitle).lower()) +
+         (Key.empty() ? "" : "/" + percentEncoded(Key));
+}
+
+std::string counted(uint64_t Count, const std::string &Noun) {
+  const char *Plural = StringRef(Noun).ends_with("s") ? "es" : "s";
+  return displayCount(int64_t(Count)) + " " + Noun + (Count == 1 ? "" : Plural);
+}
+
+std::string processName(const records::Process &Proc) {
+  return Proc.Rank  ? "rank " + std::to_string(*Proc.Rank)
+         : Proc.Pid ? "pid " + std::to_string(Proc.Pid)
+                    : "process " + std::to_string(Proc.Index + 1);
+}
+
+std::string siteAndObject(const records::Site *At) {
+  if (!At)
+    return "an unknown site";
+  std::string Object = sys::path::filename(At->Object).str();
+  return displaySite(*At) + (Object.empty() ? "" : " (" + Object + ")");
+}
+
+std::string excerpt(std::string_view Text, size_t Size) {
+  if (Text.size() <= Size)
+    return std::string(Text);
+  auto IsInsideCharacter = [](char C) { return (C & 0xc0) == 0x80; };
+  while (Size && IsInsideCharacter(Text[Size]))
+    --Size;
+  return std::string(Text.substr(0, Size)) + "…";
+}
+
+} // namespace tasktrail::report

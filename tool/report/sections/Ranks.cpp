@@ -1,0 +1,163 @@
+// Processes, and ranks side by side: run time by stage and compile time by job.
+
+#include "reader/torch/Records.h"
+#include "report/sections/Part.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include <map>
+
+using namespace llvm;
+
+namespace tasktrail::report {
+namespace {
+
+constexpr size_t MostColumns = 32, MostRows = 2000, MostProcesses = 5000;
+
+/// The processes of one rank share a column; one without a rank has its own.
+using ColumnKey = std::pair<bool, int64_t>;
+
+ColumnKey columnOf(const records::Process &Proc) {
+  return {!Proc.Rank, Proc.Rank ? int64_t(*Proc.Rank) : Proc.Index};
+}
+
+struct Matrix {
+  std::map<std::string_view, std::map<ColumnKey, uint64_t>> Rows;
+  bool IsCut = false;
+
+  void add(std::string_view Name, const records::Process &Proc, uint64_t Ns) {
+    if (Rows.size() < MostRows || Rows.count(Name))
+      Rows[Name][columnOf(Proc)] += Ns;
+    else
+      IsCut = true;
+  }
+};
+
+class RanksPart final : public Part {
+public:
+  std::string name() const override { return "ranks"; }
+
+  void start(ParserContext &Context) override {
+    Context.on<records::StageTotals>([this](const records::StageTotals &Stage) {
+      RunNs += Stage.RunNs;
+      CompileNs += Stage.CompileNs;
+      Tasks += Stage.Spawned;
+      if (Stage.In)
+        Stages.add(Stage.In->Name, *Stage.Proc, Stage.RunNs);
+    });
+    Context.on<records::Job>([this](const records::Job &Job) {
+      if (Job.CompileCount)
+        Jobs.add(Job.Record::Job->Name, *Job.Proc, Job.CompileNs);
+    });
+    Context.on<records::Census>(
+        [this](const records::Census &End) { addProcess(End); });
+  }
+
+private:
+  void addProcess(const records::Census &End) {
+    const records::Process &Proc = *End.Proc;
+    Columns.try_emplace(columnOf(Proc), processName(Proc));
+    HasRanks |= Proc.Rank.has_value();
+    if (Proc.Rank && Proc.Format == torch::FormatName)
+      TorchRanks.try_emplace(columnOf(Proc), processName(Proc));
+    std::vector<StringRef> Words(Proc.Arguments.begin(), Proc.Arguments.end());
+    if (++ProcessCount <= MostProcesses)
+      Processes.add({processName(Proc), Proc.Ended ? "ok" : "cut short",
+                     End.EndNs, End.Jobs, Tasks, End.Registrations,
+                     bars(std::max(RunNs, CompileNs), CompileNs, 0), RunNs,
+                     CompileNs, Proc.Host.empty() ? Value() : Value(Proc.Host),
+                     Words.empty() ? Value() : excerpt(join(Words, " "))});
+    RunNs = CompileNs = Tasks = 0;
+  }
+
+  void showMatrix(Place At, const Matrix &Of, const char *RowName,
+                  const char *Title) {
+    if (Of.Rows.empty())
+      return;
+    auto Shown = make_range(
+        Columns.begin(),
+        std::next(Columns.begin(), std::min(Columns.size(), MostColumns)));
+    std::vector<TableBuilder::Heading> Headings{{RowName},
+                                                {"Total", Cell::Duration},
+                                                {"Skew", Cell::Ratio},
+                                                {"Slowest"}};
+    for (const auto &[Key, Name] : Shown)
+      Headings.push_back({Name, Cell::Heat});
+    TableBuilder Table(Headings);
+    for (const auto &[Name, Times] : Of.Rows) {
+      uint64_t Total = 0;
+      for (uint64_t Ns : make_second_range(Times))
+        Total += Ns;
+      auto Slowest =
+          std::max_element(Times.begin(), Times.end(), less_second());
+      double Mean = double(Total) / double(Columns.size());
+      Value::List Cells{excerpt(Name), Total,
+                        Total ? Value(double(Slowest->second) / Mean) : Value(),
+                        Columns[Slowest->first]};
+      for (const ColumnKey &Key : make_first_range(Shown))
+        Cells.push_back(Times.count(Key) ? Value(Times.at(Key)) : Value());
+      Table.add(std::move(Cells));
+    }
+    show(At, Table.take(Title)
+                 .set("sort", 1)
+                 .about(std::string("Skew is the slowest over the mean.") +
+                        (Of.IsCut ? " Only the first " +
+                                        counted(MostRows, "name") + " are here."
+                                  : ""))
+                 .showing(MostColumns, Columns.size(), "columns",
+                          "the first, though totals and skew cover them all"));
+  }
+
+  /// Ranks that compile different frames may wait for each other for ever.
+  void raiseDivergence() {
+    Finding Found{Finding::Level::Warning, "", addressOf("Ranks")};
+    uint64_t Count = 0;
+    for (const auto &[Name, Times] : Jobs.Rows) {
+      std::vector<StringRef> Without;
+      for (const auto &[Key, Rank] : TorchRanks)
+        if (!Times.count(Key))
+          Without.emplace_back(Rank);
+      if (Without.empty() || Without.size() == TorchRanks.size())
+        continue;
+      ++Count;
+      Found.addLine(std::string(Name) + " was not compiled on " +
+                    excerpt(join(Without, ", "), 100));
+    }
+    Found.Headline = "Ranks diverge at " + counted(Count, "compile id");
+    if (Count)
+      raise(std::move(Found));
+  }
+
+  void present() override {
+    const char *Section = HasRanks ? "Ranks" : "Processes";
+    if (ProcessCount < 2)
+      return;
+    show({Section, 70}, Processes.take("").showing(MostProcesses, ProcessCount,
+                                                   "processes", "the first"));
+    showMatrix({Section, 71}, Stages, "Stage", "Run time by stage");
+    showMatrix({Section, 72}, Jobs, "Job", "Compile time by job");
+    raiseDivergence();
+  }
+
+  std::map<ColumnKey, std::string> Columns, TorchRanks;
+  Matrix Stages, Jobs;
+  TableBuilder Processes{{{"Process"},
+                          {"Ending", Cell::State},
+                          {"Duration", Cell::Duration},
+                          {"Jobs", Cell::Count},
+                          {"Tasks", Cell::Count},
+                          {"Registrations", Cell::Count},
+                          {"", Cell::Bars},
+                          {"Run", Cell::Duration},
+                          {"Compile", Cell::Duration},
+                          {"Host"},
+                          {"Command", Cell::Code}}};
+  /// Of the process that is being read.
+  uint64_t RunNs = 0, CompileNs = 0, Tasks = 0;
+  uint64_t ProcessCount = 0;
+  bool HasRanks = false;
+};
+
+const Registered<PartEntry> Entry({"ranks", makePart<RanksPart>});
+
+} // namespace
+} // namespace tasktrail::report
