@@ -60,6 +60,9 @@ enum SiteFlags : uint16_t {
   /// Spawn: the library reads through the callback's pointer, so the pointer
   /// must be passed on bit for bit.
   SiteKeepsData = 1 << 5,
+  /// Spawn: the library only hands the callback's pointer back, so the runtime
+  /// may pass it another value in its place.
+  SiteOpaqueData = 1 << 6,
 };
 
 struct SiteTableHeader {
