@@ -12,8 +12,8 @@ include(utils/cmake/TasktrailBuild.cmake)
 
 add_subdirectory(include)
 # Each part's CMakeLists.txt owns its targets and what they install.
-foreach(part runtime tool/rules tool/plugin tool/reader tool/analysis
-             tool/export tool/report tool/cli tool/scan)
+foreach(part runtime tool/support tool/rules tool/plugin tool/reader
+             tool/analysis tool/export tool/report tool/cli tool/scan)
   add_subdirectory(${part})
 endforeach()
 include(utils/cmake/TasktrailPrecompile.cmake)

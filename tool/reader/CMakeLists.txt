@@ -11,5 +11,5 @@ llvm_map_components_to_libnames(llvm_libraries support object symbolize bitreade
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(tasktrail-reader OBJECT ${sources})
 target_include_directories(tasktrail-reader SYSTEM PRIVATE ${TASKTRAIL_ZSTD_INCLUDE})
-target_link_libraries(tasktrail-reader PUBLIC tasktrail-llvm-headers ${llvm_libraries}
+target_link_libraries(tasktrail-reader PUBLIC tasktrail-support ${llvm_libraries}
                       simdjson::simdjson ZLIB::ZLIB ${TASKTRAIL_ZSTD})

@@ -1,0 +1,195 @@
+// The parts of the spilling containers that do not depend on an item's type.
+
+#include "support/Spill.h"
+#include "llvm/Support/Endian.h"
+
+using namespace tasktrail;
+
+SpillBuffer::Page &SpillBuffer::page(uint64_t Number) {
+  size_t Slot = Number % Slots;
+  if (Slot >= Cache.size())
+    Cache.resize(Slot + 1);
+  Page &Cached = Cache[Slot];
+  if (Cached.Number == Number && !Cached.Bytes.empty())
+    return Cached;
+  if (Cached.Dirty)
+    File.write(Cached.Number * PageSize, Cached.Bytes.data(), PageSize);
+  Cached.Number = Number;
+  Cached.Dirty = false;
+  Cached.Bytes.assign(PageSize, 0);
+  if (Number * PageSize < End)
+    File.read(Number * PageSize, Cached.Bytes.data(), PageSize);
+  return Cached;
+}
+
+void SpillBuffer::write(uint64_t Offset, const void *From, size_t Size) {
+  for (const char *Next = static_cast<const char *>(From); Size;) {
+    size_t Within = Offset % PageSize, Part = std::min(Size, PageSize - Within);
+    Page &To = page(Offset / PageSize);
+    std::memcpy(&To.Bytes[Within], Next, Part);
+    To.Dirty = true;
+    Next += Part;
+    Offset += Part;
+    Size -= Part;
+    End = std::max(End, Offset);
+  }
+}
+
+void SpillBuffer::read(uint64_t Offset, void *Into, size_t Size) {
+  for (char *Next = static_cast<char *>(Into); Size;) {
+    size_t Within = Offset % PageSize, Part = std::min(Size, PageSize - Within);
+    std::memcpy(Next, &page(Offset / PageSize).Bytes[Within], Part);
+    Next += Part;
+    Offset += Part;
+    Size -= Part;
+  }
+}
+
+uint64_t SpillBuffer::addText(std::string_view Text) {
+  uint64_t Offset = End;
+  uint32_t Size = Text.size();
+  write(End, &Size, sizeof(Size));
+  write(End, Text.data(), Size);
+  return Offset;
+}
+
+uint64_t SpillBuffer::text(uint64_t Offset, std::string &Into) {
+  uint32_t Size = 0;
+  read(Offset, &Size, sizeof(Size));
+  Into.resize(Size);
+  read(Offset + sizeof(Size), Into.data(), Size);
+  return Offset + sizeof(Size) + Size;
+}
+
+/// Larger reads and writes are no faster.
+constexpr size_t BlockSize = size_t(64) << 10;
+
+void SortedRuns::flush() {
+  File.write(Written, Unwritten.data(), Unwritten.size());
+  Written += Unwritten.size();
+  Unwritten.clear();
+}
+
+void SortedRuns::write(const void *From, size_t Size) {
+  if (Unwritten.size() + Size > BlockSize)
+    flush();
+  if (Size <= BlockSize) {
+    Unwritten.append(static_cast<const char *>(From), Size);
+    return;
+  }
+  File.write(Written, From, Size);
+  Written += Size;
+}
+
+void SortedRuns::endRun() {
+  flush();
+  uint64_t Start = Runs.empty() ? 0 : Runs.back().End;
+  Runs.push_back({Start, Written, Start, {}});
+}
+
+const char *SortedRuns::take(size_t Index, size_t Size, size_t Budget) {
+  Run &From = Runs[Index];
+  if (From.Next + Size > From.BufferStart + From.Buffer.size()) {
+    size_t Share = std::min(Budget / Runs.size(), BlockSize);
+    From.Buffer.resize(
+        std::max<uint64_t>(Size, std::min(Share, From.End - From.Next)));
+    From.BufferStart = From.Next;
+    File.read(From.Next, From.Buffer.data(), From.Buffer.size());
+  }
+  From.Next += Size;
+  return From.Buffer.data() + (From.Next - Size - From.BufferStart);
+}
+
+bool RecordSorter::Head::operator<(const Head &Other) const {
+  int Order = Item.Key.compare(Other.Item.Key);
+  return Order ? Order < 0 : Run < Other.Run;
+}
+
+void RecordSorter::add(std::string_view Key, std::string_view Value) {
+  size_t Needed = Bytes.size() + Key.size() + Value.size();
+  if (!Entries.empty() && Needed + Entries.size() * sizeof(Entry) > Budget)
+    writeRun();
+  // One step to the full size, since doubling would overshoot the budget.
+  if (Needed > BlockSize && Bytes.capacity() < Budget)
+    Bytes.reserve(Budget);
+  char Prefix[sizeof(uint64_t)] = {};
+  Key.copy(Prefix, sizeof(Prefix));
+  Entries.push_back({llvm::support::endian::read64be(Prefix),
+                     Bytes.size(),
+                     {uint32_t(Key.size()), uint32_t(Value.size())}});
+  Bytes.append(Key).append(Value);
+  ++Count;
+}
+
+RecordSorter::Record RecordSorter::recordOf(const Entry &At) const {
+  const char *Start = Bytes.data() + At.Offset;
+  return {{Start, At.Size.Key}, {Start + At.Size.Key, At.Size.Value}};
+}
+
+void RecordSorter::sortEntries() {
+  auto Before = [this](const Entry &A, const Entry &B) {
+    if (A.Prefix != B.Prefix)
+      return A.Prefix < B.Prefix;
+    if (int Order = recordOf(A).Key.compare(recordOf(B).Key))
+      return Order < 0;
+    // An empty record has the offset of the one that was added after it.
+    return std::pair(A.Offset, A.Size.Value) <
+           std::pair(B.Offset, B.Size.Value);
+  };
+  if (!std::is_sorted(Entries.begin(), Entries.end(), Before))
+    std::sort(Entries.begin(), Entries.end(), Before);
+}
+
+void RecordSorter::writeRun() {
+  sortEntries();
+  for (const Entry &Each : Entries) {
+    Runs.write(&Each.Size, sizeof(Sizes));
+    Runs.write(Bytes.data() + Each.Offset,
+               size_t(Each.Size.Key) + Each.Size.Value);
+  }
+  Runs.endRun();
+  Entries.clear();
+  Bytes.clear();
+}
+
+void RecordSorter::load(Head &Into) {
+  Sizes Size;
+  std::memcpy(&Size, Runs.take(Into.Run, sizeof(Size), Budget), sizeof(Size));
+  const char *Start =
+      Runs.take(Into.Run, size_t(Size.Key) + Size.Value, Budget);
+  Into.Item = {{Start, Size.Key}, {Start + Size.Key, Size.Value}};
+}
+
+void RecordSorter::startReading() {
+  if (!Runs.count())
+    return sortEntries();
+  writeRun();
+  Entries = std::vector<Entry>();
+  Bytes.shrink_to_fit();
+  for (size_t Run = 0; Run != Runs.count(); ++Run)
+    load(Heads.emplace_back(Head{{}, Run}));
+  std::sort(Heads.begin(), Heads.end());
+}
+
+void RecordSorter::advance() {
+  if (Runs.atEnd(Heads.front().Run)) {
+    Heads.front() = Heads.back();
+    Heads.pop_back();
+  } else {
+    load(Heads.front());
+  }
+  sinkFront(Heads, std::less<>());
+}
+
+const RecordSorter::Record *RecordSorter::next() {
+  if (!std::exchange(Reading, true))
+    startReading();
+  else if (!Heads.empty())
+    advance();
+  if (Runs.count())
+    return Heads.empty() ? nullptr : &Heads.front().Item;
+  if (Taken == Entries.size())
+    return nullptr;
+  Current = recordOf(Entries[Taken++]);
+  return &Current;
+}
