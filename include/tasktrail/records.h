@@ -67,6 +67,8 @@ struct JobRef {
   /// The job's own task.
   Id Task;
   std::string_view Name;
+  /// Jobs of one kind share it. By default, the name of the job's function.
+  std::string_view Group = {};
 };
 
 /// Stages of different processes are the same stage if their names are equal.
@@ -317,6 +319,9 @@ struct Census {
   uint64_t Samples = 0;
   /// The last time in the log.
   uint64_t EndNs = 0;
+  /// Under a selection, all of this is of the selected records, and this is the
+  /// time of the first.
+  uint64_t StartNs = 0;
 };
 
 } // namespace tasktrail::records

@@ -1,6 +1,8 @@
 // Stands between each parser and the reader.
 
 #include "analysis/Driver.h"
+#include "analysis/Analysis.h"
+#include "support/TempFile.h"
 #include <stdexcept>
 
 using namespace llvm;
@@ -30,7 +32,7 @@ void Driver::Slot::emit(Output Piece) {
 void Driver::Slot::fail(const char *Cause) {
   Stopped = true;
   Records.problem(nullptr, ParserFailed,
-                  "parser '" + Analysis.name() + "' failed: " + Cause);
+                  "parser '" + Driven.name() + "' failed: " + Cause);
 }
 
 template <class Call> void Driver::Slot::guarded(Call Step) {
@@ -38,6 +40,13 @@ template <class Call> void Driver::Slot::guarded(Call Step) {
     return;
   try {
     Step();
+  } catch (const TempFileError &) {
+    throw;
+  } catch (const std::bad_alloc &Thrown) {
+    // An outside parser's memory is its own affair, but ours ends the command.
+    if (dynamic_cast<Analysis *>(&Driven))
+      throw;
+    fail(Thrown.what());
   } catch (const std::exception &Thrown) {
     fail(Thrown.what());
   } catch (...) {
@@ -48,21 +57,23 @@ template <class Call> void Driver::Slot::guarded(Call Step) {
 void Driver::Slot::subscribe(std::string_view Kind, RecordHandler Handle) {
   if (!Starting)
     throw std::logic_error("records can be asked for only in start()");
-  Records.subscribe(Kind,
-                    [this, Handle = std::move(Handle)](const void *Given) {
-                      guarded([&] { Handle(Given); });
-                    });
+  Records.subscribe(
+      Kind,
+      [this, Handle = std::move(Handle)](const void *Given) {
+        guarded([&] { Handle(Given); });
+      },
+      /*KeepsPointers=*/!dynamic_cast<Analysis *>(&Driven));
 }
 
 void Driver::Slot::start() {
   Starting = true;
-  guarded([&] { Analysis.start(*this); });
+  guarded([&] { Driven.start(*this); });
   Starting = false;
 }
 
 void Driver::Slot::finish() {
   guarded([&] {
-    for (Output &Piece : Analysis.finish())
+    for (Output &Piece : Driven.finish())
       emit(std::move(Piece));
   });
   Stopped = true;

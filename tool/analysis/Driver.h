@@ -27,8 +27,8 @@ public:
 private:
   class Slot final : public ParserContext {
   public:
-    Slot(Sink &Records, Parser &Analysis, Receiver Receive)
-        : Records(Records), Analysis(Analysis), Receive(std::move(Receive)) {}
+    Slot(Sink &Records, Parser &Driven, Receiver Receive)
+        : Records(Records), Driven(Driven), Receive(std::move(Receive)) {}
     void start();
     void finish();
     void emit(Output Piece) override;
@@ -39,7 +39,7 @@ private:
     void fail(const char *Cause);
 
     Sink &Records;
-    Parser &Analysis;
+    Parser &Driven;
     Receiver Receive;
     bool Starting = false, Stopped = false;
   };

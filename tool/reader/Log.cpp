@@ -2,6 +2,7 @@
 
 #include "reader/Log.h"
 #include "internal/log_format.h"
+#include "reader/SelectedTotals.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/xxhash.h"
@@ -118,9 +119,61 @@ Error Log::readMember(Member &File, Sink &Into) {
   return Error::success();
 }
 
+/// Some of a selection depends on what comes later in the log: when the run
+/// starts and ends, and how long each job takes.
+Error Log::completeSelection(const Sink &For) {
+  using namespace records;
+  Selection &Chosen = *For.Chosen;
+  auto ReadAll = [&](Selection *Within, std::string_view Kind,
+                     RecordHandler Handle) {
+    Sink Pass;
+    Pass.OnlyRank = For.OnlyRank;
+    Pass.Progress = For.Progress;
+    Pass.Chosen = Within;
+    Pass.subscribe(Kind, std::move(Handle), /*KeepsPointers=*/false);
+    return readMembers(Pass);
+  };
+  if (Chosen.byTime() && !Chosen.RunStartUnixNs) {
+    auto AddProcess = [&](const void *Given) {
+      const auto &End = *static_cast<const Census *>(Given);
+      const Process &Proc = *End.Proc;
+      Chosen.RunStartUnixNs = std::min(
+          Chosen.RunStartUnixNs.value_or(UINT64_MAX), Proc.StartUnixNs);
+      Chosen.RunEndUnixNs =
+          std::max(Chosen.RunEndUnixNs, Proc.StartUnixNs + End.EndNs);
+    };
+    // A selection of no time at all lets a reader skip to each process's end.
+    Selection Nothing;
+    Nothing.LastNs = 0;
+    Nothing.RunEndUnixNs = UINT64_MAX;
+    if (Error Failed = ReadAll(&Nothing, Census::Kind, AddProcess))
+      return Failed;
+  }
+  // A Job record has its own wall time, so `jobs` needs no second pass.
+  if (Chosen.SlowerThanNs && !Chosen.SlowJobs &&
+      !For.wantsOnly<Job, CounterName, Process, Problem>()) {
+    IdSet Slow;
+    if (Error Failed = ReadAll(&Chosen, Job::Kind, [&](const void *Given) {
+          Slow.insert(static_cast<const Job *>(Given)->Task);
+        }))
+      return Failed;
+    Chosen.SlowJobs = std::move(Slow);
+  }
+  return Error::success();
+}
+
 Error Log::read(Sink &Into) {
   for (const std::string &Copy : std::exchange(Copies, {}))
     Into.Note(Copy + " is a copy of another log there, and is left out");
+  if (Into.Chosen) {
+    if (Error Failed = completeSelection(Into))
+      return Failed;
+    sumSelectedRecords(Into);
+  }
+  return readMembers(Into);
+}
+
+Error Log::readMembers(Sink &Into) {
   std::function<void(double)> Overall = Into.Progress;
   std::vector<std::string> Refused;
   for (size_t Index = 0; Index != Members.size(); ++Index) {

@@ -48,6 +48,8 @@ private:
   static llvm::Expected<Member> identify(llvm::StringRef Path);
   static llvm::Error readMember(Member &File, Sink &Into);
   llvm::Error listFolder();
+  llvm::Error readMembers(Sink &Into);
+  llvm::Error completeSelection(const Sink &For);
 
   std::string Path;
   std::vector<Member> Members;

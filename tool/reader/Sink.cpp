@@ -1,10 +1,32 @@
-// Counts problems, and keeps what records point to.
+// Keeps the subscribers, counts problems, and keeps what records point to.
 
 #include "reader/Sink.h"
 #include "reader/Symbolizer.h"
 #include "llvm/ADT/StringRef.h"
 
 using namespace tasktrail;
+
+void Sink::subscribe(std::string_view Kind, RecordHandler Handle,
+                     bool KeepsPointers) {
+  llvm::StringRef Name = Kind;
+  bool Whole = Name.consume_front(wholeLog(""));
+  Subscribers &To = Handlers[Name.str()];
+  (Whole ? To.OfWholeLog : To.OfSelection).push_back(std::move(Handle));
+  PointersKept |= KeepsPointers;
+  // A Census ends each process whatever was skipped.
+  NeedsWholeLog |= Whole && std::string_view(Name) != records::Census::Kind;
+}
+
+std::vector<RecordHandler> Sink::takeSubscribers(std::string_view Kind) {
+  auto Found = Handlers.find(Kind);
+  if (Found == Handlers.end())
+    return {};
+  std::vector<RecordHandler> Taken;
+  Taken.swap(Found->second.OfSelection);
+  if (Found->second.OfWholeLog.empty())
+    Handlers.erase(Found);
+  return Taken;
+}
 
 const records::Process &Sink::beginProcess(records::Process Described) {
   Described.Index = Processes++;

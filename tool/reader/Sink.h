@@ -3,6 +3,7 @@
 #ifndef TASKTRAIL_READER_SINK_H
 #define TASKTRAIL_READER_SINK_H
 
+#include "reader/Selection.h"
 #include "tasktrail/records.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/Allocator.h"
@@ -16,33 +17,69 @@ class Symbolizer;
 
 using RecordHandler = std::function<void(const void *)>;
 
+/// The kind to subscribe to for records that the selection leaves out too.
+inline std::string wholeLog(std::string_view Kind) {
+  return '*' + std::string(Kind);
+}
+
+/// Those who asked for one kind of record.
+struct Subscribers {
+  std::vector<RecordHandler> OfSelection, OfWholeLog;
+};
+
 /// Delivers records of one type. It is false if nobody wants them.
 template <class Record> class Channel {
 public:
-  explicit Channel(const std::vector<RecordHandler> *Handlers)
-      : Handlers(Handlers) {}
-  explicit operator bool() const { return Handlers; }
+  Channel(const Subscribers *To, const Selection *Chosen)
+      : To(To), Chosen(Chosen) {}
+  explicit operator bool() const { return To; }
   void operator()(const Record &Given) const {
-    if (Handlers)
-      for (const RecordHandler &Handle : *Handlers)
+    if (!To)
+      return;
+    if (!Chosen || Chosen->keeps(Given))
+      for (const RecordHandler &Handle : To->OfSelection)
         Handle(&Given);
+    for (const RecordHandler &Handle : To->OfWholeLog)
+      Handle(&Given);
   }
 
 private:
-  const std::vector<RecordHandler> *Handlers;
+  const Subscribers *To;
+  const Selection *Chosen;
 };
 
 class Sink {
 public:
-  /// Only before reading starts.
-  void subscribe(std::string_view Kind, RecordHandler Handle) {
-    Handlers[Kind].push_back(std::move(Handle));
-  }
+  /// Only before reading starts. For KeepsPointers, see keepsPointers().
+  void subscribe(std::string_view Kind, RecordHandler Handle,
+                 bool KeepsPointers = true);
+  /// Removes and returns those who asked for the selected records of a kind.
+  std::vector<RecordHandler> takeSubscribers(std::string_view Kind);
+
+  /// Whether a subscriber may use a JobRef, its texts or a registration's Key
+  /// after the call that delivers it. If none does, a reader may reuse them.
+  bool keepsPointers() const { return PointersKept; }
+
+  /// Null to keep everything. Channels apply it, so a reader need not.
+  Selection *Chosen = nullptr;
+  /// A reader may skip work on whatever this does not keep, and then only
+  /// EndNs of its Census need be right. Null if it must read everything.
+  const Selection *query() const { return NeedsWholeLog ? nullptr : Chosen; }
 
   /// Looks the kind up, so get it once and not for each record.
   template <class Record> Channel<Record> channel() const {
     auto Found = Handlers.find(Record::Kind);
-    return Channel<Record>(Found == Handlers.end() ? nullptr : &Found->second);
+    return {Found == Handlers.end() ? nullptr : &Found->second, Chosen};
+  }
+
+  template <class Record> bool wantsSelected() const {
+    auto Found = Handlers.find(Record::Kind);
+    return Found != Handlers.end() && !Found->second.OfSelection.empty();
+  }
+
+  /// Whether no other kinds than these are wanted.
+  template <class... Records> bool wantsOnly() const {
+    return (size_t(wants<Records>()) + ...) == Handlers.size();
   }
 
   template <class... Records> bool wants() const {
@@ -90,7 +127,8 @@ public:
   }
 
 private:
-  std::map<std::string_view, std::vector<RecordHandler>> Handlers;
+  std::map<std::string, Subscribers, std::less<>> Handlers;
+  bool PointersKept = false, NeedsWholeLog = false;
   std::map<std::string, Tally> Problems;
   uint32_t Processes = 0;
   Symbolizer *Names = nullptr;

@@ -1,0 +1,75 @@
+// The part of a log that --job, --group, --slower-than, --seconds and --last
+// choose. A record must pass all of them, and is kept whole or not at all.
+
+#ifndef TASKTRAIL_READER_SELECTION_H
+#define TASKTRAIL_READER_SELECTION_H
+
+#include "reader/IdSet.h"
+#include "support/NameList.h"
+#include "tasktrail/records.h"
+#include <optional>
+#include <type_traits>
+
+namespace tasktrail {
+
+/// How long a record lasts from its TimeNs: its WallNs, if it has one.
+template <class T> auto lengthOf(const T &Of, int) -> decltype(+Of.WallNs) {
+  return Of.WallNs;
+}
+inline uint64_t lengthOf(const records::Record &, long) { return 0; }
+inline uint64_t lengthOf(const records::Compile &Of, int) { return Of.SpanNs; }
+
+/// A record's first and last moment, in its process's time.
+template <class T> selection::Range extentOf(const T &Of) {
+  return {Of.TimeNs, Of.TimeNs + lengthOf(Of, 0)};
+}
+inline selection::Range extentOf(const records::CompileWait &Of) {
+  return {Of.TimeNs - std::min(Of.TimeNs, Of.WaitNs), Of.TimeNs};
+}
+inline selection::Range extentOf(const records::RunningTask &Of) {
+  return {Of.TimeNs, INT64_MAX};
+}
+
+class Selection {
+public:
+  NameList Jobs, Groups;
+  std::optional<uint64_t> SlowerThanNs, LastNs;
+  /// In nanoseconds from RunStartUnixNs.
+  std::vector<selection::Range> Seconds;
+  /// The flags as they were typed.
+  std::string Text;
+
+  /// Log::read finds these where they are needed, in a pass of its own.
+  std::optional<uint64_t> RunStartUnixNs;
+  uint64_t RunEndUnixNs = 0;
+  std::optional<IdSet> SlowJobs;
+
+  /// If so, what belongs to no job is left out.
+  bool byJob() const { return byName() || SlowerThanNs; }
+  bool byName() const { return !Jobs.empty() || !Groups.empty(); }
+  bool byTime() const { return !Seconds.empty() || LastNs; }
+  bool keepsAll() const { return !byJob() && !byTime(); }
+
+  bool keepsName(std::string_view Name, std::string_view Group) const {
+    return Jobs.admits(Name) && Groups.admits(Group);
+  }
+  bool keepsJob(const records::JobRef *Job) const;
+  /// Whether a stretch of the process's own time overlaps the selection.
+  bool keepsTime(const records::Process &Proc, selection::Range Stretch) const;
+
+  /// A type that is no Record describes a whole process, and is kept.
+  template <class T> bool keeps(const T &Given) const {
+    if constexpr (std::is_base_of_v<records::Record, T>)
+      return keepsJob(Given.Record::Job) &&
+             keepsTime(*Given.Proc, extentOf(Given));
+    else
+      return true;
+  }
+  bool keeps(const records::Job &Given) const;
+  bool keeps(const records::Duplicate &Given) const;
+  bool keeps(const records::Other &Given) const;
+};
+
+} // namespace tasktrail
+
+#endif
