@@ -1,0 +1,324 @@
+// What a parser is given: the same records, whatever the format of the log.
+//
+// A record type is any struct with a `Kind`, so a reader may define more.
+//
+// A record and the text in it last only for the call that delivers it. What it
+// points to (a Process, Site, JobRef, Stage or Stack) lasts as long as the
+// parser does, text included, and may be compared by address within a process.
+//
+// Processes come one after another. Each starts with its Process record and
+// ends with its Census. In between, only the order stated at a type holds.
+
+#ifndef TASKTRAIL_RECORDS_H
+#define TASKTRAIL_RECORDS_H
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tasktrail::records {
+
+/// Names a task or a job, uniquely among the processes that are read together.
+struct Id {
+  /// Process::Index.
+  uint32_t Process = 0;
+  /// 0 is no task, or one that the log does not describe.
+  uint64_t Number = 0;
+
+  explicit operator bool() const { return Number != 0; }
+  /// As in "t17", or "t17@2" in the second process.
+  std::string str() const {
+    std::string Text = 't' + std::to_string(Number);
+    return Process ? Text + '@' + std::to_string(Process + 1) : Text;
+  }
+  friend bool operator==(Id A, Id B) {
+    return A.Process == B.Process && A.Number == B.Number;
+  }
+  friend bool operator!=(Id A, Id B) { return !(A == B); }
+  friend bool operator<(Id A, Id B) {
+    return A.Process != B.Process ? A.Process < B.Process : A.Number < B.Number;
+  }
+};
+
+/// A place in the source, or a frame of a stack. Empty text and 0 are unknown.
+struct Site {
+  std::string_view File;
+  uint32_t Line = 0;
+  uint32_t Column = 0;
+  std::string_view Function;
+  std::string_view Macro;
+  /// The executable or library.
+  std::string_view Object;
+  /// Of a frame, as in the object's file.
+  uint64_t Address = 0;
+};
+
+/// Frames are named on first use, which is slow: gather by address first.
+class Stack {
+public:
+  virtual ~Stack() = default;
+  /// Innermost first, with one for each inlined call.
+  virtual const std::vector<Site> &frames() const = 0;
+};
+
+struct JobRef {
+  /// The job's own task.
+  Id Task;
+  std::string_view Name;
+};
+
+/// Stages of different processes are the same stage if their names are equal.
+struct Stage {
+  std::string_view Name;
+};
+
+/// A sum that the program kept with tasktrail::count.
+struct Counter {
+  /// Lasts as long as the parser.
+  std::string_view Name;
+  int64_t Amount = 0;
+};
+
+/// Comes once in a process that keeps the counter, before its tasks and jobs.
+struct CounterName {
+  static constexpr std::string_view Kind = "counter_name";
+  std::string_view Name;
+};
+
+struct Process {
+  static constexpr std::string_view Kind = "process";
+  /// From 0, in the order of reading.
+  uint32_t Index = 0;
+  uint32_t Pid = 0;
+  uint32_t ParentPid = 0;
+  std::optional<int> Rank;
+  /// The log's file, and the name of its format.
+  std::string_view Path;
+  std::string_view Format;
+  std::string_view Host;
+  std::string_view Options;
+  std::vector<std::string_view> Arguments;
+  /// What every TimeNs of this process counts from.
+  uint64_t StartUnixNs = 0;
+  /// It ran its exit handlers, or its format does not say.
+  bool Ended = true;
+};
+
+/// Where and when something happened. With no Task and no Job it is
+/// unattributed. Work that is only counted has a Job at most.
+struct Record {
+  const Process *Proc = nullptr;
+  Id Task;
+  const JobRef *Job = nullptr;
+  uint64_t TimeNs = 0;
+};
+
+/// In the order of the adds.
+struct Registration : Record {
+  static constexpr std::string_view Kind = "registration";
+  enum class State : uint8_t { Active, Shadowed, Removed };
+  /// Lasts as long as the parser, and so does Key.
+  std::string_view Registry;
+  std::optional<std::string_view> Key;
+  /// Key is only the start of the real one.
+  bool KeyCut = false;
+  /// Of the whole key if it was cut, and else 0.
+  uint64_t KeyHash = 0;
+  /// At the end of the log.
+  State Final = State::Active;
+  /// Tells objects of one registry apart: from 1, or 0 for the only one.
+  uint32_t Instance = 0;
+  const Site *At = nullptr;
+  /// Starts with the caller of the site's function. May be null.
+  const Stack *Callers = nullptr;
+};
+
+/// An add of a key that was still registered.
+struct Duplicate {
+  static constexpr std::string_view Kind = "duplicate";
+  enum class Winner : uint8_t { First, Second, Both, None };
+  Registration First, Second;
+  Winner Kept = Winner::Both;
+};
+
+/// The making of a Task. Cheaper to read than the assembled task.
+struct Spawn : Record {
+  static constexpr std::string_view Kind = "spawn";
+  Id Parent;
+  const Site *At = nullptr;
+  const Stage *In = nullptr;
+  /// The system's id of the thread that made it.
+  uint32_t Thread = 0;
+  bool Profiled = false;
+};
+
+/// Of a profiled task, less the slices nested in its own.
+struct Usage {
+  uint64_t CpuNs = 0;
+  uint64_t VoluntarySwitches = 0, InvoluntarySwitches = 0;
+  uint64_t MinorFaults = 0, MajorFaults = 0;
+};
+
+struct Times {
+  uint64_t WallNs = 0, RunNs = 0;
+  uint64_t CompileNs = 0, CompileCount = 0, RecompileNs = 0, CompileWaitNs = 0;
+};
+
+/// A task by itself, with its slices added up; jobs are tasks too. A parent may
+/// come after its children. If its spawn was lost, At and In are null.
+struct Task : Spawn, Times {
+  static constexpr std::string_view Kind = "task";
+  uint64_t Slices = 0;
+  uint32_t Threads = 0;
+  /// Unset if it never ran.
+  std::optional<uint64_t> QueueNs;
+  /// Set if it was profiled.
+  std::optional<Usage> Used;
+  /// It was on a thread when the log ended.
+  bool Running = false;
+  std::vector<Counter> Counters;
+
+  Id id() const { return Record::Task; }
+  bool isJob() const { return Job && Job->Task == id(); }
+};
+
+/// A stretch of a task on a thread. A task's slices directly follow its Task
+/// record, in order of time. TimeNs is the start.
+struct Slice : Record {
+  static constexpr std::string_view Kind = "slice";
+  /// Null if unattributed. Lasts only for the call.
+  const records::Task *Owner = nullptr;
+  uint32_t Thread = 0;
+  /// Nested slices are in WallNs, but not in RunNs.
+  uint64_t WallNs = 0, RunNs = 0;
+  /// It was still open, and is extended to the end of the log.
+  bool Running = false;
+};
+
+/// A task that was on a thread when the log ended. Unlike Task, it is found in
+/// constant memory.
+struct RunningTask : Spawn {
+  static constexpr std::string_view Kind = "running_task";
+  /// Of the open slice.
+  uint32_t RunningOn = 0;
+  uint64_t RunningForNs = 0;
+};
+
+/// A job with all its tasks added in. Jobs follow the process's tasks.
+struct Job : Record, Times {
+  static constexpr std::string_view Kind = "job";
+  const Site *At = nullptr;
+  /// Its own task included.
+  uint64_t Tasks = 0;
+  bool Running = false;
+  std::vector<Counter> Counters;
+
+  std::string_view name() const { return Record::Job->Name; }
+};
+
+/// One process's totals for a stage, whether or not its tasks are in the log.
+struct StageTotals {
+  static constexpr std::string_view Kind = "stage";
+  /// Slices that ran for at least LowNs and less than HighNs.
+  struct Bucket {
+    uint64_t LowNs = 0, HighNs = 0, Slices = 0;
+  };
+  const Process *Proc = nullptr;
+  /// Null for the work that belongs to no task.
+  const Stage *In = nullptr;
+  uint64_t Spawned = 0, Started = 0, Profiled = 0;
+  uint64_t RunNs = 0, CompileNs = 0, MaxNs = 0;
+  /// Ascending, without the empty ones.
+  std::vector<Bucket> Histogram;
+};
+
+/// TimeNs is the start.
+struct Compile : Record {
+  static constexpr std::string_view Kind = "compile";
+  std::string_view Engine;
+  std::optional<std::string_view> Label;
+  const Site *At = nullptr;
+  uint32_t Thread = 0;
+  /// Slices nested in the compile are in SpanNs, but not in WallNs.
+  uint64_t WallNs = 0, SpanNs = 0;
+  std::optional<uint64_t> CpuNs;
+  bool Recompile = false;
+  /// Why it failed, where the format says.
+  std::string_view Failure;
+  /// Where it began, where the format says.
+  const Stack *Callers = nullptr;
+};
+
+/// Time blocked on another thread's compile. TimeNs is the end.
+struct CompileWait : Record {
+  static constexpr std::string_view Kind = "compile_wait";
+  uint32_t Thread = 0;
+  uint64_t WaitNs = 0;
+};
+
+struct Sample : Record {
+  static constexpr std::string_view Kind = "sample";
+  const Stage *In = nullptr;
+  uint32_t Thread = 0;
+  /// The CPU time that it stands for.
+  uint64_t CpuNs = 0;
+  /// Never null; equal stacks are one object.
+  const Stack *Frames = nullptr;
+};
+
+/// From tasktrail::event. Data is whatever the program gave, often JSON.
+struct Event : Record {
+  static constexpr std::string_view Kind = "event";
+  std::string_view Name, Data;
+  uint32_t Thread = 0;
+  bool Cut = false;
+};
+
+/// From tasktrail::artifact. Name is the user's text, not a safe file name.
+struct Artifact : Record {
+  static constexpr std::string_view Kind = "artifact";
+  std::string_view Name, Payload;
+  /// Such as "json", where the format says.
+  std::string_view Encoding;
+  bool Cut = false;
+};
+
+/// Url is the user's text, and has not been checked.
+struct Link : Record {
+  static constexpr std::string_view Kind = "link";
+  std::string_view Name, Url;
+};
+
+/// A record of a kind that its reader has no type for.
+struct Other : Record {
+  static constexpr std::string_view Kind = "other";
+  std::string_view Name, Json, Payload;
+};
+
+/// Damage, a loss or a failed parser. It may come at any point.
+struct Problem {
+  static constexpr std::string_view Kind = "problem";
+  /// Null if it concerns no one process.
+  const Process *Proc = nullptr;
+  /// As in "truncated".
+  std::string_view Name;
+  /// The place and the cause, for people.
+  std::string_view Detail;
+  uint64_t Count = 1;
+};
+
+/// How much a process's log holds, whichever kinds were asked for.
+struct Census {
+  static constexpr std::string_view Kind = "census";
+  const Process *Proc = nullptr;
+  uint64_t Records = 0, Registrations = 0, Tasks = 0, Jobs = 0, Compiles = 0;
+  uint64_t Samples = 0;
+  /// The last time in the log.
+  uint64_t EndNs = 0;
+};
+
+} // namespace tasktrail::records
+
+#endif
