@@ -9,6 +9,7 @@ A test then says `REQUIRES: tbb`. docs/testing.md has the details.
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 from typing import Any
 
 
@@ -63,3 +64,13 @@ def declare_unless(config: Any, feature: str, reason: str) -> bool:
     else:
         config.available_features.add(feature)
     return not reason
+
+
+def libcxx_flags(source: Path, major: str) -> list[str]:
+    """The flags for the libc++ that utils/install-packages unpacks, or else the system's."""
+    unpacked = source / f"build-libcxx-{major}/usr/lib/llvm-{major}"
+    flags = ["-lc++abi"]
+    if unpacked.is_dir():
+        headers = f"-stdlib++-isystem{unpacked}/include/c++/v1"
+        flags = [headers, f"-L{unpacked}/lib", "-static-libstdc++"]
+    return ["--start-no-unused-arguments", "-stdlib=libc++", *flags, "--end-no-unused-arguments"]

@@ -12,7 +12,7 @@ source, build = Path(config.tasktrail_source), Path(config.tasktrail_build)
 
 # Any lit.local.cfg may import features.py.
 sys.path.insert(0, str(source / "test"))
-from features import declare  # noqa: E402
+from features import declare, libcxx_flags  # noqa: E402
 
 config.name = "tasktrail"
 config.test_format = lit.formats.ShTest(execute_external=True)
@@ -45,12 +45,14 @@ llvm_link = f"{ask_llvm('--ldflags', '--libs')} -Wl,-rpath,{ask_llvm('--libdir')
 include = " ".join([f"-I{source}/test", f"-idirafter{source}/include", *config.extra_includes])
 plugin = f"-fplugin={build}/lib/tasktrail.so -I{build}/include"
 link = f"-L{build}/lib -Wl,-rpath,{build}/lib -ltasktrail"
+libcxx = " ".join(libcxx_flags(source, config.llvm_major))
 config.substitutions += [
     ("%build_c", f"clang -pthread {include} {plugin} {link}"),
     ("%build_dir", str(build)),
     ("%build", f"clang++ -std=c++20 -pthread {include} {plugin} {link}"),
     ("%compile", f"clang++ -std=c++20 -c {include} {plugin}"),
     ("%figures", f"python3 {source}/test/Inputs/figures.py"),
+    ("%libcxx", libcxx),
     ("%llvm_include", llvm_include),
     ("%llvm", f"{llvm_include} {llvm_link}"),
     ("%notes", f"python3 {source}/test/Inputs/notes.py %t.log"),
@@ -66,5 +68,5 @@ config.substitutions += [
 declare(config, "asan", flags="-fsanitize=address,undefined")
 declare(config, "tsan", flags="-fsanitize=thread")
 declare(config, "gcc", program="gcc g++")
-declare(config, "libc++", header="thread", flags="-stdlib=libc++ -lc++abi")
+declare(config, "libc++", header="thread", flags=libcxx)
 declare(config, "strace", program="strace")

@@ -13,7 +13,8 @@ from pathlib import Path
 
 INPUTS = Path(__file__).parent
 LOGS = sorted(path.name for path in (INPUTS / "logs").iterdir())
-LISTINGS = ["summary", "registry", "duplicates", "jobs", "tasks", "stages", "compiles", "profile", "events"]
+LISTINGS = ["summary", "registry", "duplicates", "jobs", "tasks", "stages", "compiles"]
+LISTINGS += ["profile", "events"]
 GROUPS = {
     "logs": [
         *(f"{listing} {log}" for log in LOGS for listing in LISTINGS),
