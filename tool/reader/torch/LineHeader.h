@@ -17,6 +17,9 @@ struct Stamp {
   uint64_t NanosecondOfDay = 0;
 };
 
+/// Linux gives no higher process id, so a higher writer is a thread's address.
+constexpr uint64_t HighestPid = 1 << 22;
+
 struct LineHeader {
   /// What a launcher or a progress bar wrote before the record.
   llvm::StringRef Prefix;

@@ -13,9 +13,6 @@ using namespace llvm;
 namespace tasktrail::torch {
 namespace {
 
-/// Linux gives no higher process id, so a higher writer is a thread's address.
-constexpr uint64_t HighestPid = 1 << 22;
-
 constexpr std::string_view EnvelopeKeys[] = {
     "rank",  "compiled_autograd_id", "frame_id", "frame_compile_id", "attempt",
     "stack", "has_payload"};
@@ -135,8 +132,8 @@ void Translator::add(Entry &Next) {
     addString(*Record);
   else if (Kind == "dynamo_start")
     addStart(*Record);
-  else if (Kind == "compilation_metrics")
-    addMetrics(*Record);
+  else if (std::string_view Engine = engineOfMetrics(Kind); !Engine.empty())
+    addMetrics(*Record, Engine);
   else if (Kind == ChromeEventName)
     addChromeEvent(*Record, Next);
   else if (Kind == "link")
@@ -187,14 +184,22 @@ void Translator::addStart(const Envelope &Record) {
   Into.channel<CompileStart>()({Record, &Callers});
 }
 
-void Translator::addMetrics(const Envelope &Record) {
+void Translator::addMetrics(const Envelope &Record, std::string_view Engine) {
+  CompileJob *Job = Record.Owner;
   ++Totals.Compiles;
   records::Compile Compile;
   static_cast<records::Record &>(Compile) = Record;
-  Compile.Engine = "dynamo";
+  Compile.Engine = Engine;
   Compile.Label = field<std::string_view>(Record.Body, "co_name");
   Compile.Thread = Record.Thread;
-  Compile.WallNs = Compile.SpanNs = compileNs(Record.Body).value_or(0);
+  // Only Dynamo's own record answers a dynamo_start.
+  std::optional<uint64_t> StartNs;
+  if (Job && Engine == "dynamo")
+    StartNs = std::exchange(Job->OpenSinceNs, std::nullopt);
+  Compile.WallNs = Compile.SpanNs =
+      compileNs(Record.Body)
+          .value_or(Record.TimeNs -
+                    std::min(Record.TimeNs, StartNs.value_or(UINT64_MAX)));
   Compile.TimeNs -= std::min(Compile.TimeNs, Compile.WallNs);
   if (auto File = field<std::string_view>(Record.Body, "co_filename")) {
     records::Site At;
@@ -202,14 +207,17 @@ void Translator::addMetrics(const Envelope &Record) {
     At.Line = lineOf(Record.Body, "co_firstlineno");
     At.Function = keep(Compile.Label.value_or(""));
     Compile.At = &Into.make<records::Site>(At);
+  } else if (Job && Job->At && !Compile.Label) {
+    // Backward compiles and autotuning do not repeat the function's name.
+    Compile.At = Job->At;
+    Compile.Label = Job->At->Function;
   }
   std::string Failure = failureOf(Record.Body);
   Compile.Failure = Failure;
-  if (CompileJob *Job = Record.Owner) {
+  if (Job) {
     Compile.Recompile = Job->Recompile;
     Compile.Callers = Job->Callers;
     Job->At = Compile.At ? Compile.At : Job->At;
-    Job->OpenSinceNs.reset();
     Job->Compiles.push_back({Compile.TimeNs, Compile.WallNs, Compile.Thread});
   } else {
     Unattributed.CompileNs += Compile.WallNs;

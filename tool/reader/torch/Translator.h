@@ -41,7 +41,7 @@ private:
 
   void addString(const Envelope &Record);
   void addStart(const Envelope &Record);
-  void addMetrics(const Envelope &Record);
+  void addMetrics(const Envelope &Record, std::string_view Engine);
   void addChromeEvent(const Envelope &Record, const Entry &From);
   void addArtifact(const Envelope &Record);
 
