@@ -12,24 +12,32 @@
 using namespace llvm;
 using namespace tasktrail;
 
-/// Why the file is not the one that ran, or empty.
-static std::string mismatch(const Module &Logged) {
+using OpenedFile = object::OwningBinary<object::ObjectFile>;
+
+/// Fails if the file is not the one that ran.
+static Expected<OpenedFile> openAsLogged(const Module &Logged) {
   sys::fs::file_status Status;
   if (std::error_code Failed = sys::fs::status(Logged.Path, Status))
-    return Failed.message();
+    return errorCodeToError(Failed);
   if (!sys::fs::is_regular_file(Status))
-    return "it is not a file";
+    return createStringError("it is not a file");
   auto File = object::ObjectFile::createObjectFile(Logged.Path);
   if (!File)
-    return toString(File.takeError());
+    return File;
   if (toStringRef(object::getBuildID(File->getBinary())) !=
       StringRef(Logged.BuildId))
-    return "its build id is not that of the binary that ran";
+    return createStringError("its build id is not that of the binary that ran");
   uint64_t Changed =
       Status.getLastModificationTime().time_since_epoch().count();
   if (Logged.BuildId.empty() && Changed > Logged.LoadedBeforeUnixNs)
-    return "it has no build id, and has changed since the run began";
-  return "";
+    return createStringError(
+        "it has no build id, and has changed since the run began");
+  return File;
+}
+
+/// The kernel's own module has a name, but no file.
+static bool isVdso(const Module &In) {
+  return StringRef(In.Path).starts_with("linux-vdso");
 }
 
 /// Qualified, and without parameters, like the function of a site.
@@ -54,13 +62,14 @@ Symbolizer::Binary &Symbolizer::binaryOf(const Module *In) {
   if (!In)
     return Binaries[{}];
   auto [Found, Added] = Binaries.try_emplace({In->Path, In->BuildId});
-  // The kernel's own module has a name, but no file.
-  if (Added && !StringRef(In->Path).starts_with("linux-vdso")) {
-    std::string Cause = mismatch(*In);
-    Found->second.Usable = Cause.empty();
-    if (!Cause.empty())
+  if (Added && !isVdso(*In)) {
+    if (Expected<OpenedFile> File = openAsLogged(*In)) {
+      Found->second.Usable = true;
+      Found->second.Stubs = CallStubs(*File->getBinary());
+    } else {
       Owner.Note("frames in " + std::string(In->Path) +
-                 " have no names: " + Cause);
+                 " have no names: " + toString(File.takeError()));
+    }
   }
   return Found->second;
 }
@@ -91,7 +100,12 @@ ArrayRef<records::Site> Symbolizer::frames(const Module *In, uint64_t Address) {
   std::vector<records::Site> &Frames = File.Frames[Address];
   if (!Frames.empty())
     return Frames;
-  if (In && File.Usable)
+  if (In && isVdso(*In))
+    Frames.emplace_back().Function = "[vdso]";
+  else if (const std::string *Callee = File.Stubs.calleeAt(Address))
+    Frames.emplace_back().Function =
+        Callee->empty() ? "[plt]" : Owner.save(functionName(*Callee) + "@plt");
+  else if (In && File.Usable)
     name(*In, Address, Frames);
   if (Frames.empty())
     Frames.emplace_back();

@@ -3,6 +3,7 @@
 #ifndef TASKTRAIL_READER_SYMBOLIZER_H
 #define TASKTRAIL_READER_SYMBOLIZER_H
 
+#include "reader/CallStubs.h"
 #include "reader/Sink.h"
 #include "llvm/ADT/ArrayRef.h"
 
@@ -31,6 +32,7 @@ public:
 private:
   struct Binary {
     bool Usable = false;
+    CallStubs Stubs;
     std::map<uint64_t, std::vector<records::Site>> Frames;
   };
   Binary &binaryOf(const Module *In);
