@@ -15,6 +15,7 @@ int main() {
   app::Pool Pool(2);
   Pool.submit("loose", [] {});
   app::request("query", [&] {
+    app::compile("ended before the spawn", 100);
     Pool.submit("outer", [] {
       app::runNow("inner", [] { app::compile("plan", 100); });
     });

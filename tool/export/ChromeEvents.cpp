@@ -58,9 +58,9 @@ void ChromeEvents::addProcess(const records::Process &Proc) {
 
 void ChromeEvents::addFlow(const records::Slice &First) {
   const records::Task &Task = *First.Owner;
-  // Viewers drop a flow that does not start inside a slice.
-  if (!Task.Parent)
-    sendSpan(Task, Task.Thread, "spawn", "spawn", 0);
+  // Perfetto starts a flow at the slice that began last on the thread, even one
+  // that has ended, and drops it if there is none. So each has its own.
+  sendSpan(Task, Task.Thread, "spawn", "spawn", 0);
   ++Flows;
   send(Task, Task.Thread, "s", "spawn", "spawn", {{"id", Flows}});
   send(First, First.Thread, "f", "spawn", "spawn",

@@ -1,4 +1,4 @@
-"""Prints each flow of a Chrome trace as the slices that it joins."""
+"""Prints each flow of a Chrome trace as the slices that it joins, binding it as Perfetto does."""
 
 import json
 import sys
@@ -8,14 +8,16 @@ assert all(event["ts"] >= 0 for event in events)
 
 
 def slice_around(point):
-    around = [
+    begun = [
         event
         for event in events
         if event["ph"] == "X"
         and (event["pid"], event["tid"]) == (point["pid"], point["tid"])
-        and event["ts"] <= point["ts"] <= event["ts"] + event["dur"]
+        and event["ts"] <= point["ts"]
     ]
-    return min(around, key=lambda event: event["dur"])["name"]
+    around = [event for event in begun if point["ts"] <= event["ts"] + event["dur"]]
+    assert max(begun, key=lambda event: (event["ts"], -event["dur"])) in around
+    return min(around, key=lambda event: event["dur"] or float("inf"))["name"]
 
 
 ends = {event["id"]: event for event in events if event["ph"] == "f"}
