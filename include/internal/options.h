@@ -2,14 +2,11 @@
 //
 // The runtime and `tasktrail run` both use this file, so they accept the same
 // values. It allocates nothing and needs no C++ library at link time.
-//
-// The variable holds name=value pairs separated by colons; of two with the same
-// name, the later wins. As in a shell, any part of a value may stand in single
-// or double quotes, which hide colons and the other kind of quote.
 
 #ifndef TASKTRAIL_OPTIONS_H
 #define TASKTRAIL_OPTIONS_H
 
+#include "option_pairs.h"
 #include "selection.h"
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,6 +14,9 @@
 namespace tasktrail {
 
 constexpr char OptionsVariable[] = "TASKTRAIL_OPTIONS";
+/// Open MPI sends other nodes only the variables whose names start like this,
+/// so `run` sets it too, and a rank falls back on it.
+constexpr char ForwardedOptionsVariable[] = "OMPI_TASKTRAIL_OPTIONS";
 
 /// Field, name, type, default, form of the value, help. A Choice's form lists
 /// its words in the order of its enumerators.
@@ -57,43 +57,15 @@ enum class LabelMode : uint8_t { Hash, Full };
 enum class ClockSource : uint8_t { Auto, Monotonic };
 enum class SamplerKind : uint8_t { Auto, Perf, Timer };
 
-struct OptionInfo {
-  const char *Name;
-  const char *Default;
-  const char *Form;
-  const char *Help;
-  /// A command line may give it with no value, to mean 1.
-  bool IsFlag;
-};
-
-/// Why an option was refused. It points into the text that was given.
-struct OptionError {
-  std::string_view Name;
-  std::string_view Value;
-  char Reason[96];
-
-  /// Writes "bad option NAME=VALUE: REASON", as snprintf would.
-  int print(char *Buffer, size_t Size) const {
-    auto Shown = [](std::string_view Text) {
-      return static_cast<int>(Text.size() < 200 ? Text.size() : 200);
-    };
-    return snprintf(Buffer, Size, "bad option %.*s=%.*s: %s", Shown(Name),
-                    Name.data(), Shown(Value), Value.data(), Reason);
-  }
-
-  /// Returns false, for the parser to pass on.
-  bool refuse(const char *Why, const char *Detail = "") {
-    snprintf(Reason, sizeof(Reason), "%s%s", Why, Detail);
-    return false;
-  }
-};
-
 /// The types in the table. Each reads Error.Value, or says why it cannot.
 namespace option_types {
 
 struct Path {
   using Type = std::string_view;
   static bool parse(const char * /*Form*/, Type &Result, OptionError &Error) {
+    if (Error.Value.size() > 1 && Error.Value[0] == '~' &&
+        Error.Value[1] == '/')
+      return Error.refuse("the shell did not expand ~; write $HOME instead");
     Result = Error.Value;
     return true;
   }
@@ -102,21 +74,23 @@ struct Path {
 template <class Enum> struct Choice {
   using Type = Enum;
   static bool parse(const char *Form, Type &Result, OptionError &Error) {
-    std::string_view Words = Form;
-    for (unsigned Index = 0; !Words.empty(); ++Index)
-      if (selection::takeUntil(Words, '|') == selection::trim(Error.Value)) {
-        Result = static_cast<Enum>(Index);
-        return true;
-      }
-    return Error.refuse("expected ", Form);
+    int Index = typed::indexOfWord(typed::trim(Error.Value), Form);
+    if (Index < 0)
+      return Error.refuse("expected ", Form);
+    Result = static_cast<Enum>(Index);
+    return true;
   }
 };
 
 struct Flag {
   using Type = bool;
   static bool parse(const char *Form, Type &Result, OptionError &Error) {
-    return Choice<bool>::parse("false|true", Result, Error) ||
-           Choice<bool>::parse(Form, Result, Error);
+    int Index = typed::indexOfWord(typed::trim(Error.Value),
+                                   "0|1|false|true|no|yes|off|on");
+    if (Index < 0)
+      return Error.refuse("expected ", Form);
+    Result = Index % 2;
+    return true;
   }
 };
 
@@ -124,8 +98,7 @@ template <uint32_t Max> struct Number {
   using Type = uint32_t;
   static bool parse(const char * /*Form*/, Type &Result, OptionError &Error) {
     uint64_t Value = 0;
-    if (selection::parseNumber(selection::trim(Error.Value), Value) &&
-        Value <= Max) {
+    if (typed::parseNumber(typed::trim(Error.Value), Value) && Value <= Max) {
       Result = static_cast<Type>(Value);
       return true;
     }
@@ -138,25 +111,12 @@ template <uint32_t Max> struct Number {
 struct Size {
   using Type = uint64_t;
   static bool parse(const char * /*Form*/, Type &Result, OptionError &Error) {
-    std::string_view Text = selection::trim(Error.Value);
-    size_t Digits = 0;
-    while (Digits != Text.size() && selection::isDigit(Text[Digits]))
-      ++Digits;
-    std::string_view Unit =
-        selection::trim({Text.data() + Digits, Text.size() - Digits});
-    unsigned Shift = 0;
-    for (unsigned I = 0; I != 4 && !Unit.empty() && !Shift; ++I)
-      if (Unit[0] == "KMGT"[I] || Unit[0] == "kmgt"[I]) {
-        Shift = 10 * (I + 1);
-        Unit.remove_prefix(1);
-      }
-    uint64_t Count = 0;
-    if (!selection::parseNumber({Text.data(), Digits}, Count) ||
-        !(Unit.empty() || Unit == "B" || (Shift && Unit == "iB")))
-      return Error.refuse("expected a size, as in 512K, 64M or 2G");
-    if (Count > uint64_t(1) << (50 - Shift) || Count << Shift < 4096)
+    uint64_t Bytes = 0;
+    if (!typed::Quantity(Error.Value).toBytes(Bytes))
+      return Error.refuse("expected a size, as in 512K, 64M or 1.5G");
+    if (Bytes < 4096 || Bytes > uint64_t(1) << 50)
       return Error.refuse("expected a size from 4K to 1024T");
-    Result = Count << Shift;
+    Result = Bytes;
     return true;
   }
 };
@@ -166,7 +126,7 @@ template <selection::ListKind Kind> struct List {
   static bool parse(const char * /*Form*/, Type &Result, OptionError &Error) {
     if (const char *Fault = selection::check(Error.Value, Kind))
       return Error.refuse(Fault);
-    Result = selection::trim(Error.Value);
+    Result = typed::trim(Error.Value);
     return true;
   }
 };
@@ -175,10 +135,22 @@ template <selection::ListKind Kind> struct List {
 
 inline constexpr OptionInfo OptionTable[] = {
 #define TASKTRAIL_OPTION_INFO(Field, Name, Kind, Default, Form, Help)          \
-  {Name, Default, Form, Help, std::string_view(#Kind) == "Flag"},
+  {Name,                                                                       \
+   Default,                                                                    \
+   Form,                                                                       \
+   Help,                                                                       \
+   std::string_view(#Kind) == "Flag",                                          \
+   std::string_view(#Kind).find("List") == 0},
     TASKTRAIL_OPTION_TABLE(TASKTRAIL_OPTION_INFO)
 #undef TASKTRAIL_OPTION_INFO
 };
+
+inline const OptionInfo *findOption(std::string_view Name) {
+  for (const OptionInfo &Info : OptionTable)
+    if (typed::isWord(Name, Info.Name))
+      return &Info;
+  return nullptr;
+}
 
 /// The options' values. Texts point into what was parsed.
 struct Options {
@@ -206,7 +178,7 @@ struct Options {
     Error.Name = Option;
     Error.Value = Value;
 #define TASKTRAIL_OPTION_SET(Field, Name, Kind, Default, Form, Help)           \
-  if (Option == (Name))                                                        \
+  if (typed::isWord(Option, Name))                                             \
     return option_types::Kind::parse(Form, Field, Error);
     TASKTRAIL_OPTION_TABLE(TASKTRAIL_OPTION_SET)
 #undef TASKTRAIL_OPTION_SET
@@ -215,67 +187,46 @@ struct Options {
 
   /// Applies a value of TASKTRAIL_OPTIONS, removing its quotes in place.
   bool parse(char *Text, OptionError &Error) {
-    while (*Text) {
-      char *Start = Text;
-      char *End = Text;
-      char Quote = 0;
-      for (; *Text && (Quote || *Text != ':'); ++Text) {
-        if (Quote ? *Text == Quote : *Text == '\'' || *Text == '"')
-          Quote = Quote ? '\0' : *Text;
-        else
-          *End++ = *Text;
-      }
-      Text += *Text == ':';
-      std::string_view Value(Start, End - Start);
-      if (!Quote && selection::trim(Value).empty())
-        continue;
-      size_t Size = Value.size();
-      std::string_view Name = selection::takeUntil(Value, '=');
-      Error.Name = selection::trim(Name);
-      Error.Value = Value;
-      if (Quote)
-        return Error.refuse("a quote is not closed");
-      if (Name.size() == Size)
-        return Error.refuse("expected name=value; quote a value with a colon");
-      if (!set(Error.Name, Value, Error))
+    for (OptionPairs Pairs(Text, findOption); !Pairs.atEnd();)
+      if (!Pairs.take(Error) || !set(Error.Name, Error.Value, Error))
         return false;
-    }
     return true;
   }
 };
 
+/// The options in the environment, or null. A set-uid program has none.
+inline const char *optionsInEnvironment() {
+  const char *Text = secure_getenv(OptionsVariable);
+  return !Text && getenv("OMPI_COMM_WORLD_RANK")
+             ? secure_getenv(ForwardedOptionsVariable)
+             : Text;
+}
+
 /// The rank that torchrun, MPI or Slurm gave this process, or -1.
 inline int32_t launcherRank() {
-  for (const char *Name : {"RANK", "OMPI_COMM_WORLD_RANK", "PMIX_RANK",
-                           "PMI_RANK", "MV2_COMM_WORLD_RANK", "SLURM_PROCID"}) {
-    const char *Value = getenv(Name);
+  // The innermost launcher wins. But a cluster may set RANK for a whole node,
+  // and sbatch sets SLURM_PROCID for a whole script, so those two come early
+  // only beside a variable that shows a launcher set them.
+  struct Source {
+    const char *Rank, *Witness = Rank;
+  };
+  static constexpr Source Sources[] = {{"RANK", "TORCHELASTIC_RUN_ID"},
+                                       {"OMPI_COMM_WORLD_RANK"},
+                                       {"PMIX_RANK"},
+                                       {"PMI_RANK"},
+                                       {"MV2_COMM_WORLD_RANK"},
+                                       {"RANK", "LOCAL_RANK"},
+                                       {"SLURM_PROCID", "SLURM_STEP_ID"},
+                                       {"RANK"},
+                                       {"SLURM_PROCID"}};
+  for (const Source &From : Sources) {
+    const char *Value = getenv(From.Rank);
     uint64_t Rank = 0;
-    if (Value && selection::parseNumber(Value, Rank) && Rank <= INT32_MAX)
+    if (Value && getenv(From.Witness) && typed::parseNumber(Value, Rank) &&
+        Rank <= INT32_MAX)
       return static_cast<int32_t>(Rank);
   }
   return -1;
-}
-
-/// Adds one pair to a value of TASKTRAIL_OPTIONS, quoted so that any Value
-/// reads back unchanged.
-template <class String>
-void appendOption(String &Text, std::string_view Name, std::string_view Value) {
-  if (!Text.empty())
-    Text += ':';
-  Text.append(Name.data(), Name.size());
-  Text += '=';
-  if (Value.find_first_of(":'\"") == std::string_view::npos) {
-    Text.append(Value.data(), Value.size());
-    return;
-  }
-  Text += '\'';
-  for (char C : Value) {
-    if (C == '\'')
-      Text += "'\"'\"'";
-    else
-      Text += C;
-  }
-  Text += '\'';
 }
 
 } // namespace tasktrail

@@ -5,19 +5,20 @@
 #ifndef TASKTRAIL_SELECTION_H
 #define TASKTRAIL_SELECTION_H
 
+#include "typed_text.h"
 #include <stdint.h>
 #include <string_view>
 
 namespace tasktrail::selection {
 
-constexpr uint64_t NsPerSecond = 1000000000;
+using namespace typed;
 
 enum class ListKind : uint8_t {
   /// Names, globs and ranges of whole numbers.
   Names,
   /// Ranges of whole numbers.
   Numbers,
-  /// Ranges of seconds, which may have a fraction.
+  /// Ranges of seconds, which may have a fraction and a unit.
   Seconds,
 };
 
@@ -30,26 +31,6 @@ struct Range {
   }
 };
 
-inline bool isDigit(char C) { return C >= '0' && C <= '9'; }
-
-inline std::string_view trim(std::string_view Text) {
-  while (!Text.empty() && (Text.front() == ' ' || Text.front() == '\t'))
-    Text.remove_prefix(1);
-  while (!Text.empty() && (Text.back() == ' ' || Text.back() == '\t'))
-    Text.remove_suffix(1);
-  return Text;
-}
-
-/// Removes and returns the text before Separator, and removes that too.
-inline std::string_view takeUntil(std::string_view &Text, char Separator) {
-  size_t Size = 0;
-  while (Size != Text.size() && Text[Size] != Separator)
-    ++Size;
-  std::string_view Head(Text.data(), Size);
-  Text.remove_prefix(Size == Text.size() ? Size : Size + 1);
-  return Head;
-}
-
 /// Removes and returns the list's next item; empty at its end.
 inline std::string_view takeItem(std::string_view &List) {
   std::string_view Item;
@@ -58,40 +39,26 @@ inline std::string_view takeItem(std::string_view &List) {
   return Item;
 }
 
-inline bool parseNumber(std::string_view Text, uint64_t &Value) {
-  Value = 0;
-  for (char C : Text)
-    if (!isDigit(C) || __builtin_mul_overflow(Value, 10, &Value) ||
-        __builtin_add_overflow(Value, C - '0', &Value))
-      return false;
-  return !Text.empty();
-}
-
-inline bool parseSeconds(std::string_view Text, uint64_t &Ns) {
-  if (!parseNumber(takeUntil(Text, '.'), Ns) || Ns > UINT32_MAX)
-    return false;
-  Ns *= NsPerSecond;
-  uint64_t Unit = NsPerSecond;
-  for (char C : Text) {
-    if (!isDigit(C))
-      return false;
-    Unit /= 10;
-    Ns += Unit * (C - '0');
-  }
-  return true;
-}
-
 /// Reads "N" or "N-M". Returns what is wrong with it, or null.
 inline const char *parseRange(std::string_view Item, ListKind Kind,
                               Range &Result) {
-  auto *Parse = Kind == ListKind::Seconds ? parseSeconds : parseNumber;
   size_t Size = Item.size();
   std::string_view First = takeUntil(Item, '-');
-  std::string_view Last = First.size() == Size ? First : Item;
-  if (trim(First).empty() || trim(Last).empty())
+  std::string_view Last = trim(First.size() == Size ? First : Item);
+  First = trim(First);
+  if (First.empty() || Last.empty())
     return "a range needs both of its ends, as in 3-5";
-  if (!Parse(trim(First), Result.First) || !Parse(trim(Last), Result.Last))
+  if (Kind == ListKind::Seconds) {
+    Quantity From(First), To(Last);
+    // As in 100-500ms.
+    if (From.Unit.empty())
+      From.Unit = To.Unit;
+    if (!From.toNanoseconds(Result.First) || !To.toNanoseconds(Result.Last))
+      return "expected numbers and ranges, as in 1,2.5-4,100ms-2m";
+  } else if (!parseNumber(First, Result.First) ||
+             !parseNumber(Last, Result.Last)) {
     return "expected numbers and ranges, as in 1,3-5";
+  }
   if (Result.First > Result.Last)
     return "a range must not end before it starts";
   // One moment would select nothing, so it stands for the second that it opens.

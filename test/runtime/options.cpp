@@ -22,6 +22,17 @@
 // CHECK: tasktrail: {{.*}} 7=: expected name=value; quote a value with a colon
 // CHECK: tasktrail: {{.*}} stages=a: a quote is not closed
 
+// RUN: cd $(dirname %t) && for text in 'dir=x detial=count' 'dir=“x”' 'dir=~/x' \
+// RUN:     $'dir=x\ny' 'dir=x --max-size 4M' 'dir=x:max_size=1,5G'; do \
+// RUN:   TASKTRAIL_OPTIONS="$text" %t; \
+// RUN: done 2>&1 | FileCheck %s --check-prefix=TYPED
+// TYPED: detial=count: no such option
+// TYPED: curly quotes do not quote
+// TYPED: the shell did not expand ~
+// TYPED: runs on into another line
+// TYPED: max-size 4M=: expected name=value
+// TYPED: max_size=1,5G: expected a size
+
 // Quotes hide colons; spaces, overlaps and a trailing comma are fine.
 // RUN: env TASKTRAIL_OPTIONS="dir=%t.log::stages= 'a:b', 3-5, 4 - 9,[s-t]c*," %t
 // RUN: %rows stages %t.log 'stage, profiled' | sort \

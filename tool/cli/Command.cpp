@@ -42,6 +42,19 @@ static Expected<const Flag *> findFlag(const Command &For, StringRef Spelling) {
                     Close.suggestion());
 }
 
+/// As in -j4, but not in -output, which is a long flag short of a dash.
+static bool hasAttachedValue(const Command &For, StringRef Spelling) {
+  return Spelling.size() > 2 &&
+         any_of(For.Flags,
+                [&](const Flag &Known) {
+                  return Known.Letter == Spelling[1] &&
+                         !Known.ValueName.empty();
+                }) &&
+         none_of(For.Flags, [&](const Flag &Known) {
+           return Known.Name == Spelling.drop_front();
+         });
+}
+
 static Error checkOperands(const Command &For, ArrayRef<StringRef> Operands) {
   SmallVector<StringRef> Names;
   SplitString(For.Operands, Names);
@@ -72,10 +85,16 @@ Expected<Arguments> Arguments::parse(const Command &For,
       continue;
     }
     auto [Spelling, Text] = Word.split('=');
+    bool Joined = Word.contains('=');
+    if (hasAttachedValue(For, Spelling)) {
+      Spelling = Word.take_front(2);
+      Text = Word.drop_front(2);
+      Joined = true;
+    }
     Expected<const Flag *> Found = findFlag(For, Spelling);
     if (!Found)
       return Found.takeError();
-    bool IsSwitch = (*Found)->ValueName.empty(), Joined = Word.contains('=');
+    bool IsSwitch = (*Found)->ValueName.empty();
     if (IsSwitch && Joined && !(*Found)->SwitchTakesValue)
       return usageError("'" + Word + "': " + Spelling + " takes no value");
     if (!IsSwitch && !Joined) {
