@@ -2,10 +2,10 @@
 
 #include "cli/Child.h"
 #include "cli/Command.h"
+#include "cli/DropFolder.h"
 #include "cli/RunFolder.h"
+#include "cli/RunOutcome.h"
 #include "internal/options.h"
-#include "llvm/Support/Errno.h"
-#include <cstring>
 
 using namespace llvm;
 using namespace tasktrail;
@@ -38,15 +38,15 @@ static std::vector<Flag> optionFlags() {
 /// The options that are already in the environment, and then the flags.
 static Expected<std::string> optionsText(const Arguments &Given) {
   std::string Text = "start=now";
-  StringRef Inherited = getenv(OptionsVariable);
+  std::string Inherited = StringRef(optionsInEnvironment()).str();
   Options Checked = Options::defaults();
   OptionError Fault;
-  std::string Scratch = Inherited.str();
-  if (!Checked.parse(Scratch.data(), Fault))
-    return usageError(Twine(OptionsVariable) + ": " + Fault.Name + "=" +
-                      Fault.Value + ": " + Fault.Reason);
-  if (!Inherited.empty())
-    Text += (":" + Inherited).str();
+  for (OptionPairs Pairs(Inherited.data(), findOption); !Pairs.atEnd();) {
+    if (!Pairs.take(Fault) || !Checked.set(Fault.Name, Fault.Value, Fault))
+      return usageError(Twine(OptionsVariable) + ": " + Fault.Name + "=" +
+                        Fault.Value + ": " + Fault.Reason);
+    appendOption(Text, Fault.Name, Fault.Value);
+  }
 
   for (const OptionInfo &Option : OptionTable)
     for (StringRef Value : Given.all(flagName(Option))) {
@@ -59,27 +59,6 @@ static Expected<std::string> optionsText(const Arguments &Given) {
         appendOption(Text, Option.Name, Value);
     }
   return Text;
-}
-
-static void tellOutcome(const Arguments &Given, const ChildResult &Result,
-                        const RunFolder &Folder, Options Used) {
-  StringRef Program = Given.Operands[0];
-  if (Result.StartError)
-    return tell("cannot run " + Program + ": " +
-                sys::StrError(Result.StartError));
-  if (Result.Signal)
-    tell(Program + " was ended by signal " + Twine(Result.Signal) + " (" +
-         strsignal(Result.Signal) + ")");
-  if (Folder.hasLogs()) {
-    if (!Given.has("dir"))
-      tell("the log is in " + Folder.Shown + "; try `tasktrail summary`");
-  } else if (!Used.Ranks.empty() || Used.Start == StartMode::Run) {
-    tell(Program + " wrote no log: --ranks or --start held it back, or it is "
-                   "not instrumented");
-  } else {
-    tell(Program + " wrote no log: it is not instrumented, or reached no site; "
-                   "build it with `tasktrail flags`");
-  }
 }
 
 static Expected<int> record(const Arguments &Given) {
@@ -100,11 +79,17 @@ static Expected<int> record(const Arguments &Given) {
   Folder->markLatest();
   appendOption(*Text, "dir", Folder->Absolute);
   setenv(OptionsVariable, Text->c_str(), /*replace=*/1);
+  setenv(ForwardedOptionsVariable, Text->c_str(), /*replace=*/1);
 
+  DropFolder ForOtherUsers(Folder->Absolute);
+  RunOutcome Outcome(*Folder, Used, Given.Operands);
   Expected<ChildResult> Result = runChild(Given.Operands);
+  ForOtherUsers.collect();
   if (!Result)
     return Result.takeError();
-  tellOutcome(Given, *Result, *Folder, Used);
+  Outcome.tellLosses(*Result);
+  if (Folder->hasLogs() && !Given.has("dir") && Folder->Rank.value_or(0) == 0)
+    tell("the log is in " + Folder->Shown + "; try `tasktrail summary`");
   Folder->abandon();
   return Result->Status;
 }
