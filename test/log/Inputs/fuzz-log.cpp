@@ -2,6 +2,7 @@
 // since one instrumented compile is much quicker than ten.
 
 // NOLINTBEGIN(bugprone-suspicious-include)
+#include "reader/CallStubs.cpp"
 #include "reader/Decompress.cpp"
 #include "reader/Input.cpp"
 #include "reader/Sink.cpp"

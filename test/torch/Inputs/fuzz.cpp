@@ -2,6 +2,7 @@
 // sources, so that they are instrumented in one compile.
 
 // NOLINTBEGIN(bugprone-suspicious-include)
+#include "reader/CallStubs.cpp"
 #include "reader/Decompress.cpp"
 #include "reader/Input.cpp"
 #include "reader/Sink.cpp"
