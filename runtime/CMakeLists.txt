@@ -1,30 +1,54 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(tasktrail-runtime SHARED ${sources})
-target_link_libraries(tasktrail-runtime PRIVATE tasktrail-headers)
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 
-# The runtime needs libc alone. -fno-builtin keeps its own byte loops from
-# becoming libc calls, which a sanitizer in the program would intercept.
-target_compile_options(tasktrail-runtime PRIVATE
-  -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-builtin -fno-plt
-  -fasynchronous-unwind-tables -ffunction-sections -fdata-sections)
+function(tasktrail_add_runtime target)
+  add_library(${target} SHARED ${sources})
+  target_link_libraries(${target} PRIVATE tasktrail-headers)
+  target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+
+  # The runtime needs libc alone. -fno-builtin keeps its own byte loops from
+  # becoming libc calls, which a sanitizer in the program would intercept.
+  target_compile_options(${target} PRIVATE
+    -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-builtin -fno-plt
+    -fasynchronous-unwind-tables -ffunction-sections -fdata-sections
+    $<$<CXX_COMPILER_ID:Clang>:-Wthread-safety>)
+
+  # Threads keep pointers into the library, so it is never unloaded. Binding at
+  # load time keeps the loader out of signal handlers.
+  target_link_options(${target} PRIVATE
+    LINKER:-z,nodelete LINKER:-z,now LINKER:--as-needed LINKER:--gc-sections
+    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+  set_target_properties(${target} PROPERTIES
+    OUTPUT_NAME tasktrail
+    LINKER_LANGUAGE C
+    CXX_VISIBILITY_PRESET hidden
+    VISIBILITY_INLINES_HIDDEN ON)
+endfunction()
+
+tasktrail_add_runtime(tasktrail-runtime)
+install(TARGETS tasktrail-runtime LIBRARY DESTINATION lib)
 
 # Most of the code runs once or waits on the kernel, so only the paths that
 # every task takes are built for speed.
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
   target_compile_options(tasktrail-runtime PRIVATE $<IF:$<CXX_COMPILER_ID:Clang>,-Oz,-Os>)
-  set_source_files_properties(Coroutines.cpp Tasks.cpp PROPERTIES COMPILE_OPTIONS -O2)
-  set_source_files_properties(Slices.cpp Text.cpp Unwind.cpp Values.cpp
+  set_source_files_properties(api/CoroutineHooks.cpp api/TaskHooks.cpp tasks/Tasks.cpp
+    PROPERTIES COMPILE_OPTIONS -O2)
+  set_source_files_properties(api/ValueHooks.cpp base/Text.cpp core/Values.cpp
+    tasks/Slices.cpp unwind/Stacks.cpp unwind/Unwind.cpp
     PROPERTIES COMPILE_OPTIONS -Os)
 endif()
 
-# Threads keep pointers into the library, so it is never unloaded. Binding at
-# load time keeps the loader out of signal handlers.
-target_link_options(tasktrail-runtime PRIVATE
-  LINKER:-z,nodelete LINKER:-z,now LINKER:--as-needed LINKER:--gc-sections
-  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
-set_target_properties(tasktrail-runtime PROPERTIES
-  OUTPUT_NAME tasktrail
-  LINKER_LANGUAGE C
-  CXX_VISIBILITY_PRESET hidden
-  VISIBILITY_INLINES_HIDDEN ON)
-install(TARGETS tasktrail-runtime LIBRARY DESTINATION lib)
+# The build that the tests run, which asserts its invariants. It is compiled as
+# one file, in a fraction of the time, so static names must differ between files.
+set(lines "")
+foreach(source ${sources})
+  file(RELATIVE_PATH source "${CMAKE_CURRENT_SOURCE_DIR}" "${source}")
+  string(APPEND lines "#include \"${source}\"\n")
+endforeach()
+set(sources "${CMAKE_CURRENT_BINARY_DIR}/Checked.cpp")
+file(CONFIGURE OUTPUT "${sources}" CONTENT "${lines}")
+tasktrail_add_runtime(tasktrail-runtime-checked)
+target_compile_definitions(tasktrail-runtime-checked PRIVATE TASKTRAIL_CHECKED)
+target_compile_options(tasktrail-runtime-checked PRIVATE -O1)
+set_target_properties(tasktrail-runtime-checked PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/checked")

@@ -44,7 +44,8 @@ llvm_include = f"-isystem {ask_llvm('--includedir')}"
 llvm_link = f"{ask_llvm('--ldflags', '--libs')} -Wl,-rpath,{ask_llvm('--libdir')}"
 include = " ".join([f"-I{source}/test", f"-idirafter{source}/include", *config.extra_includes])
 plugin = f"-fplugin={build}/lib/tasktrail.so -I{build}/include"
-link = f"-L{build}/lib -Wl,-rpath,{build}/lib -ltasktrail"
+# Programs load the build of the runtime that asserts its invariants.
+link = f"-L{build}/lib -Wl,-rpath,{build}/lib/checked -ltasktrail"
 libcxx = " ".join(libcxx_flags(source, config.llvm_major))
 config.substitutions += [
     ("%build_c", f"clang -pthread {include} {plugin} {link}"),

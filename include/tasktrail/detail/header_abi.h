@@ -58,35 +58,9 @@ struct tasktrail_registration {
 #pragma GCC visibility push(default)
 extern "C" {
 
-void __tasktrail_enable() noexcept;
-void __tasktrail_disable() noexcept;
-void __tasktrail_start() noexcept;
-uint64_t __tasktrail_losses() noexcept;
-
-void __tasktrail_open_job(tasktrail_scope *, tasktrail_text Name,
-                          const tasktrail_place *) noexcept;
-void __tasktrail_open_stage(tasktrail_scope *, tasktrail_text Name) noexcept;
-void __tasktrail_open_compile(tasktrail_scope *, tasktrail_text Engine,
-                              tasktrail_text Label,
-                              const tasktrail_place *) noexcept;
-void __tasktrail_close(const tasktrail_scope *) noexcept;
-
-uint64_t __tasktrail_current_job() noexcept;
-/// Returns false, and leaves the figures alone, if the job has none in memory.
-bool __tasktrail_read_job(uint64_t Job, bool OwnOnly,
-                          tasktrail_compile_figures *) noexcept;
-void __tasktrail_read_process(bool OutsideJobsOnly,
-                              tasktrail_compile_figures *) noexcept;
-
-void __tasktrail_count(tasktrail_text Counter, int64_t Amount) noexcept;
-int64_t __tasktrail_read_counter(uint64_t Job, tasktrail_text Counter) noexcept;
-
-void __tasktrail_event(tasktrail_text Kind, tasktrail_text Data) noexcept;
-void __tasktrail_artifact(tasktrail_text Name, tasktrail_text Payload) noexcept;
-
-/// Stores up to Capacity registrations, newest first, and counts them all.
-size_t __tasktrail_where(tasktrail_text Registry, tasktrail_text Key,
-                         tasktrail_registration *, size_t Capacity) noexcept;
+#define TASKTRAIL_FUNCTION(Result, Name, Parameters)                           \
+  Result __tasktrail_##Name Parameters noexcept;
+#include "entry_points.h"
 }
 #pragma GCC visibility pop
 

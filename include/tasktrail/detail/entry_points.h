@@ -1,0 +1,160 @@
+// Every function that the runtime exports: its result, its name after
+// "__tasktrail_", and its parameters. abi.h, header_abi.h and the plugin make
+// their declarations from this table. Programs that are already built call
+// these, so a row never changes or goes.
+//
+// Define a macro for the rows that you want, and include this file.
+
+/// A hook, which instrumented code calls.
+#ifndef TASKTRAIL_HOOK
+#define TASKTRAIL_HOOK(Result, Name, Parameters)
+#endif
+/// A function that tasktrail.h calls.
+#ifndef TASKTRAIL_FUNCTION
+#define TASKTRAIL_FUNCTION(Result, Name, Parameters)
+#endif
+
+/// On entry to main. Does not return in a dry run.
+TASKTRAIL_HOOK(void, main, ())
+
+// Values. A rule's values are copied into a per-thread buffer, then consumed
+// by the one hook that is given the handle. Computing a value may run other
+// hooks, so lists nest. When begin returns 0, no value is computed and the
+// consuming hook is not called. A consumer also accepts 0, for no values.
+
+TASKTRAIL_HOOK(tasktrail_values, values_begin, ())
+TASKTRAIL_HOOK(void, value_text,
+               (tasktrail_role, const char *Text, __SIZE_TYPE__ Size))
+/// Text that ends at a NUL or after Limit bytes, where Limit is not negative.
+/// A null Text is a null value, which differs from an empty one.
+TASKTRAIL_HOOK(void, value_cstr,
+               (tasktrail_role, const char *Text, long long Limit))
+TASKTRAIL_HOOK(void, value_int, (tasktrail_role, long long))
+TASKTRAIL_HOOK(void, value_uint, (tasktrail_role, unsigned long long))
+
+/// Ends the scope, and any that were left open inside it, as by longjmp.
+TASKTRAIL_HOOK(void, leave, (tasktrail_mark))
+
+// Registries. The first caller frame is taken from the hook's return address.
+
+/// Before the add. Opens a scope only for a SiteScoped site. Inside that scope
+/// an add to the same registry is the same add if it has the same key, or if it
+/// is the first and its site is SiteForwarding. Other SiteForwarding adds are
+/// recorded at the outer site.
+TASKTRAIL_HOOK(tasktrail_mark, add, (tasktrail_site *, tasktrail_values))
+TASKTRAIL_HOOK(void, remove, (tasktrail_site *, tasktrail_values))
+/// From here on, the instance is a registry with no past.
+TASKTRAIL_HOOK(void, reset, (tasktrail_site *, tasktrail_values))
+/// Until the scope ends, adds, removes or spawns of the same rule that this
+/// task makes are recorded at this site. The outermost such scope wins, and
+/// passes on its SiteWorker flag.
+TASKTRAIL_HOOK(tasktrail_mark, through, (tasktrail_site *))
+
+// Tasks.
+
+/// Makes a task below the current one. The values are its stage.
+TASKTRAIL_HOOK(tasktrail_token, spawn, (tasktrail_site *, tasktrail_values))
+/// Starts one call of the task's callable. With no task, the time until the
+/// scope ends is unattributed.
+TASKTRAIL_HOOK(tasktrail_mark, enter, (tasktrail_token))
+/// Starts a slice of a task that is not a call of its callable.
+TASKTRAIL_HOOK(tasktrail_mark, resume, (tasktrail_token))
+TASKTRAIL_HOOK(tasktrail_token, current, ())
+/// Spawns and enters a job. The values are its name.
+TASKTRAIL_HOOK(tasktrail_mark, job, (tasktrail_site *, tasktrail_values))
+
+/// Spawns a task that is known by an address, in a table of bounded size.
+TASKTRAIL_HOOK(void, spawn_object,
+               (tasktrail_site *, tasktrail_values, const void *Object))
+/// Enters the object's latest task. Opens nothing if it has none.
+TASKTRAIL_HOOK(tasktrail_mark, enter_object, (const void *Object))
+/// The object's latest task, or no task.
+TASKTRAIL_HOOK(tasktrail_token, object_task, (const void *Object))
+TASKTRAIL_HOOK(void, forget_object, (const void *Object))
+
+/// Spawns a task for a C callback, and returns what to pass in its place. The
+/// callback has at most five integer or pointer parameters, of which number
+/// DataIndex receives Data, and returns nothing, an integer or a pointer. The
+/// result may be called any number of times, or never, and owns nothing.
+TASKTRAIL_HOOK(tasktrail_callback, spawn_callback,
+               (tasktrail_site *, tasktrail_values, void *Function, void *Data,
+                unsigned DataIndex))
+
+// Coroutines. Each keeps a token, which is refreshed from
+// __tasktrail_current before each suspension.
+
+/// The body starts, as part of the slice that called it.
+TASKTRAIL_HOOK(void, coro_begin, ())
+TASKTRAIL_HOOK(void, coro_resume, (tasktrail_token))
+/// Like resume, but starts no slice if the task is already the current one.
+TASKTRAIL_HOOK(void, coro_destroy, (tasktrail_token))
+/// Undoes the latest of the three above, with any scope of the public header
+/// that was opened since. Harmless if recording began after that hook.
+TASKTRAIL_HOOK(void, coro_leave, ())
+/// The body of a SiteCoroutine job is over: closes the current job.
+TASKTRAIL_HOOK(void, coro_end_job, ())
+
+// Fibers. The scopes open on a stack are put away while another stack runs.
+
+/// How many bytes __tasktrail_switch_out needs, aligned to 16; 0 to skip it.
+TASKTRAIL_HOOK(__SIZE_TYPE__, switch_size, ())
+/// Saves and ends this thread's scopes. If Target has an object task that has
+/// not run yet, then enters it, for the fiber that is about to start.
+TASKTRAIL_HOOK(void, switch_out, (void *Saved, const void *Target))
+/// Ends whatever the last stack left open, and reopens the saved scopes, with
+/// their marks. The thread may be another one.
+TASKTRAIL_HOOK(void, switch_in, (const void *Saved))
+
+// Compiles. The engine is the site's rule.
+
+/// The values are the label. Opens nothing inside another compile of the task.
+TASKTRAIL_HOOK(tasktrail_mark, compile, (tasktrail_site *, tasktrail_values))
+/// Time in this scope that the thread spends blocked, while another thread is
+/// compiling with the same engine, is the task's compile wait.
+TASKTRAIL_HOOK(tasktrail_mark, compile_wait, (tasktrail_site *))
+
+/// A site for code that the plugin did not rewrite: adapters and the public
+/// header. Equal arguments give the same site. Kind and Flags are a SiteKind
+/// and SiteFlags. Null when nothing is being recorded.
+TASKTRAIL_HOOK(tasktrail_site *, site_at,
+               (unsigned Kind, unsigned Flags, const char *Rule,
+                const char *File, unsigned Line, const char *Function))
+
+// The public header.
+
+TASKTRAIL_FUNCTION(void, enable, ())
+TASKTRAIL_FUNCTION(void, disable, ())
+TASKTRAIL_FUNCTION(void, start, ())
+TASKTRAIL_FUNCTION(uint64_t, losses, ())
+
+TASKTRAIL_FUNCTION(void, open_job,
+                   (tasktrail_scope *, tasktrail_text Name,
+                    const tasktrail_place *))
+TASKTRAIL_FUNCTION(void, open_stage, (tasktrail_scope *, tasktrail_text Name))
+TASKTRAIL_FUNCTION(void, open_compile,
+                   (tasktrail_scope *, tasktrail_text Engine,
+                    tasktrail_text Label, const tasktrail_place *))
+TASKTRAIL_FUNCTION(void, close, (const tasktrail_scope *))
+
+TASKTRAIL_FUNCTION(uint64_t, current_job, ())
+/// Returns false, and leaves the figures alone, if the job has none in memory.
+TASKTRAIL_FUNCTION(bool, read_job,
+                   (uint64_t Job, bool OwnOnly, tasktrail_compile_figures *))
+TASKTRAIL_FUNCTION(void, read_process,
+                   (bool OutsideJobsOnly, tasktrail_compile_figures *))
+
+TASKTRAIL_FUNCTION(void, count, (tasktrail_text Counter, int64_t Amount))
+TASKTRAIL_FUNCTION(int64_t, read_counter,
+                   (uint64_t Job, tasktrail_text Counter))
+
+TASKTRAIL_FUNCTION(void, event, (tasktrail_text Kind, tasktrail_text Data))
+TASKTRAIL_FUNCTION(void, artifact,
+                   (tasktrail_text Name, tasktrail_text Payload))
+
+/// Stores up to Capacity registrations, newest first, and counts them all.
+TASKTRAIL_FUNCTION(size_t, where,
+                   (tasktrail_text Registry, tasktrail_text Key,
+                    tasktrail_registration *, size_t Capacity))
+
+#undef TASKTRAIL_HOOK
+#undef TASKTRAIL_FUNCTION

@@ -1,0 +1,41 @@
+// Switches recording on and off, and ends a dry run.
+
+#include "core/LaneGuard.h"
+#include "core/Lifecycle.h"
+#include "tasktrail/detail/header_abi.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+using namespace tasktrail::rt;
+
+unsigned char __tasktrail_on = 1;
+
+void __tasktrail_main() noexcept {
+  {
+    LaneGuard Entered;
+    if (!Process.Given.DryRun)
+      return;
+    if (Entered)
+      startRun();
+  }
+  finishProcess();
+  // Static destructors may count on main having run, so they are skipped too.
+  fflush(nullptr);
+  _exit(0);
+}
+
+void __tasktrail_enable() noexcept {
+  if (ThisThread.Busy)
+    return;
+  BusyGuard Busy;
+  enableProcess();
+}
+
+// __tasktrail_on stays set, so that hooks go on being called in pairs.
+void __tasktrail_disable() noexcept { Process.Paused = true; }
+
+void __tasktrail_start() noexcept {
+  if (LaneGuard Entered; Entered)
+    startRun();
+}

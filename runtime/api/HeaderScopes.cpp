@@ -1,0 +1,108 @@
+// The scopes of the public header: Job, Stage and CompileScope.
+//
+// Unlike a hook's scope, such an object may be held across co_await, or be
+// destroyed out of order or on another thread. So it finds its scope by a
+// serial number, and copes if the scope is buried or gone.
+
+#include "compiles/Compiles.h"
+#include "core/LaneGuard.h"
+#include "tasks/Jobs.h"
+#include "tasks/Slices.h"
+#include "tasks/Tasks.h"
+#include "tasktrail/detail/header_abi.h"
+
+namespace tasktrail::rt {
+
+static Text textOf(tasktrail_text Given) {
+  return Text::of(Given.data, Given.size);
+}
+
+static Site *siteOf(SiteKind Kind, const Text &RuleName,
+                    const tasktrail_place &Place) {
+  if (isPaused())
+    return nullptr;
+  return siteAt(Kind, 0, RuleName, Place.file, Place.line, Place.function);
+}
+
+static void attach(Lane &L, Scope *Open, tasktrail_scope &Object) {
+  if (!Open)
+    return;
+  Open->Flags |= ScopeOfHeader;
+  Open->Serial = uint64_t(L.Number) << 40 | ++L.LastSerial;
+  Object.serial = Open->Serial;
+  Object.lane = &L;
+  Object.inside = Open->Task;
+  Object.outside = Open->below().Task;
+}
+
+static Scope *findOwnScope(Lane &L, const tasktrail_scope &Object) {
+  for (Scope *Open = L.Top; Open != L.Bottom; --Open)
+    if (Open->Flags & ScopeOfHeader && Open->Serial == Object.serial)
+      return Open;
+  return nullptr;
+}
+
+/// After a suspension, the scope's token lives on in the coroutine's state.
+static bool livesInCoroutine(Lane &L, const tasktrail_scope &Object) {
+  Token Current = L.Top->Task;
+  Token Inside = Object.inside;
+  return L.Top->Flags & ScopeOfCoroutine && Current.isSameTask(Inside) &&
+         (Object.job || Current.scopedStage() == Inside.scopedStage());
+}
+
+} // namespace tasktrail::rt
+
+using namespace tasktrail;
+using namespace tasktrail::rt;
+
+void __tasktrail_open_job(tasktrail_scope *Object, tasktrail_text Name,
+                          const tasktrail_place *Place) noexcept {
+  LaneGuard L;
+  Site *Origin =
+      L ? siteOf(SiteKind::Job, Text::ofCString("tasktrail::Job"), *Place)
+        : nullptr;
+  Scope *Open = Origin ? enterJob(*L, *Origin, textOf(Name), 0) : nullptr;
+  if (!Open)
+    return;
+  attach(*L, Open, *Object);
+  Object->job = Open->Task.job();
+}
+
+void __tasktrail_open_stage(tasktrail_scope *Object,
+                            tasktrail_text Name) noexcept {
+  LaneGuard L;
+  Scope *Open =
+      L && Name.size ? pushInnerScope(*L, ScopeKind::Plain, 0) : nullptr;
+  if (!Open)
+    return;
+  Open->Task = Open->Task.withScopedStage(stageNamed(textOf(Name)));
+  attach(*L, Open, *Object);
+}
+
+void __tasktrail_open_compile(tasktrail_scope *Object, tasktrail_text Engine,
+                              tasktrail_text Label,
+                              const tasktrail_place *Place) noexcept {
+  LaneGuard L;
+  if (!L)
+    return;
+  if (Site *Origin = siteOf(SiteKind::Compile, textOf(Engine), *Place))
+    attach(*L, beginCompile(*L, *Origin, textOf(Label)), *Object);
+}
+
+void __tasktrail_close(const tasktrail_scope *Object) noexcept {
+  LaneGuard L;
+  if (!L)
+    return;
+  if (Scope *Open = findOwnScope(*L, *Object)) {
+    Open->Flags |= ScopeOrphaned;
+    popTo(*L, L->depth() + 1);
+  } else if (livesInCoroutine(*L, *Object)) {
+    replaceTask(*L, Object->outside);
+  }
+  if (!Object->job || !isJobOpen(Object->job))
+    return;
+  closeJob(Object->job);
+  // The scope may still be open on the thread that made the job.
+  if (Object->lane != &*L)
+    static_cast<Lane *>(Object->lane)->Pass = Lane::Summoned;
+}

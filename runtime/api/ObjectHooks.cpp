@@ -1,0 +1,58 @@
+// The hooks for tasks that are known by an address: objects and C callbacks.
+
+#include "base/Loss.h"
+#include "core/LaneGuard.h"
+#include "tasks/Callbacks.h"
+#include "tasks/Objects.h"
+#include "tasks/Slices.h"
+#include "tasks/Tasks.h"
+
+using namespace tasktrail::rt;
+
+void __tasktrail_spawn_object(tasktrail_site *Handle, tasktrail_values Stage,
+                              const void *Object) noexcept {
+  LaneGuard L;
+  if (!L)
+    return;
+  Token Task = spawnTask(*L, Handle, Stage);
+  // Without a task, the address must not keep an earlier object's.
+  if (!Task.stage())
+    forgetObject(keyOf(Object));
+  else if (storeObject(keyOf(Object), Task, RunCount::Never) != Stored::Yes)
+    countLoss(Loss::TooManyObjects);
+}
+
+tasktrail_mark __tasktrail_enter_object(const void *Object) noexcept {
+  LaneGuard L;
+  Token Task = L ? runObject(keyOf(Object)) : Token();
+  return Task.stage() ? L->markOf(pushSlice(*L, Task, SliceStart::Call, 0)) : 0;
+}
+
+tasktrail_token __tasktrail_object_task(const void *Object) noexcept {
+  LaneGuard Entered;
+  return Entered ? findObject(keyOf(Object)).Task : Token();
+}
+
+void __tasktrail_forget_object(const void *Object) noexcept {
+  if (LaneGuard Entered; Entered)
+    forgetObject(keyOf(Object));
+}
+
+tasktrail_callback __tasktrail_spawn_callback(tasktrail_site *Handle,
+                                              tasktrail_values Stage,
+                                              void *Function, void *Data,
+                                              unsigned DataIndex) noexcept {
+  LaneGuard L;
+  if (!L)
+    return {Function, Data};
+  if (!Function || DataIndex >= MaxCallbackArguments) {
+    L->Values.take(Stage);
+    return {Function, Data};
+  }
+  Token Task = spawnTask(*L, Handle, Stage);
+  if (!Task.stage())
+    return {Function, Data};
+  return wrapCallback(Function, reinterpret_cast<uintptr_t>(Data), DataIndex,
+                      resolveSite(Handle)->Flags & tasktrail::SiteKeepsData,
+                      Task);
+}

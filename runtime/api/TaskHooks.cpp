@@ -1,0 +1,73 @@
+// The hooks that spawn, enter and leave tasks. In the steady state they take
+// no lock, allocate nothing and make no system call.
+
+#include "core/LaneGuard.h"
+#include "tasks/Slices.h"
+#include "tasks/Tasks.h"
+
+using namespace tasktrail::rt;
+
+[[gnu::noinline]] static tasktrail_token spawn(tasktrail_site *Handle,
+                                               tasktrail_values Stage) {
+  LaneGuard L;
+  return L ? spawnTask(*L, Handle, Stage) : Token();
+}
+
+tasktrail_token __tasktrail_spawn(tasktrail_site *Handle,
+                                  tasktrail_values Stage) noexcept {
+  Token Task;
+  if (!Stage &&
+      tryQuickly([&](Lane &L) { return trySpawn(L, knownSite(Handle), Task); }))
+    return Task;
+  return spawn(Handle, Stage);
+}
+
+[[gnu::noinline]] static tasktrail_mark enter(Token Task) {
+  LaneGuard L;
+  if (!L)
+    return 0;
+  return L->markOf(Task.stage() ? pushSlice(*L, Task, SliceStart::Call, 0)
+                                : pushResumption(*L, Task, 0));
+}
+
+tasktrail_mark __tasktrail_enter(tasktrail_token Task) noexcept {
+  tasktrail_mark Mark = 0;
+  if (tryQuickly([&](Lane &L) {
+        Mark = L.depth() + 1;
+        return tryPushSlice(L, Task, SliceStart::Call, 0);
+      }))
+    return Mark;
+  return enter(Task);
+}
+
+tasktrail_mark __tasktrail_resume(tasktrail_token Task) noexcept {
+  LaneGuard L;
+  return L ? L->markOf(pushResumption(*L, Task, 0)) : 0;
+}
+
+[[gnu::noinline]] static void leave(tasktrail_mark Mark) {
+  if (LaneGuard L; L && Mark)
+    popTo(*L, Mark);
+}
+
+void __tasktrail_leave(tasktrail_mark Mark) noexcept {
+  if (!tryQuickly([&](Lane &L) {
+        return Mark && L.depth() == Mark && tryPopSlice(L, 0);
+      }))
+    leave(Mark);
+}
+
+tasktrail_token __tasktrail_current() noexcept {
+  LaneGuard L;
+  return L ? L->Top->Task : Token();
+}
+
+tasktrail_mark __tasktrail_job(tasktrail_site *Handle,
+                               tasktrail_values Values) noexcept {
+  LaneGuard L;
+  if (!L)
+    return 0;
+  const Text &Name = L->Values.take(Values).Joined;
+  Site *Origin = siteToRecord(Handle);
+  return Origin ? L->markOf(enterJob(*L, *Origin, Name, 0)) : 0;
+}

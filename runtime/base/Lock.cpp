@@ -1,0 +1,32 @@
+// The mutex lies in the gate's page, so a forked child finds it free.
+
+#include "base/Lock.h"
+#include "base/Assert.h"
+#include "base/Gate.h"
+#include "base/System.h"
+#include <time.h>
+
+namespace tasktrail::rt {
+
+void Lock::acquire() {
+  TASKTRAIL_ASSERT(ThisThread.Busy);
+  if (!ThisThread.LockDepth++)
+    pthread_mutex_lock(&Gate.Mutex);
+}
+
+void Lock::release() {
+  TASKTRAIL_ASSERT(ThisThread.LockDepth);
+  if (!--ThisThread.LockDepth)
+    pthread_mutex_unlock(&Gate.Mutex);
+}
+
+void SpinLock::backOff() {
+  for (int Try = 0; Try != 1000; ++Try)
+    if (!Word.load(std::memory_order_relaxed))
+      return;
+  // Sleeping, unlike yielding, lets a holder of lower priority run.
+  timespec Moment = {0, 1000};
+  sys(SYS_nanosleep, &Moment, nullptr);
+}
+
+} // namespace tasktrail::rt

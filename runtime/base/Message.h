@@ -1,0 +1,22 @@
+// The runtime's lines on stderr.
+
+#ifndef TASKTRAIL_RUNTIME_BASE_MESSAGE_H
+#define TASKTRAIL_RUNTIME_BASE_MESSAGE_H
+
+namespace tasktrail::rt {
+
+/// Notes which file stderr is, before the program can reuse the descriptor.
+void rememberStderr();
+
+/// Prints one line, unless descriptor 2 is no longer that file.
+[[gnu::cold, gnu::format(printf, 1, 2)]] void warn(const char *Format, ...);
+
+/// Prints one line wherever the program's own last words are about to go.
+[[gnu::cold, gnu::format(printf, 1, 2)]] void alert(const char *Format, ...);
+
+/// The text for a negated error number.
+const char *describeError(long Error);
+
+} // namespace tasktrail::rt
+
+#endif

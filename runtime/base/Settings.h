@@ -1,0 +1,41 @@
+// What the process was asked to record, and which fork of the program it is.
+
+#ifndef TASKTRAIL_RUNTIME_BASE_SETTINGS_H
+#define TASKTRAIL_RUNTIME_BASE_SETTINGS_H
+
+#include "base/Text.h"
+#include "internal/options.h"
+#include <atomic>
+
+#pragma GCC visibility push(hidden)
+namespace tasktrail::rt {
+
+struct ProcessState {
+  /// Whether there is a log, or will be once a run starts.
+  bool Logging = false;
+  bool Profiling = false;
+  /// Whether every task is logged, and not only jobs and profiled tasks.
+  bool Tracing = false;
+  /// Between tasktrail::disable() and enable().
+  std::atomic<bool> Paused = false;
+  /// One more in each forked child.
+  uint32_t Generation = 1;
+  /// One more in each forked child that starts a log of its own.
+  uint32_t LogGeneration = 1;
+  int32_t Rank = -1;
+  /// When this process began to record.
+  uint64_t OriginTicks = 0;
+  Options Given;
+  /// TASKTRAIL_OPTIONS, as it was set.
+  Text GivenText;
+};
+extern ProcessState Process;
+
+inline bool isPaused() {
+  return Process.Paused.load(std::memory_order_relaxed);
+}
+
+} // namespace tasktrail::rt
+#pragma GCC visibility pop
+
+#endif

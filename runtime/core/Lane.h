@@ -1,0 +1,128 @@
+// Everything that one thread at a time owns: its scopes, its part of the log
+// and its share of the stage totals.
+//
+// A thread that ends leaves its lane, with the room in its chunk, to the next,
+// so short-lived threads cost neither memory nor log. Lanes are never unmapped.
+
+#ifndef TASKTRAIL_RUNTIME_CORE_LANE_H
+#define TASKTRAIL_RUNTIME_CORE_LANE_H
+
+#include "base/Clock.h"
+#include "core/Scope.h"
+#include "core/Values.h"
+#include "unwind/Unwind.h"
+
+namespace tasktrail::rt {
+
+using format::StageTotals;
+
+struct CounterName;
+
+/// A lane's recent Count records. Counting again adds to one in place, so a
+/// count in a loop does not grow the log.
+struct CountCache {
+  struct Entry {
+    const CounterName *Name = nullptr;
+    uint64_t Task = 0;
+    uint64_t Job = 0;
+    /// Of the stream, when the record was written.
+    uint32_t Epoch = 0;
+    uint8_t *Amount = nullptr;
+  };
+  static constexpr size_t Ways = 4;
+  Entry Sets[8][Ways];
+};
+
+/// The source of a thread's sampling signals.
+struct SamplerState {
+  /// 0 for none, a perf event's page, or twice a timer's id plus one.
+  std::atomic<uintptr_t> Source = 0;
+  /// CPU time that has gone by in ticks since the last profiled slice.
+  uint64_t IdleNs = 0;
+};
+
+struct Lane {
+  /// Matches no gate, and asks the lane's thread to look for orphaned scopes.
+  static constexpr uint32_t Summoned = UINT32_MAX;
+
+  /// What the gate must show for a hook to take the fast way in.
+  std::atomic<uint32_t> Pass = Summoned;
+  uint32_t Generation = 0;
+
+  Scope *Top = nullptr;
+  /// The scope at depth 0, a slice of no task that never ends.
+  Scope *Bottom = nullptr;
+  Scope *Ceiling = nullptr;
+  uint64_t LastTicks = 0;
+  uint64_t NextTask = 0;
+  uint64_t EndOfTasks = 0;
+  Stream Records{format::ChunkKind::Lane};
+
+  /// Takes the ends of logged slices once Records has stopped, so that they do
+  /// not seem to be running still.
+  Stream Closing{format::ChunkKind::Lane, /*Essential=*/true};
+  uint32_t Number = 0;
+  uint32_t TaskBlockSize = 0;
+  /// Coroutines' scopes that there was no memory for.
+  uint32_t MissingScopes = 0;
+  uint64_t LastSerial = 0;
+  Usage LastUsage = {};
+  Buffer ScopeMemory;
+  /// What open scopes need until they end: a label, or the hashes of keys.
+  Buffer ScopeData;
+  SamplerState Sampler;
+  CountCache Counts;
+  Lane *NextIdle TASKTRAIL_GUARDED = nullptr;
+  Lane *NextOfAll = nullptr;
+
+  // The arrays rely on the lane's pages being zero, and are touched as used.
+  StageTotals *Shares[format::MaxStages];
+  /// Takes the totals that have no place in a log.
+  StageTotals Discarded;
+  WalkState Walks;
+  ValueStack Values;
+
+  /// The clock, which on one lane never goes back.
+  uint64_t now(uint64_t Ticks = readTicks()) {
+    return LastTicks = std::max(LastTicks, Ticks);
+  }
+
+  tasktrail_mark depth() const {
+    return static_cast<tasktrail_mark>(Top - Bottom);
+  }
+
+  tasktrail_mark markOf(const Scope *Open) const {
+    return Open ? static_cast<tasktrail_mark>(Open - Bottom) : 0;
+  }
+
+  /// Returns the new top scope, unset, or null. Other scopes may move.
+  Scope *push() {
+    if (TASKTRAIL_UNLIKELY(Top == Ceiling) && !growScopes())
+      return nullptr;
+    return ++Top;
+  }
+
+  StageTotals &share(uint32_t Stage) {
+    StageTotals *Share = Shares[Stage];
+    return TASKTRAIL_LIKELY(Share) ? *Share : openShare(Stage);
+  }
+
+  /// Whether Records has room. If not, the record is counted as dropped.
+  bool reserve(size_t Size) {
+    if (TASKTRAIL_LIKELY(Records.reserve(Size)))
+      return true;
+    dropRecord();
+    return false;
+  }
+
+  [[gnu::cold]] bool growScopes();
+  [[gnu::cold]] void takeTaskBlock();
+  [[gnu::cold]] void dropRecord();
+  /// Starts a share, in place of any that the stage has.
+  [[gnu::cold]] StageTotals &openShare(uint32_t Stage);
+  void sealShare(uint32_t Stage);
+};
+
+} // namespace tasktrail::rt
+
+#endif

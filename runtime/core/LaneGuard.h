@@ -1,0 +1,71 @@
+// The way into the runtime, which every hook takes.
+
+#ifndef TASKTRAIL_RUNTIME_CORE_LANEGUARD_H
+#define TASKTRAIL_RUNTIME_CORE_LANEGUARD_H
+
+#include "base/Gate.h"
+#include "core/Lane.h"
+#include "log/Log.h"
+
+namespace tasktrail::rt {
+
+/// Whether the thread can use its lane without the slow way in.
+inline bool isReady(const Lane *L) {
+  return L && !ThisThread.Busy &&
+         L->Pass.load(std::memory_order_relaxed) ==
+             Gate.OpenFor.load(std::memory_order_acquire);
+}
+
+/// The hooks that every task takes first try their common case, in code that
+/// calls nothing and so saves no registers. Attempt gets the lane, and returns
+/// false, having changed nothing, if it needs the general way.
+template <class Function>
+[[gnu::always_inline]] inline bool tryQuickly(Function Attempt) {
+  Lane *L = ThisThread.Current;
+  if (TASKTRAIL_UNLIKELY(!isReady(L) || !TicksAreCycles || isPaused()))
+    return false;
+  setBusy(true);
+  bool Done = Attempt(*L);
+  setBusy(false);
+  return TASKTRAIL_LIKELY(Done);
+}
+
+/// The thread's lane, for as long as this lives. There is none if nothing is
+/// being recorded, or if the thread is in a hook already.
+class LaneGuard {
+public:
+  LaneGuard() : L(ThisThread.Current) {
+    if (TASKTRAIL_LIKELY(isReady(L)))
+      setBusy(true);
+    else
+      L = enterSlowly();
+  }
+  LaneGuard(const LaneGuard &) = delete;
+  ~LaneGuard() {
+    if (TASKTRAIL_UNLIKELY(!L))
+      return;
+    if (TASKTRAIL_UNLIKELY(ThisThread.LockDepth))
+      Lock::release();
+    TASKTRAIL_ASSERT(ThisThread.Busy && !ThisThread.LockDepth);
+    setBusy(false);
+  }
+
+  explicit operator bool() const { return L; }
+  Lane *operator->() const { return L; }
+  Lane &operator*() const { return *L; }
+
+private:
+  [[gnu::cold]] static Lane *enterSlowly();
+
+  Lane *L;
+};
+
+/// In a hook, starts the run if the log is still buffered.
+inline void startRunIfBuffered() {
+  if (TASKTRAIL_UNLIKELY(ThisThread.LockDepth))
+    startRun();
+}
+
+} // namespace tasktrail::rt
+
+#endif

@@ -1,0 +1,113 @@
+// In a forked child only the forking thread's lane lives on. The others stay
+// mapped, but are in no list.
+
+#include "core/LanePool.h"
+#include "base/Gate.h"
+#include "base/Listeners.h"
+#include "core/Stages.h"
+#include <unistd.h>
+
+namespace tasktrail::rt {
+
+static Lane *IdleLanes TASKTRAIL_GUARDED;
+static std::atomic<Lane *> AllLanes;
+static uint32_t LaneCount TASKTRAIL_GUARDED;
+static uint64_t ThreadCount TASKTRAIL_GUARDED;
+
+Lane *firstLane() { return AllLanes; }
+
+static void sealLane(Lane &L) {
+  L.Records.seal();
+  L.Closing.seal();
+  for (uint32_t Stage = 0, End = stageCount(); Stage != End; ++Stage)
+    L.sealShare(Stage);
+}
+
+/// Seals the chunks of this thread, and of threads that have ended.
+static void sealIdleLanes() TASKTRAIL_NEEDS_LOCK {
+  for (Lane *L = IdleLanes; L; L = L->NextIdle)
+    sealLane(*L);
+  if (Lane *L = ThisThread.Current; L && L->Generation == Process.Generation)
+    sealLane(*L);
+}
+TASKTRAIL_LISTEN(Exiting, sealIdleLanes);
+
+void releaseLane(Lane &L) {
+  TASKTRAIL_ASSERT(&L == ThisThread.Current && !L.depth());
+  L.Pass = Lane::Summoned;
+  L.Walks.Readable = {};
+  L.MissingScopes = 0;
+  ThisThread.Current = nullptr;
+  Lock Guard;
+  L.NextIdle = IdleLanes;
+  IdleLanes = &L;
+}
+
+static void forgetParentLanes() TASKTRAIL_NEEDS_LOCK {
+  IdleLanes = nullptr;
+  AllLanes = nullptr;
+}
+TASKTRAIL_LISTEN(Forked, forgetParentLanes);
+
+static void enlist(Lane &L) TASKTRAIL_NEEDS_LOCK {
+  L.Generation = Process.Generation;
+  L.Number = LaneCount++;
+  L.NextOfAll = AllLanes;
+  AllLanes = &L;
+}
+
+static Lane *makeLane() TASKTRAIL_NEEDS_LOCK {
+  void *Memory = mapPages(sizeof(Lane));
+  if (!Memory)
+    return nullptr;
+  auto *L = new (Memory) Lane;
+  if (!L->growScopes()) {
+    unmapPages(Memory, sizeof(Lane));
+    return nullptr;
+  }
+  L->Bottom->Flags = ScopeSlice | ScopeUncounted;
+  enlist(*L);
+  return L;
+}
+
+/// The forking thread stays in its tasks, but its open slices and compiles are
+/// charged in the parent alone.
+static void adoptInChild(Lane &L) TASKTRAIL_NEEDS_LOCK {
+  L.Records.forget();
+  L.Closing.forget();
+  L.Counts = {};
+  L.NextTask = L.EndOfTasks = 0;
+  L.Sampler.Source = 0;
+  for (uint32_t Stage = 0, End = stageCount(); Stage != End; ++Stage)
+    L.Shares[Stage] = nullptr;
+  for (Scope *Open = L.Top; Open != L.Bottom; --Open) {
+    Open->Flags &= ~(ScopeLogged | ScopeMetered);
+    if (Open->Flags & ScopeSlice)
+      Open->Flags |= ScopeUncounted;
+    else if (Open->is(ScopeKind::Compile) || Open->is(ScopeKind::Wait))
+      Open->Kind = ScopeKind::Cut;
+  }
+  enlist(L);
+}
+
+Lane *acquireLane() {
+  Lane *L = ThisThread.Current;
+  if (L && L->Generation == Process.Generation)
+    return L;
+  {
+    Lock Guard;
+    if (L)
+      adoptInChild(*L);
+    else if ((L = IdleLanes))
+      IdleLanes = L->NextIdle;
+    else if (!(L = makeLane()))
+      return nullptr;
+    pid_t Thread = gettid();
+    L->Records.handOver(L->Number, Thread, ++ThreadCount);
+    L->Closing.handOver(L->Number, Thread, ThreadCount);
+  }
+  ThisThread.Current = L;
+  return L;
+}
+
+} // namespace tasktrail::rt

@@ -1,0 +1,20 @@
+// Makes lanes, and hands them from thread to thread.
+
+#ifndef TASKTRAIL_RUNTIME_CORE_LANEPOOL_H
+#define TASKTRAIL_RUNTIME_CORE_LANEPOOL_H
+
+#include "core/Lane.h"
+
+namespace tasktrail::rt {
+
+/// Gives the thread a lane that is fit for this process. May return null.
+Lane *acquireLane();
+/// Leaves the thread's lane, which has no open scope, to a later thread.
+void releaseLane(Lane &L);
+
+/// The start of a list, through NextOfAll, that only grows at its start.
+Lane *firstLane();
+
+} // namespace tasktrail::rt
+
+#endif

@@ -1,0 +1,39 @@
+// Joins the parts of a value, cutting it at the longest text that a log keeps.
+
+#include "core/Values.h"
+#include "base/Loss.h"
+
+namespace tasktrail::rt {
+
+const ValueList ValueStack::None;
+
+const ValueList &ValueStack::overwritten() {
+  countLoss(Loss::HooksSkipped);
+  return None;
+}
+
+static void append(Text &Joined, char *Bytes, const char *Data, size_t Size) {
+  size_t Kept = std::min(Size, format::MaxTextSize - Joined.Size);
+  copyBytes(Bytes + Joined.Size, Data, Kept);
+  Joined.Data = Bytes;
+  Joined.Size += Kept;
+  Joined.TailSize += Size - Kept;
+  Joined.TailHash = hashMore(Joined.TailHash, Data + Kept, Size - Kept);
+}
+
+void ValueStack::add(tasktrail_role Role, const char *Data, size_t Size) {
+  ValueList &List = top();
+  if (Role == tasktrail_role_instance) {
+    List.Instance = mixHash(List.Instance, Text::of(Data, Size).hash());
+  } else if (Role == tasktrail_role_alias) {
+    List.Aliases.appendText(Text::of(Data, Size));
+  } else {
+    char *Room = Bytes[Depth % Capacity];
+    if (List.Parts++)
+      append(List.Joined, Room, ".", 1);
+    if (Data)
+      append(List.Joined, Room, Data, Size);
+  }
+}
+
+} // namespace tasktrail::rt

@@ -1,0 +1,90 @@
+// The values that a rule computes for a hook: a key, a name, a stage or a
+// label.
+
+#ifndef TASKTRAIL_RUNTIME_CORE_VALUES_H
+#define TASKTRAIL_RUNTIME_CORE_VALUES_H
+
+#include "base/Memory.h"
+#include "base/System.h"
+#include "tasktrail/detail/abi.h"
+
+namespace tasktrail::rt {
+
+struct ValueList {
+  tasktrail_values Handle = 0;
+  uint32_t Parts = 0;
+  /// The parts, joined. Null if there are none, or if all are null.
+  Text Joined;
+  /// 0 for none.
+  uint64_t Instance = 0;
+  Buffer Aliases;
+
+  /// Calls Visit with each key that an add of these values makes.
+  template <class Visitor> void forEachKey(Visitor Visit) const {
+    size_t Offset = 0;
+    for (bool First = Parts || !Aliases.Size; First || Offset != Aliases.Size;
+         First = false)
+      Visit(First ? Joined : Aliases.textAt(Offset));
+  }
+};
+
+/// A stack of lists, as computing a value may run other hooks. An exception can
+/// abandon a list unseen, so the stack is a ring that overwrites its bottom.
+class ValueStack {
+public:
+  tasktrail_values begin() {
+    // 0 is no handle.
+    if (TASKTRAIL_UNLIKELY(!++Depth))
+      ++Depth;
+    ValueList &List = top();
+    List.Handle = Depth;
+    List.Parts = 0;
+    List.Joined = {};
+    List.Instance = 0;
+    List.Aliases.Size = 0;
+    return Depth;
+  }
+
+  /// An alias may need memory, so the thread must be Busy to add one.
+  void add(tasktrail_role Role, const char *Data, size_t Size);
+
+  /// add, for the usual value: one short part. Returns false for any other.
+  bool tryAdd(tasktrail_role Role, const char *Data, size_t Size) {
+    ValueList &List = top();
+    if (Role != tasktrail_role_part || List.Parts || !Data ||
+        Size > format::MaxTextSize)
+      return false;
+    char *Room = Bytes[Depth % Capacity];
+    List.Parts = 1;
+    List.Joined.Data = Room;
+    List.Joined.Size = Size;
+    copyBytes(Room, Data, Size);
+    return true;
+  }
+
+  ValueList &top() { return Lists[Depth % Capacity]; }
+
+  /// Pops the list, which stays readable until the hook returns.
+  const ValueList &take(tasktrail_values Handle) {
+    if (!Handle)
+      return None;
+    const ValueList &List = Lists[Handle % Capacity];
+    Depth = Handle - 1;
+    return TASKTRAIL_LIKELY(List.Handle == Handle) ? List : overwritten();
+  }
+
+private:
+  static constexpr uint32_t Capacity = 16;
+  static const ValueList None;
+
+  [[gnu::cold]] static const ValueList &overwritten();
+
+  tasktrail_values Depth = 0;
+  ValueList Lists[Capacity];
+  /// Not initialized, so that its pages are touched only as they are used.
+  char Bytes[Capacity][format::MaxTextSize];
+};
+
+} // namespace tasktrail::rt
+
+#endif

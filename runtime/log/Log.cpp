@@ -1,0 +1,368 @@
+// Lays chunks out in segments, each of which stands for a range of the file.
+//
+// Every log begins buffered: its segments are anonymous memory. Starting the
+// run writes them out in one call and maps the file over the same addresses, so
+// that no pointer into a chunk changes. Nothing may write in between, which is
+// why hooks hold the Lock for as long as the log is buffered.
+
+#include "log/Log.h"
+#include "base/Assert.h"
+#include "base/Clock.h"
+#include "base/Gate.h"
+#include "base/Listeners.h"
+#include "base/Loss.h"
+#include "base/Memory.h"
+#include "internal/checksum.h"
+#include "log/Handover.h"
+#include "log/LogFile.h"
+#include "log/Numbers.h"
+#include <sys/mman.h>
+#include <unistd.h>
+#include <utility>
+
+namespace tasktrail::rt {
+
+using namespace format;
+
+namespace {
+
+enum class LogState : uint8_t {
+  None,
+  /// A forked child that has no record yet.
+  Unopened,
+  Buffered,
+  Open,
+  /// No more chunks. Those that exist stay writable, some only in memory.
+  Failed,
+};
+
+struct Segment {
+  char *Memory;
+  uint64_t Offset;
+  uint64_t Size;
+
+  uint64_t end() const { return Offset + Size; }
+};
+
+constexpr uint64_t FirstSegmentSize = 1 << 20;
+/// Each segment doubles the total, so this covers any max_size.
+constexpr unsigned MaxSegments = 40;
+/// Disk space that ordinary chunks leave to essential ones.
+constexpr uint64_t DiskHeadroom = 32 << 10;
+constexpr uint64_t LargestFileStep = 8 << 20;
+/// Smaller chunks are not worth a system call to fault in or to let go.
+constexpr uint32_t LargeChunk = 16 << 10;
+
+} // namespace
+
+static std::atomic<LogState> State;
+static LogFile File TASKTRAIL_GUARDED;
+static Segment Segments[MaxSegments] TASKTRAIL_GUARDED;
+static unsigned SegmentCount TASKTRAIL_GUARDED;
+static FileHeader *Header TASKTRAIL_GUARDED;
+/// Where the chunks that hold more than the process's description begin.
+static uint64_t FirstRecord TASKTRAIL_GUARDED;
+static std::atomic<uint64_t> RunStart;
+static uint64_t FirstTask TASKTRAIL_GUARDED = 1;
+static uint64_t FirstJob TASKTRAIL_GUARDED = 1;
+static uint64_t ParentLosses[MaxLosses] TASKTRAIL_GUARDED;
+static bool Complained TASKTRAIL_GUARDED;
+
+bool isLogBuffered() { return State == LogState::Buffered; }
+bool isLogOpen() { return State == LogState::Open; }
+
+uint64_t runNanoseconds() {
+  uint64_t Start = RunStart.load(std::memory_order_relaxed);
+  return Start ? toNanoseconds(std::max(readTicks(), Start) - Start) : 0;
+}
+
+/// Changes the header's state. After the process has ended the state has a
+/// checksum, which must not be wrong at whichever instruction it dies.
+template <class Change>
+static void updateHeader(Change Apply) TASKTRAIL_NEEDS_LOCK {
+  uint32_t Flags = Header->Flags & ~HeaderSealed;
+  __atomic_store_n(&Header->Flags, Flags, __ATOMIC_RELAXED);
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  Apply();
+  if (!(Flags & HeaderEnded))
+    return;
+  FileHeader Sealed = *Header;
+  Sealed.Flags |= HeaderSealed;
+  Header->StateChecksum =
+      crc32c(&Sealed.TickScale, offsetof(FileHeader, StateChecksum) -
+                                    offsetof(FileHeader, TickScale));
+  __atomic_store_n(&Header->Flags, Sealed.Flags, __ATOMIC_RELEASE);
+}
+
+static void complain(long Error) TASKTRAIL_NEEDS_LOCK {
+  if (!std::exchange(Complained, true))
+    warn("cannot write the log %s: %s; the program carries on", File.path(),
+         describeError(Error));
+  countLoss(Loss::WriteFailed);
+}
+
+static bool addSegment(uint64_t Needed) TASKTRAIL_NEEDS_LOCK {
+  uint64_t Offset = SegmentCount ? Segments[SegmentCount - 1].end() : 0;
+  uint64_t Size =
+      roundUp(std::max({FirstSegmentSize, Offset, Needed}), LargestPageSize);
+  auto *Memory = static_cast<char *>(mapPages(Size));
+  if (!Memory)
+    return false;
+  if (isLogOpen()) {
+    if (long Error = File.map(Memory, Offset, Size)) {
+      unmapPages(Memory, Size);
+      complain(Error);
+      return false;
+    }
+    // The kernel keeps the pages, but they stop counting as the program's.
+    for (unsigned I = 0; I != SegmentCount; ++I)
+      advisePages(Segments[I].Memory, Segments[I].Size, MADV_DONTNEED);
+  }
+  Segments[SegmentCount] = {Memory, Offset, Size};
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  ++SegmentCount;
+  return true;
+}
+
+static void identifyProcess() TASKTRAIL_NEEDS_LOCK {
+  Header->Pid = getpid();
+  Header->ParentPid = getppid();
+  Header->FixedChecksum = crc32c(Header, offsetof(FileHeader, FixedChecksum));
+}
+
+static void bufferNewLog() TASKTRAIL_NEEDS_LOCK {
+  State = LogState::Failed;
+  if (!addSegment(0)) {
+    complain(-ENOMEM);
+    return;
+  }
+  Header = reinterpret_cast<FileHeader *>(Segments[0].Memory);
+  copyBytes(Header->Magic, Magic, sizeof(Magic));
+  Header->Version = Version;
+  Header->End = Header->HeaderSize = sizeof(FileHeader);
+  Header->Rank = Process.Rank;
+  Header->FirstTask = FirstTask;
+  Header->FirstJob = FirstJob;
+  Header->TickScale = tickScale();
+  State = LogState::Buffered;
+  // A forked child has been recording since a little before its first chunk.
+  Header->StartTicks = Process.OriginTicks;
+  Header->StartUnixNs = readNanoseconds(CLOCK_REALTIME) -
+                        toNanoseconds(readTicks() - Header->StartTicks);
+  identifyProcess();
+  notifyListeners(Occasion::LogBegun);
+  FirstRecord = Header->End;
+}
+
+/// Returns the failure, having mapped as much as reached the disk.
+static long writeBufferedLog() TASKTRAIL_NEEDS_LOCK {
+  if (long Error = File.create(Process.Rank))
+    return Error;
+  iovec Parts[MaxSegments];
+  for (unsigned I = 0; I != SegmentCount; ++I) {
+    const Segment &Part = Segments[I];
+    uint64_t End = std::clamp(Header->End, Part.Offset, Part.end());
+    Parts[I] = {Part.Memory, End - Part.Offset};
+  }
+  long Error = File.write(Parts, static_cast<int>(SegmentCount));
+  if (File.size() < sizeof(FileHeader)) {
+    File.remove();
+    return Error;
+  }
+  uint64_t Backed = Error ? roundUp(File.size(), pageSize()) : UINT64_MAX;
+  for (unsigned I = 0; I != SegmentCount && Segments[I].Offset < Backed; ++I) {
+    const Segment &Part = Segments[I];
+    if (long Failure = File.map(Part.Memory, Part.Offset,
+                                std::min(Part.Size, Backed - Part.Offset)))
+      return Failure;
+  }
+  return Error;
+}
+
+void startRun() {
+  if (!isLogBuffered())
+    return;
+  Lock Guard;
+  if (!isLogBuffered())
+    return;
+  KeepErrno Keep;
+  claimBufferedLog();
+  long Error = writeBufferedLog();
+  State = Error ? LogState::Failed : LogState::Open;
+  if (Error)
+    complain(Error);
+  if (!RunStart)
+    RunStart = readTicks();
+  // Until the process is settled, other threads must find the gate shut.
+  if (Gate.Settled)
+    Gate.OpenFor = Process.Generation;
+}
+
+static void openInChild() TASKTRAIL_NEEDS_LOCK {
+  if (State != LogState::Unopened)
+    return;
+  bufferNewLog();
+  startRun();
+}
+
+void prepareLog() {
+  File.chooseFolder(Process.Given.Dir);
+  Process.OriginTicks = readTicks();
+  bufferNewLog();
+  if (Process.Given.Start == StartMode::Now)
+    startRun();
+  else
+    offerBufferedLog();
+}
+
+static void logLosses() TASKTRAIL_NEEDS_LOCK {
+  openInChild();
+  if (Header)
+    updateHeader([]() TASKTRAIL_NEEDS_LOCK {
+      for (size_t Kind = 0; Kind != MaxLosses; ++Kind)
+        Header->Losses[Kind] = LossCounts[Kind] - ParentLosses[Kind];
+    });
+}
+TASKTRAIL_LISTEN(LossCounted, logLosses);
+
+static ChunkHeader *appendChunk(const Segment &Into,
+                                const ChunkRequest &Request,
+                                uint64_t Size) TASKTRAIL_NEEDS_LOCK {
+  TASKTRAIL_ASSERT(Size % ChunkAlignment == 0);
+  TASKTRAIL_ASSERT(Header->End >= Into.Offset &&
+                   Header->End + Size <= Into.end());
+  auto *Chunk =
+      reinterpret_cast<ChunkHeader *>(Into.Memory + Header->End - Into.Offset);
+  ChunkHeader Fields = {};
+  Fields.Kind = Request.Kind;
+  Fields.Magic = ChunkMagic;
+  Fields.Size = static_cast<uint32_t>(Size);
+  Fields.Lane = Request.Lane;
+  Fields.BaseTicks = Request.BaseTicks;
+  Fields.HeaderChecksum =
+      crc32c(&Fields, offsetof(ChunkHeader, HeaderChecksum));
+  *Chunk = Fields;
+  refineTickScale();
+  updateHeader([&]() TASKTRAIL_NEEDS_LOCK {
+    Header->TickScale = tickScale();
+    __atomic_store_n(&Header->End, Header->End + Size, __ATOMIC_RELEASE);
+  });
+  return Chunk;
+}
+
+/// Ordinary chunks leave an eighth of max_size, within bounds, to the others.
+static uint64_t sizeLimit(bool Essential) {
+  uint64_t Limit = Process.Given.MaxSize;
+  uint64_t Least = std::min<uint64_t>(Limit / 2, 32 << 10);
+  if (!Essential)
+    Limit -= std::clamp<uint64_t>(Limit / 8, Least, 64 << 20);
+  return Limit - Limit % ChunkAlignment;
+}
+
+/// Whether max_size and the disk allow the log to reach End.
+static bool makeRoom(uint64_t End, uint64_t Limit,
+                     bool Essential) TASKTRAIL_NEEDS_LOCK {
+  if (End > Limit) {
+    if (!std::exchange(Complained, true))
+      warn("the log has reached max_size; only stage totals go on");
+    countLoss(Loss::SizeLimit);
+    return false;
+  }
+  if (!isLogOpen())
+    return true;
+  // After the trim at exit, nothing would take back a reserve.
+  bool Exact = Header->Flags & HeaderEnded;
+  uint64_t Ahead = Exact ? 0 : std::min(End / 2, LargestFileStep);
+  uint64_t Headroom = Exact ? 0 : std::min(End, DiskHeadroom);
+  uint64_t MaxSize = Process.Given.MaxSize;
+  long Error = File.reserve(std::min(End + (Essential ? 0 : Headroom), MaxSize),
+                            std::min(End + Headroom + Ahead, MaxSize));
+  if (Error)
+    complain(Error);
+  return !Error;
+}
+
+static ChunkHeader *placeChunk(const ChunkRequest &Request) {
+  Lock Guard;
+  openInChild();
+  if (!isLogBuffered() && !isLogOpen())
+    return nullptr;
+  uint64_t Limit = sizeLimit(Request.Essential);
+  const Segment &Last = Segments[SegmentCount - 1];
+  uint64_t Needed =
+      roundUp(sizeof(ChunkHeader) + Request.Needed, ChunkAlignment);
+  bool Fits = Header->End + Needed <= Last.end();
+  uint64_t Start = Fits ? Header->End : Last.end();
+  uint64_t Room = std::max(Fits ? std::min(Limit, Last.end()) : Limit, Start);
+  uint64_t Size = std::max(Needed, std::min(Request.Wanted, Room - Start));
+  if (!makeRoom(Start + Size, Limit, Request.Essential))
+    return nullptr;
+  if (!Fits) {
+    if (Header->End != Start)
+      sealChunk(*appendChunk(Last, {ChunkKind::Padding, false, 0, 0, 0, 0},
+                             Start - Header->End));
+    if (!addSegment(Size))
+      return nullptr;
+  }
+  return appendChunk(Segments[SegmentCount - 1], Request, Size);
+}
+
+ChunkHeader *allocateChunk(const ChunkRequest &Request) {
+  ChunkHeader *Chunk = placeChunk(Request);
+  if (Chunk && Chunk->Size >= LargeChunk)
+    populatePages(Chunk, Chunk->Size);
+  return Chunk;
+}
+
+void sealChunk(ChunkHeader &Chunk) {
+  Chunk.Checksum = crc32c(&Chunk + 1, Chunk.Used);
+  __atomic_store_n(&Chunk.Seal, ChunkSealed, __ATOMIC_RELEASE);
+  if (Chunk.Size >= LargeChunk && isLogOpen())
+    advisePages(&Chunk, Chunk.Size, MADV_DONTNEED);
+}
+
+static void forgetParentLog() TASKTRAIL_NEEDS_LOCK {
+  if (State == LogState::None)
+    return;
+  bool WasBuffered = isLogBuffered();
+  if (WasBuffered && inheritBufferedLog()) {
+    identifyProcess();
+    offerBufferedLog();
+    return;
+  }
+  for (unsigned I = 0; I != SegmentCount; ++I)
+    unmapPages(Segments[I].Memory, Segments[I].Size);
+  SegmentCount = 0;
+  Header = nullptr;
+  File.forget();
+  ++Process.LogGeneration;
+  copyBytes(ParentLosses, LossCounts, sizeof(ParentLosses));
+  FirstTask = NextTaskNumber;
+  FirstJob = NextJobNumber;
+  Process.OriginTicks = readTicks();
+  if (WasBuffered) {
+    bufferNewLog();
+    offerBufferedLog();
+  } else if (State != LogState::Failed) {
+    State = LogState::Unopened;
+  }
+}
+TASKTRAIL_LISTEN(Forked, forgetParentLog);
+
+void endLog() {
+  if (isLogBuffered()) {
+    if (Header->End != FirstRecord)
+      warn("no task ran, so no log was written; start=now writes one anyway");
+    return;
+  }
+  if (!Header)
+    return;
+  refineTickScale();
+  Header->TickScale = tickScale();
+  Header->EndTicks = readTicks();
+  Header->Flags |= HeaderEnded;
+  updateHeader([] {});
+  File.trim(Header->End);
+}
+
+} // namespace tasktrail::rt

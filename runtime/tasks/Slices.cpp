@@ -1,0 +1,162 @@
+// The general way to push and pop, for whatever the inline attempts refuse.
+
+#include "tasks/Slices.h"
+#include "base/Listeners.h"
+#include "base/Loss.h"
+#include "core/LaneGuard.h"
+#include "profiling/Sampler.h"
+#include "profiling/Usage.h"
+#include "tasks/Jobs.h"
+
+namespace tasktrail::rt {
+
+static void startSliceClock(Lane &L, Scope &Slice, SliceStart How) {
+  // Finding room may take a while, which is not the task's time.
+  bool Logged = Slice.Task.task() && L.reserve(RecordRoom);
+  stampSlice(L, Slice, How, Logged, L.now());
+}
+
+Scope *pushSlice(Lane &L, Token Task, SliceStart How, uint16_t Flags) {
+  if (!L.push())
+    return nullptr;
+  Scope &Slice = *L.Top;
+  Slice.Task = Task;
+  Slice.Flags = Flags | ScopeSlice;
+  if (isPaused()) {
+    Slice.Flags |= ScopeUncounted;
+    Slice.Start = L.now();
+  } else {
+    startRunIfBuffered();
+    L.share(Task.stage()).Started += How == SliceStart::Call && Task.stage();
+    if (Task.is(Token::Profiled)) {
+      Slice.Flags |= ScopeProfiled;
+      armSampler(L.Sampler);
+    }
+    startSliceClock(L, Slice, How);
+  }
+  if ((Slice.Flags | Slice.below().Flags) & ScopeMetered)
+    meterSliceStart(L, Slice);
+  return &Slice;
+}
+
+static void logLeave(Lane &L, const Scope &Slice, uint64_t Now) {
+  if (fitsShortLeave(L)) {
+    Record(L.Records, Tag::Leave).time(Now);
+    return;
+  }
+  Stream &Out = L.Records.reserve(RecordRoom) ? L.Records : L.Closing;
+  if (!Out.reserve(RecordRoom)) {
+    L.dropRecord();
+    return;
+  }
+  Record(Out, Tag::LeaveFull)
+      .time(Now)
+      .difference(Slice.Task.task(), Out.Last.SliceTask)
+      .number(Now - Slice.Start)
+      .number(Slice.Nested);
+}
+
+/// Charges the top scope, a slice whose usage has been settled.
+static void endSlice(Lane &L) {
+  Scope &Slice = *L.Top;
+  uint64_t Now = L.now();
+  uint64_t Elapsed = Now - Slice.Start;
+  Slice.below().Nested += Elapsed;
+  if (Slice.Flags & ScopeUncounted)
+    return;
+  StageTotals &Share = L.share(Slice.Task.stage());
+  chargeSlice(isFull(Share) ? L.openShare(Slice.Task.stage()) : Share, Slice,
+              Elapsed);
+  if (Slice.Flags & ScopeLogged) {
+    logLeave(L, Slice, Now);
+    L.Records.Last.OpenSlice = 0;
+  }
+}
+
+Scope *pushInnerScope(Lane &L, ScopeKind Kind, uint16_t Flags) {
+  Scope *Open = L.push();
+  if (!Open)
+    return nullptr;
+  Open->Task = Open->below().Task;
+  Open->Flags = Flags | (Open->below().Flags & ScopeInherited);
+  Open->Kind = Kind;
+  Open->Nested = Open->Compiled = 0;
+  Open->DataStart = Open->DataEnd = static_cast<uint32_t>(L.ScopeData.Size);
+  return Open;
+}
+
+Scope *pushResumption(Lane &L, Token Task, uint16_t Flags) {
+  bool StaysInSlice = !Task.stage() || L.Top->Flags & ScopeInCompile;
+  if (!StaysInSlice || !Task.isSameTask(L.Top->Task))
+    return pushSlice(L, Task, SliceStart::Resumption, Flags);
+  Scope *Open = pushInnerScope(L, ScopeKind::Plain, Flags);
+  if (Open)
+    Open->Task = Task;
+  return Open;
+}
+
+void popScope(Lane &L) {
+  TASKTRAIL_ASSERT(L.depth());
+  Scope &Top = *L.Top;
+  if (Top.Flags & ScopeSlice) {
+    if ((Top.Flags | Top.below().Flags) & ScopeMetered)
+      meterSliceEnd(L, Top);
+    endSlice(L);
+    if (Top.Flags & ScopeClosesJob)
+      closeJob(Top.Task.job());
+  } else {
+    if (Top.Kind == ScopeKind::Compile || Top.Kind == ScopeKind::Wait)
+      Top.Charge(L);
+    Top.below().Nested += Top.Nested;
+    L.ScopeData.Size = Top.DataStart;
+  }
+  --L.Top;
+}
+
+void popTo(Lane &L, tasktrail_mark Depth) {
+  while (L.depth() >= Depth || L.Top->Flags & ScopeOrphaned)
+    popScope(L);
+}
+
+static void popAll() { popTo(*ThisThread.Current, 1); }
+TASKTRAIL_LISTEN(ThreadEnding, popAll);
+
+/// Ends the scopes of tasktrail::Job objects that other threads have destroyed.
+static void dropClosedJobs() {
+  Lane &L = *ThisThread.Current;
+  for (Scope *Open = L.Top; Open != L.Bottom; --Open)
+    if (Open->Flags & ScopeClosesJob && !isJobOpen(Open->Task.job()))
+      Open->Flags |= ScopeOrphaned;
+  popTo(L, L.depth() + 1);
+}
+TASKTRAIL_LISTEN(LaneSummoned, dropClosedJobs);
+
+void countCutCompiles(Lane &L, tasktrail_mark Depth) {
+  for (Scope *Open = L.Top; L.markOf(Open) >= Depth; --Open)
+    if (Open->is(ScopeKind::Compile))
+      countLoss(Loss::CompileCut);
+}
+
+void replaceTask(Lane &L, Token Task) {
+  if (Task.isSameTask(L.Top->Task)) {
+    L.Top->Task = Task;
+    return;
+  }
+  uint16_t Flags = L.Top->Flags & ScopeOfCoroutine;
+  popScope(L);
+  pushResumption(L, Task, Flags);
+}
+
+void countCurrentSlice(Lane &L) {
+  Scope &Slice = L.Top->slice();
+  if (!(Slice.Flags & ScopeUncounted) || &Slice == L.Bottom)
+    return;
+  uint64_t UncountedSince = Slice.Start;
+  Slice.Flags &= ~ScopeUncounted;
+  startSliceClock(L, Slice, SliceStart::Resumption);
+  Slice.below().Nested += Slice.Start - UncountedSince;
+  for (Scope *Open = L.Top; Open != &Slice; --Open)
+    Open->Nested = 0;
+}
+
+} // namespace tasktrail::rt

@@ -1,0 +1,134 @@
+// Pushes and pops scopes, which is where time is charged to tasks.
+//
+// A slice's run time is its length less the slices nested in it. Each scope
+// adds up what ran above it, and an inner scope passes its sum down when it
+// ends.
+
+#ifndef TASKTRAIL_RUNTIME_TASKS_SLICES_H
+#define TASKTRAIL_RUNTIME_TASKS_SLICES_H
+
+#include "core/Lane.h"
+
+namespace tasktrail::rt {
+
+/// Whether a slice is a call of the task's callable.
+enum class SliceStart : uint8_t { Call, Resumption };
+
+/// Sets the slice's start time. If Logged, the log has room for that.
+[[gnu::always_inline]] inline void
+stampSlice(Lane &L, Scope &Slice, SliceStart How, bool Logged, uint64_t Now) {
+  Slice.Start = Now;
+  Slice.Nested = Slice.Compiled = 0;
+  if (!Logged)
+    return;
+  uint64_t Task = Slice.Task.task();
+  Slice.Flags |= ScopeLogged;
+  Previous &Last = L.Records.Last;
+  Last.OpenSlice = static_cast<uint32_t>(&Slice - L.Bottom);
+  if (How == SliceStart::Call && Task == Last.SliceTask + 1) {
+    Last.SliceTask = Task;
+    Record(L.Records, Tag::EnterNext).time(Now);
+  } else {
+    Record(L.Records, How == SliceStart::Call ? Tag::Enter : Tag::Resume)
+        .time(Now)
+        .difference(Task, Last.SliceTask);
+  }
+}
+
+/// pushSlice, for tryQuickly.
+[[gnu::always_inline]] inline bool
+tryPushSlice(Lane &L, Token Task, SliceStart How, uint16_t Flags) {
+  StageTotals *Share = L.Shares[Task.stage()];
+  if (TASKTRAIL_UNLIKELY(!Task.stage() || !Share || Task.is(Token::Profiled) ||
+                         L.Top == L.Ceiling || L.Top->Flags & ScopeMetered ||
+                         (Task.task() && !L.Records.hasRoom(RecordRoom))))
+    return false;
+  Scope &Slice = *++L.Top;
+  Slice.Task = Task;
+  Slice.Flags = Flags | ScopeSlice;
+  Share->Started += How == SliceStart::Call;
+  stampSlice(L, Slice, How, Task.task(), L.now(readCycles()));
+  return true;
+}
+
+inline bool isFull(const StageTotals &Share) {
+  return Share.LatestBucket &&
+         Share.Histogram[Share.LatestBucket - 1] == UINT32_MAX;
+}
+
+/// Adds a slice that has ended to a share that is not full.
+[[gnu::always_inline]] inline void
+chargeSlice(StageTotals &Share, const Scope &Slice, uint64_t Elapsed) {
+  // A store whose address waits for the clock stalls the processor for about as
+  // long as the read took. So each slice counts the one before it.
+  if (Share.LatestBucket)
+    ++Share.Histogram[Share.LatestBucket - 1];
+  TASKTRAIL_ASSERT(Elapsed >= Slice.Nested + Slice.Compiled);
+  uint64_t Run = Elapsed - Slice.Nested;
+  Share.LatestBucket = format::histogramBucket(Run) + 1;
+  // Each compile went into the stage's run time as it ended.
+  Share.RunTicks += Run - Slice.Compiled;
+  Share.MaxTicks = std::max(Share.MaxTicks, Run);
+}
+
+/// Whether the short record says all about the end of the top scope.
+inline bool fitsShortLeave(const Lane &L) {
+  return !L.Top->Nested && L.Records.Last.OpenSlice == L.depth() &&
+         L.Records.hasRoom(RecordRoom);
+}
+
+/// popScope, for tryQuickly, if the top scope is a slice with these flags.
+[[gnu::always_inline]] inline bool tryPopSlice(Lane &L, uint16_t Flags) {
+  Scope &Slice = *L.Top;
+  StageTotals *Share = L.Shares[Slice.Task.stage()];
+  bool Logged = Slice.Flags & ScopeLogged;
+  if (TASKTRAIL_UNLIKELY((Slice.Flags & ~ScopeLogged) != (Flags | ScopeSlice) ||
+                         Slice.below().Flags & (ScopeMetered | ScopeOrphaned) ||
+                         !Share || (Logged && !fitsShortLeave(L)) ||
+                         isFull(*Share)))
+    return false;
+  uint64_t Now = L.now(readCycles());
+  uint64_t Elapsed = Now - Slice.Start;
+  chargeSlice(*Share, Slice, Elapsed);
+  (--L.Top)->Nested += Elapsed;
+  if (Logged) {
+    L.Records.Last.OpenSlice = 0;
+    Record(L.Records, Tag::Leave).time(Now);
+  }
+  return true;
+}
+
+// The functions that push return null if there is no memory.
+
+Scope *pushSlice(Lane &L, Token Task, SliceStart How, uint16_t Flags);
+/// Opens an inner scope of the current slice.
+Scope *pushInnerScope(Lane &L, ScopeKind Kind, uint16_t Flags);
+/// Makes the task current: in a slice of its own, unless that would take its
+/// time away from its own compile, or there is no task on either side.
+Scope *pushResumption(Lane &L, Token Task, uint16_t Flags);
+
+/// Ends the top scope.
+void popScope(Lane &L);
+/// Ends the scope at this depth and those above, and any orphans then on top.
+void popTo(Lane &L, tasktrail_mark Depth);
+
+/// The depth of the highest scope with the flag, or 0.
+inline tasktrail_mark findScope(Lane &L, ScopeFlags Flag) {
+  Scope *Found = L.Top;
+  while (Found != L.Bottom && !(Found->Flags & Flag))
+    --Found;
+  return L.markOf(Found);
+}
+
+/// Counts the compiles from this depth up, which a suspension is about to end.
+void countCutCompiles(Lane &L, tasktrail_mark Depth);
+
+/// Goes on under another task, in the top scope.
+void replaceTask(Lane &L, Token Task);
+
+/// Starts counting the current slice if it was not, as a compile needs.
+void countCurrentSlice(Lane &L);
+
+} // namespace tasktrail::rt
+
+#endif

@@ -1,0 +1,83 @@
+// The general way to spawn, which also names stages and chooses tasks to
+// profile.
+
+#include "tasks/Tasks.h"
+#include "core/LaneGuard.h"
+#include "profiling/Selection.h"
+#include "tasks/Jobs.h"
+#include "tasks/Slices.h"
+#include "tasks/Through.h"
+
+namespace tasktrail::rt {
+
+/// Makes a task in the given job. Flags say what is known of the job.
+static Token makeTask(Lane &L, Site &Origin, Token Parent, uint32_t Named,
+                      uint64_t Job, uint32_t Flags) {
+  Token Task = describeTask(Origin, Parent, Named, Job, Flags);
+  uint32_t Stage = Task.stage() ? Task.stage() : nameStageAfter(Origin);
+  Flags = Task.flags();
+  StageTotals &Share = L.share(Stage);
+  ++Share.Spawned;
+  if (Process.Profiling) {
+    bool Inherits =
+        !Named && !Parent.scopedStage() && Parent.is(Token::NamedStage);
+    // Were a job to follow its parent, `jobs` could not choose between jobs.
+    bool Follows =
+        Inherits && !(Flags & Token::IsJob && !Process.Given.Jobs.empty());
+    if (Follows ? Parent.is(Token::Profiled)
+                : chooseForProfiling(Stage, Flags & Token::JobSelected)) {
+      Flags |= Token::Profiled;
+      ++Share.Profiled;
+    }
+  }
+
+  Task = {0, Stage, Job, Flags};
+  if (!Process.Tracing &&
+      !(Flags & (Token::Profiled | Token::IsJob) && Process.Logging))
+    return Task;
+  if (!L.Records.reserve(RecordRoom) || !logSite(Origin)) {
+    ++Share.Dropped;
+    return Task;
+  }
+  if (L.NextTask == L.EndOfTasks)
+    L.takeTaskBlock();
+  return logSpawn(L, Origin, Parent.task(), Task, L.now());
+}
+
+Token spawnTask(Lane &L, tasktrail_site *Handle, tasktrail_values Values) {
+  const Text &Name = L.Values.take(Values).Joined;
+  Site *Origin = siteToRecord(Handle);
+  if (TASKTRAIL_UNLIKELY(!Origin))
+    return {};
+  uint16_t SiteFlags = Origin->Flags;
+  if (TASKTRAIL_UNLIKELY(L.Top->Flags & ScopeInThrough))
+    if (const Scope *Helper = findThrough(L, *Origin)) {
+      Origin = Helper->Origin;
+      SiteFlags |= Origin->Flags;
+    }
+  Token Parent = SiteFlags & SiteWorker ? Token() : L.Top->Task;
+  return makeTask(L, *Origin, Parent, Name.Size ? stageNamed(Name) : 0,
+                  Parent.job(), Parent.flags() & Token::JobSelected);
+}
+
+Scope *enterJob(Lane &L, Site &Origin, const Text &Name, uint16_t Flags) {
+  startRunIfBuffered();
+  uint32_t JobFlags = Token::IsJob;
+  if (selection::selectsName(Process.Given.Jobs, Name.view()))
+    JobFlags |= Token::JobSelected;
+  Token Parent = L.Top->Task;
+  uint64_t Job = openJob();
+  Token Task = makeTask(L, Origin, Parent, 0, Job, JobFlags);
+  if (Task.task() && L.reserve(RecordRoom + Name.Size))
+    Record(L.Records, Tag::Job).number(Task.task()).number(Job).text(Name);
+  // A coroutine's job outlives the call that starts it.
+  if (!(Origin.Flags & SiteCoroutine) && isJobOpen(Job))
+    Flags |= ScopeClosesJob;
+  Scope *Slice = pushSlice(L, Task.withScopedStage(Parent.scopedStage()),
+                           SliceStart::Call, Flags);
+  if (!Slice)
+    closeJob(Job);
+  return Slice;
+}
+
+} // namespace tasktrail::rt

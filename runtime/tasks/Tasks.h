@@ -1,0 +1,93 @@
+// Makes tasks and jobs.
+
+#ifndef TASKTRAIL_RUNTIME_TASKS_TASKS_H
+#define TASKTRAIL_RUNTIME_TASKS_TASKS_H
+
+#include "core/Lane.h"
+#include "core/Stages.h"
+
+namespace tasktrail::rt {
+
+/// Gives the task its number. The lane has one to give, and room in the log.
+[[gnu::always_inline]] inline Token logSpawn(Lane &L, const Site &Origin,
+                                             uint64_t Parent, Token Task,
+                                             uint64_t Now) {
+  using namespace format;
+  TASKTRAIL_ASSERT(L.NextTask != L.EndOfTasks);
+  uint64_t Number = L.NextTask++;
+  Previous &Last = L.Records.Last;
+  unsigned Fields = (Number != Last.Task + 1 ? SpawnTask : 0) |
+                    (Parent != Last.Parent ? SpawnParent : 0) |
+                    (Task.job() != Last.Job ? SpawnJob : 0) |
+                    (Origin.Number != Last.Site ? SpawnSite : 0) |
+                    (Task.stage() != Last.Stage ? SpawnStage : 0) |
+                    (Task.is(Token::Profiled) ? SpawnProfiled : 0);
+  Record Out(L.Records,
+             static_cast<Tag>(static_cast<unsigned>(Tag::Spawn) | Fields));
+  Out.time(Now);
+  if (TASKTRAIL_UNLIKELY(Fields)) {
+    if (Fields & SpawnTask)
+      Out.difference(Number, Last.Task);
+    if (Fields & SpawnParent)
+      Out.difference(Parent, Last.Parent);
+    if (Fields & SpawnJob)
+      Out.difference(Task.job(), Last.Job);
+    if (Fields & SpawnSite)
+      Out.number(Last.Site = Origin.Number);
+    if (Fields & SpawnStage)
+      Out.number(Last.Stage = Task.stage());
+  }
+  Last.Task = Number;
+  return Task.withNumber(Number);
+}
+
+/// A task with no number yet. Stage is 0 unless the spawn names one, and the
+/// result's is 0 if the site has yet to be given its own.
+[[gnu::always_inline]] inline Token describeTask(const Site &Origin,
+                                                 Token Parent, uint32_t Stage,
+                                                 uint64_t Job, uint32_t Flags) {
+  if (!Stage)
+    Stage = Parent.scopedStage();
+  if (!Stage && Parent.is(Token::NamedStage))
+    Stage = Parent.stage();
+  if (Stage)
+    return {0, Stage, Job, Flags | Token::NamedStage};
+  return {0, Origin.OwnStage.load(std::memory_order_acquire), Job, Flags};
+}
+
+/// spawnTask, for tryQuickly, where the spawn names no stage.
+[[gnu::always_inline]] inline bool trySpawn(Lane &L, const Site *Origin,
+                                            Token &Task) {
+  if (TASKTRAIL_UNLIKELY(!Origin || Origin->Flags & SiteWorker ||
+                         L.Top->Flags & ScopeInThrough))
+    return false;
+  Token Parent = L.Top->Task;
+  Task = describeTask(*Origin, Parent, 0, Parent.job(),
+                      Parent.flags() & Token::JobSelected);
+  StageTotals *Share = L.Shares[Task.stage()];
+  if (TASKTRAIL_UNLIKELY(!Task.stage() || !Share))
+    return false;
+  if (Process.Profiling &&
+      (Parent.is(Token::Profiled) ||
+       stageByNumber(Task.stage()).mayChoose(Task.is(Token::JobSelected))))
+    return false;
+  bool Logged = Process.Tracing;
+  if (Logged &&
+      TASKTRAIL_UNLIKELY(!L.Records.hasRoom(RecordRoom) ||
+                         !Origin->isLogged() || L.NextTask == L.EndOfTasks))
+    return false;
+  ++Share->Spawned;
+  if (Logged)
+    Task = logSpawn(L, *Origin, Parent.task(), Task, L.now(readCycles()));
+  return true;
+}
+
+/// Does the work of __tasktrail_spawn, inside a hook.
+Token spawnTask(Lane &L, tasktrail_site *Handle, tasktrail_values Stage);
+
+/// Spawns a job and enters it. Returns its scope, or null.
+Scope *enterJob(Lane &L, Site &Origin, const Text &Name, uint16_t Flags);
+
+} // namespace tasktrail::rt
+
+#endif

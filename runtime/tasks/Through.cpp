@@ -1,0 +1,34 @@
+// A helper for adds never stands for a spawn of the same rule, nor the reverse.
+
+#include "tasks/Through.h"
+#include "tasks/Slices.h"
+#include "unwind/Stacks.h"
+
+namespace tasktrail::rt {
+
+static bool isAboutSpawns(const Site &Origin) {
+  return Origin.Kind == SiteKind::Spawn ||
+         Origin.Kind == SiteKind::SpawnThrough;
+}
+
+const Scope *findThrough(Lane &L, const Site &Inner) {
+  for (Scope *Open = L.Top; Open->Flags & ScopeInThrough; --Open)
+    if (Open->is(ScopeKind::Through) && Open->Origin->Family == Inner.Family &&
+        isAboutSpawns(*Open->Origin) == isAboutSpawns(Inner))
+      return Open;
+  return nullptr;
+}
+
+Scope *beginThrough(Lane &L, Site &Origin, const Caller &From) {
+  // The outermost scope wins, so an inner one need not exist.
+  if (findThrough(L, Origin))
+    return nullptr;
+  Scope *Open = pushInnerScope(L, ScopeKind::Through, ScopeInThrough);
+  if (!Open)
+    return nullptr;
+  Open->Origin = &Origin;
+  Open->Callers = isAboutSpawns(Origin) ? nullptr : captureStack(L.Walks, From);
+  return Open;
+}
+
+} // namespace tasktrail::rt
