@@ -2,13 +2,13 @@
 
 import json
 import os
+import runpy
 import shlex
 import subprocess
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pieces import Program, gives
+from pieces import ROOT, Program, gives
 
 Rows = list[dict[str, Any]]
 Done = subprocess.CompletedProcess[str]
@@ -37,14 +37,17 @@ def execute(command: list[str], folder: Path, **variables: str) -> Done:
     )
 
 
-@dataclass
 class Toolchain:
-    prefix: Path
-    libcxx: list[str]
-
-    def __post_init__(self) -> None:
+    def __init__(self, prefix: Path) -> None:
+        self.prefix = prefix
         self.compiler = self.tasktrail(self.prefix, "flags", "--compiler").strip()
         self.plugin = shlex.split(self.tasktrail(self.prefix, "flags"))
+        major = execute([self.compiler, "-dumpversion"], prefix).stdout.partition(".")[0]
+        self.libcxx = runpy.run_path(str(ROOT / "test/features.py"))["libcxx_flags"](ROOT, major)
+
+    def has_libcxx(self) -> bool:
+        command = [self.compiler, *self.libcxx, "-E", "-xc++", "-include", "version", os.devnull]
+        return execute(command, self.prefix).returncode == 0
 
     def tasktrail(self, folder: Path, *arguments: str) -> str:
         done = execute([str(self.prefix / "bin/tasktrail"), *arguments], folder)
