@@ -129,7 +129,8 @@ public:
   virtual std::vector<Output> finish() = 0;
 };
 
-/// Changes whenever a type here or in records.h does.
+/// Changes when a parser that was built earlier would no longer work. New
+/// types, and fields at the end of a record, leave it as it is.
 constexpr uint32_t ParserInterfaceVersion = 1;
 
 /// What a parser's library exports. The first two fields never move.

@@ -1,6 +1,9 @@
 // What a parser is given: the same records, whatever the format of the log.
 //
-// A record type is any struct with a `Kind`, so a reader may define more.
+// A record type is any struct with a `Kind`, so a reader may define more. One
+// that is in ExportedKinds also has a `fields` function, which calls its
+// argument with the name and value of each field; the jsonl export needs no
+// more.
 //
 // A record and the text in it last only for the call that delivers it. What it
 // points to (a Process, Site, JobRef, Stage or Stack) lasts as long as the
@@ -19,6 +22,17 @@
 #include <vector>
 
 namespace tasktrail::records {
+
+template <class... Types> struct Kinds {};
+
+/// In `fields`, marks a value that may not be text.
+struct Bytes {
+  std::string_view Data;
+};
+
+inline std::optional<std::string_view> unlessEmpty(std::string_view Text) {
+  return Text.empty() ? std::nullopt : std::optional(Text);
+}
 
 /// Names a task or a job, uniquely among the processes that are read together.
 struct Id {
@@ -81,6 +95,11 @@ struct Counter {
   /// Lasts as long as the parser.
   std::string_view Name;
   int64_t Amount = 0;
+
+  template <class Visit> void fields(Visit Field) const {
+    Field("name", Name);
+    Field("amount", Amount);
+  }
 };
 
 /// Comes once in a process that keeps the counter, before its tasks and jobs.
@@ -106,6 +125,18 @@ struct Process {
   uint64_t StartUnixNs = 0;
   /// It ran its exit handlers, or its format does not say.
   bool Ended = true;
+
+  template <class Visit> void fields(Visit Field) const {
+    Field("pid", Pid);
+    Field("parent_pid", ParentPid);
+    Field("rank", Rank);
+    Field("format", Format);
+    Field("host", unlessEmpty(Host));
+    Field("options", unlessEmpty(Options));
+    Field("arguments", Arguments);
+    Field("start_unix_ns", StartUnixNs);
+    Field("ended", Ended);
+  }
 };
 
 /// Where and when something happened. With no Task and no Job it is
@@ -121,6 +152,10 @@ struct Record {
 struct Registration : Record {
   static constexpr std::string_view Kind = "registration";
   enum class State : uint8_t { Active, Shadowed, Removed };
+  friend const char *stateName(State Of) {
+    constexpr const char *Names[] = {"active", "shadowed", "removed"};
+    return Names[size_t(Of)];
+  }
   /// Lasts as long as the parser, and so does Key.
   std::string_view Registry;
   std::optional<std::string_view> Key;
@@ -135,14 +170,37 @@ struct Registration : Record {
   const Site *At = nullptr;
   /// Starts with the caller of the site's function. May be null.
   const Stack *Callers = nullptr;
+
+  template <class Visit> void fields(Visit Field) const {
+    Field("registry", Registry);
+    Field("instance", Instance);
+    Field("key", Key);
+    Field("cut", KeyCut);
+    Field("state", stateName(Final));
+    Field("site", At);
+    Field("frames", Callers);
+  }
 };
 
 /// An add of a key that was still registered.
 struct Duplicate {
   static constexpr std::string_view Kind = "duplicate";
   enum class Winner : uint8_t { First, Second, Both, None };
+  friend const char *winnerName(Winner Of) {
+    constexpr const char *Names[] = {"first", "second", "both", "none"};
+    return Names[size_t(Of)];
+  }
   Registration First, Second;
   Winner Kept = Winner::Both;
+
+  template <class Visit> void fields(Visit Field) const {
+    Field("registry", Second.Registry);
+    Field("instance", Second.Instance);
+    Field("key", Second.Key);
+    Field("first", First.At);
+    Field("second", Second.At);
+    Field("winner", winnerName(Kept));
+  }
 };
 
 /// The making of a Task. Cheaper to read than the assembled task.
@@ -166,6 +224,15 @@ struct Usage {
 struct Times {
   uint64_t WallNs = 0, RunNs = 0;
   uint64_t CompileNs = 0, CompileCount = 0, RecompileNs = 0, CompileWaitNs = 0;
+
+  template <class Visit> void fields(Visit Field) const {
+    Field("wall_ns", WallNs);
+    Field("run_ns", RunNs);
+    Field("compile_ns", CompileNs);
+    Field("compile_count", CompileCount);
+    Field("recompile_ns", RecompileNs);
+    Field("compile_wait_ns", CompileWaitNs);
+  }
 };
 
 /// A task by itself, with its slices added up; jobs are tasks too. A parent may
@@ -184,6 +251,28 @@ struct Task : Spawn, Times {
 
   Id id() const { return Record::Task; }
   bool isJob() const { return Job && Job->Task == id(); }
+  std::optional<uint64_t> used(uint64_t Usage::*Figure) const {
+    return Used ? std::optional(*Used.*Figure) : std::nullopt;
+  }
+
+  template <class Visit> void fields(Visit Field) const {
+    Times::fields(Field);
+    Field("parent", Parent);
+    Field("stage", In);
+    Field("site", At);
+    Field("thread", Thread);
+    Field("slices", Slices);
+    Field("threads", Threads);
+    Field("queue_ns", QueueNs);
+    Field("cpu_ns", used(&Usage::CpuNs));
+    Field("voluntary_switches", used(&Usage::VoluntarySwitches));
+    Field("involuntary_switches", used(&Usage::InvoluntarySwitches));
+    Field("minor_faults", used(&Usage::MinorFaults));
+    Field("major_faults", used(&Usage::MajorFaults));
+    Field("profiled", Profiled);
+    Field("running", Running);
+    Field("counters", Counters);
+  }
 };
 
 /// A stretch of a task on a thread. A task's slices directly follow its Task
@@ -197,6 +286,13 @@ struct Slice : Record {
   uint64_t WallNs = 0, RunNs = 0;
   /// It was still open, and is extended to the end of the log.
   bool Running = false;
+
+  template <class Visit> void fields(Visit Field) const {
+    Field("thread", Thread);
+    Field("wall_ns", WallNs);
+    Field("run_ns", RunNs);
+    Field("running", Running);
+  }
 };
 
 /// A task that was on a thread when the log ended. Unlike Task, it is found in
@@ -218,6 +314,14 @@ struct Job : Record, Times {
   std::vector<Counter> Counters;
 
   std::string_view name() const { return Record::Job->Name; }
+
+  template <class Visit> void fields(Visit Field) const {
+    Times::fields(Field);
+    Field("site", At);
+    Field("tasks", Tasks);
+    Field("running", Running);
+    Field("counters", Counters);
+  }
 };
 
 /// One process's totals for a stage, whether or not its tasks are in the log.
@@ -226,6 +330,12 @@ struct StageTotals {
   /// Slices that ran for at least LowNs and less than HighNs.
   struct Bucket {
     uint64_t LowNs = 0, HighNs = 0, Slices = 0;
+
+    template <class Visit> void fields(Visit Field) const {
+      Field("low_ns", LowNs);
+      Field("high_ns", HighNs);
+      Field("slices", Slices);
+    }
   };
   const Process *Proc = nullptr;
   /// Null for the work that belongs to no task.
@@ -234,6 +344,17 @@ struct StageTotals {
   uint64_t RunNs = 0, CompileNs = 0, MaxNs = 0;
   /// Ascending, without the empty ones.
   std::vector<Bucket> Histogram;
+
+  template <class Visit> void fields(Visit Field) const {
+    Field("stage", In);
+    Field("spawned", Spawned);
+    Field("started", Started);
+    Field("profiled_tasks", Profiled);
+    Field("run_ns", RunNs);
+    Field("compile_ns", CompileNs);
+    Field("max_ns", MaxNs);
+    Field("histogram", Histogram);
+  }
 };
 
 /// TimeNs is the start.
@@ -251,6 +372,17 @@ struct Compile : Record {
   std::string_view Failure;
   /// Where it began, where the format says.
   const Stack *Callers = nullptr;
+
+  template <class Visit> void fields(Visit Field) const {
+    Field("engine", Engine);
+    Field("label", Label);
+    Field("site", At);
+    Field("thread", Thread);
+    Field("wall_ns", WallNs);
+    Field("cpu_ns", CpuNs);
+    Field("recompile", Recompile);
+    Field("failure", unlessEmpty(Failure));
+  }
 };
 
 /// Time blocked on another thread's compile. TimeNs is the end.
@@ -258,6 +390,11 @@ struct CompileWait : Record {
   static constexpr std::string_view Kind = "compile_wait";
   uint32_t Thread = 0;
   uint64_t WaitNs = 0;
+
+  template <class Visit> void fields(Visit Field) const {
+    Field("thread", Thread);
+    Field("compile_wait_ns", WaitNs);
+  }
 };
 
 struct Sample : Record {
@@ -268,6 +405,13 @@ struct Sample : Record {
   uint64_t CpuNs = 0;
   /// Never null; equal stacks are one object.
   const Stack *Frames = nullptr;
+
+  template <class Visit> void fields(Visit Field) const {
+    Field("stage", In);
+    Field("thread", Thread);
+    Field("cpu_ns", CpuNs);
+    Field("frames", Frames);
+  }
 };
 
 /// From tasktrail::event. Data is whatever the program gave, often JSON.
@@ -276,6 +420,13 @@ struct Event : Record {
   std::string_view Name, Data;
   uint32_t Thread = 0;
   bool Cut = false;
+
+  template <class Visit> void fields(Visit Field) const {
+    Field("name", Name);
+    Field("thread", Thread);
+    Field("cut", Cut);
+    Field("data", Bytes{Data});
+  }
 };
 
 /// From tasktrail::artifact. Name is the user's text, not a safe file name.
@@ -285,18 +436,35 @@ struct Artifact : Record {
   /// Such as "json", where the format says.
   std::string_view Encoding;
   bool Cut = false;
+
+  template <class Visit> void fields(Visit Field) const {
+    Field("name", Name);
+    Field("encoding", unlessEmpty(Encoding));
+    Field("cut", Cut);
+    Field("data", Bytes{Payload});
+  }
 };
 
 /// Url is the user's text, and has not been checked.
 struct Link : Record {
   static constexpr std::string_view Kind = "link";
   std::string_view Name, Url;
+
+  template <class Visit> void fields(Visit Field) const {
+    Field("name", Name);
+    Field("url", Url);
+  }
 };
 
 /// A record of a kind that its reader has no type for.
 struct Other : Record {
   static constexpr std::string_view Kind = "other";
   std::string_view Name, Json, Payload;
+
+  template <class Visit> void fields(Visit Field) const {
+    Field("name", Name);
+    Field("data", Json);
+  }
 };
 
 /// Damage, a loss or a failed parser. It may come at any point.
@@ -309,6 +477,12 @@ struct Problem {
   /// The place and the cause, for people.
   std::string_view Detail;
   uint64_t Count = 1;
+
+  template <class Visit> void fields(Visit Field) const {
+    Field("name", Name);
+    Field("detail", Detail);
+    Field("count", Count);
+  }
 };
 
 /// How much a process's log holds, whichever kinds were asked for.
@@ -322,7 +496,22 @@ struct Census {
   /// Under a selection, all of this is of the selected records, and this is the
   /// time of the first.
   uint64_t StartNs = 0;
+
+  template <class Visit> void fields(Visit Field) const {
+    Field("records", Records);
+    Field("registrations", Registrations);
+    Field("tasks", Tasks);
+    Field("jobs", Jobs);
+    Field("compiles", Compiles);
+    Field("samples", Samples);
+    Field("time_ns", EndNs);
+  }
 };
+
+/// The kinds that `tasktrail export --to=jsonl` writes.
+using ExportedKinds = Kinds<Process, Registration, Duplicate, Task, Slice, Job,
+                            StageTotals, Compile, CompileWait, Sample, Event,
+                            Artifact, Link, Other, Problem, Census>;
 
 } // namespace tasktrail::records
 

@@ -1,7 +1,7 @@
 // Compiles one by one, or in groups that show what is compiled again and again.
 
 #include "analysis/Compiles.h"
-#include <map>
+#include "support/KeyedSums.h"
 
 using namespace tasktrail;
 using records::Compile;
@@ -10,49 +10,52 @@ namespace {
 
 constexpr auto Time = Column::Unit::Nanoseconds;
 
-struct Row : records::Record {
-  std::string Engine;
-  Value Label, Failure;
-  const records::Site *At;
-  uint64_t WallNs;
-  std::optional<uint64_t> CpuNs;
-  bool Recompile;
-};
-
-class Compiles final : public Listing<Row> {
+class Compiles final : public Listing<Compile> {
 public:
   explicit Compiles(ListingOptions Options)
       : Listing("compiles", std::move(Options)) {
-    field("engine", &Row::Engine);
-    field("label", &Row::Label);
-    field("task", &Row::Task);
-    field("job", &Row::Job);
-    field("site", &Row::At, Audience::Scripts);
-    field("wall_ns", &Row::WallNs, Time);
-    field("cpu_ns", &Row::CpuNs, Time);
-    field("recompile", &Row::Recompile);
-    field("time_ns", &Row::TimeNs, Time, Audience::Scripts);
+    field("engine", &Compile::Engine);
+    field("label", &Compile::Label);
+    field("task", &Compile::Task);
+    field("job", &Compile::Job);
+    field("site", &Compile::At, Audience::Scripts);
+    field("wall_ns", &Compile::WallNs, Time);
+    field("cpu_ns", &Compile::CpuNs, Time);
+    field("recompile", &Compile::Recompile);
+    field("time_ns", &Compile::TimeNs, Time, Audience::Scripts);
     processFields();
-    field("site", &Row::At, Audience::People);
-    field("failure", &Row::Failure);
+    field("site", &Compile::At, Audience::People);
+    field("failure",
+          [](const Compile &Of) { return records::unlessEmpty(Of.Failure); });
   }
 
 private:
   void subscribe(ParserContext &Context) override {
-    Context.on<Compile>([this](const Compile &Given) {
-      add({Given, std::string(Given.Engine), Given.Label,
-           Given.Failure.empty() ? Value() : Given.Failure, Given.At,
-           Given.WallNs, Given.CpuNs, Given.Recompile});
-    });
+    Context.on<Compile>([this](const Compile &Given) { add(Given); });
   }
 };
 
-struct Group {
-  std::string Engine;
-  Value Label;
+struct Sum {
+  /// Of the first compile.
   const records::Site *At = nullptr;
   uint64_t Count = 0, Recompiles = 0, WallNs = 0, RecompileNs = 0, MaxNs = 0;
   std::optional<uint64_t> CpuNs;
+
+  void operator+=(const Sum &Later) {
+    At = Count ? At : Later.At;
+    Count += Later.Count;
+    Recompiles += Later.Recompiles;
+    WallNs += Later.WallNs;
+    RecompileNs += Later.RecompileNs;
+    MaxNs = std::max(MaxNs, Later.MaxNs);
+    if (Later.CpuNs)
+      CpuNs = CpuNs.value_or(0) + *Later.CpuNs;
+  }
+};
+
+struct Group : Sum {
+  std::string Engine;
+  Value Label;
 };
 
 class CompileGroups final : public Listing<Group> {
@@ -70,49 +73,49 @@ public:
     field("recompile_ns", &Group::RecompileNs, Time);
     field("cpu_ns", &Group::CpuNs, Time);
     field("max_ns", &Group::MaxNs, Time);
-    if (By == CompileGroup::Site)
-      field("site", &Group::At);
+    if (By != CompileGroup::Engine)
+      field("site", &Group::At,
+            By == CompileGroup::Site ? Audience::All : Audience::Scripts);
   }
 
 private:
-  /// The engine, the label or file, the line and the column.
-  using Key =
-      std::tuple<std::string, std::optional<std::string>, uint32_t, uint32_t>;
-
-  Key keyOf(const Compile &Given) const {
-    std::string Engine(Given.Engine);
+  /// The engine, and then the label or the site if there is one.
+  std::string_view keyOf(const Compile &Given) {
+    Key.clear().keyText(Given.Engine);
     if (By == CompileGroup::Label && Given.Label)
-      return {Engine, std::string(*Given.Label), 0, 0};
+      Key.keyText(*Given.Label);
     if (By == CompileGroup::Site && Given.At)
-      return {Engine, std::string(Given.At->File), Given.At->Line,
-              Given.At->Column};
-    return {Engine, std::nullopt, 0, 0};
+      Key.keyText(Given.At->File)
+          .keyNumber(Given.At->Line)
+          .keyNumber(Given.At->Column);
+    return Key;
   }
 
   void subscribe(ParserContext &Context) override {
     Context.on<Compile>([this](const Compile &Given) {
-      Group &Sum = Groups[keyOf(Given)];
-      if (!Sum.Count++) {
-        Sum.Engine = Given.Engine;
-        Sum.Label = Given.Label;
-        Sum.At = Given.At;
-      }
-      Sum.Recompiles += Given.Recompile;
-      Sum.WallNs += Given.WallNs;
-      Sum.RecompileNs += Given.Recompile ? Given.WallNs : 0;
-      Sum.MaxNs = std::max(Sum.MaxNs, Given.WallNs);
-      if (Given.CpuNs)
-        Sum.CpuNs = Sum.CpuNs.value_or(0) + *Given.CpuNs;
+      Groups[keyOf(Given)] += {Given.At,
+                               1,
+                               Given.Recompile,
+                               Given.WallNs,
+                               Given.Recompile ? Given.WallNs : 0,
+                               Given.WallNs,
+                               Given.CpuNs};
     });
   }
 
   void complete() override {
-    for (const auto &[Name, Sum] : Groups)
-      add(Sum);
+    Groups.takeAll([this](std::string_view Packed, const Sum &Whole) {
+      Unpacker Parts(Packed);
+      Group Row{Whole, Parts.keyText(), {}};
+      if (By == CompileGroup::Label && !Parts.Rest.empty())
+        Row.Label = Parts.keyText();
+      add(Row);
+    });
   }
 
   CompileGroup By;
-  std::map<Key, Group> Groups;
+  Packer Key;
+  KeyedSums<Sum> Groups;
 };
 
 } // namespace

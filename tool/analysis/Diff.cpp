@@ -1,51 +1,49 @@
-// A key has moved if the set of files and lines that add it is another.
+// Sorts the adds of both logs together, so that those of one key are adjacent.
+// A key has moved if the two logs add it from different files or lines.
 
 #include "analysis/Diff.h"
 #include "analysis/Registry.h"
+#include "support/Pack.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
 using namespace tasktrail;
 using records::Registration;
-
-static bool hasPlace(ArrayRef<Registration> Among, const Registration &Wanted) {
-  return any_of(Among, [&](const Registration &Each) {
-    if (!Each.At || !Wanted.At)
-      return Each.At == Wanted.At;
-    return Each.At->File == Wanted.At->File && Each.At->Line == Wanted.At->Line;
-  });
-}
-
-void ActiveKeys::start(ParserContext &Context) {
-  Context.on<Registration>([this](const Registration &Given) {
-    if (Given.Final != Registration::State::Active)
-      return;
-    auto &Places = Keys[{Given.Registry, Given.Key, Given.KeyHash}];
-    if (!hasPlace(Places, Given))
-      Places.push_back(Given);
-  });
-}
+using records::Site;
 
 namespace {
 
-struct Change : Registration {
-  const char *What;
-  const records::Site *Old, *New;
+struct Add {
+  const Site *At;
+  bool InNewLog, KeyCut;
 };
 
-/// One of Places that Others lacks, or null.
-const Registration *placeOnlyIn(ArrayRef<Registration> Places,
-                                ArrayRef<Registration> Others) {
-  for (const Registration &Each : Places)
+struct Change : Registration {
+  const char *What;
+  const Site *Old, *New;
+};
+
+bool hasPlace(ArrayRef<const Site *> Among, const Site *Wanted) {
+  return any_of(Among, [&](const Site *Each) {
+    if (!Each || !Wanted)
+      return Each == Wanted;
+    return Each->File == Wanted->File && Each->Line == Wanted->Line;
+  });
+}
+
+/// The first of Places that Others lacks, if there is one.
+std::optional<const Site *> placeOnlyIn(ArrayRef<const Site *> Places,
+                                        ArrayRef<const Site *> Others) {
+  for (const Site *Each : Places)
     if (!hasPlace(Others, Each))
-      return &Each;
-  return nullptr;
+      return Each;
+  return std::nullopt;
 }
 
 class Changes final : public Listing<Change> {
 public:
-  Changes(ListingOptions Options, const ActiveKeys &Old, bool Moves)
-      : Listing("changes", std::move(Options)), Old(Old), Moves(Moves) {
+  Changes(ListingOptions Options, ActiveKeys &Keys, bool Moves)
+      : Listing("changes", std::move(Options)), Keys(Keys), Moves(Moves) {
     field("registry", &Change::Registry);
     field("key", &Change::Key, Audience::Scripts);
     field("key", displayKey, Audience::People);
@@ -55,40 +53,60 @@ public:
   }
 
 private:
-  void subscribe(ParserContext &Context) override { New.start(Context); }
+  void subscribe(ParserContext &Context) override { Keys.start(Context); }
 
-  void compare(ArrayRef<Registration> Before, ArrayRef<Registration> After) {
+  void compare(const Registration &Of, ArrayRef<const Site *> Before,
+               ArrayRef<const Site *> After) {
     if (Before.empty())
-      return add({After[0], "added", nullptr, After[0].At});
+      return add({Of, "added", nullptr, After[0]});
     if (After.empty())
-      return add({Before[0], "removed", Before[0].At, nullptr});
-    const Registration *From = placeOnlyIn(Before, After);
-    const Registration *To = placeOnlyIn(After, Before);
+      return add({Of, "removed", Before[0], nullptr});
+    std::optional<const Site *> From = placeOnlyIn(Before, After);
+    std::optional<const Site *> To = placeOnlyIn(After, Before);
     if (Moves && (From || To))
-      add({After[0], "moved", (From ? *From : Before[0]).At,
-           (To ? *To : After[0]).At});
+      add({Of, "moved", From.value_or(Before[0]), To.value_or(After[0])});
   }
 
   void complete() override {
-    for (const auto &[Key, Places] : Old.Keys)
-      New.Keys.try_emplace(Key);
-    for (const auto &[Key, Places] : New.Keys) {
-      auto Before = Old.Keys.find(Key);
-      compare(Before == Old.Keys.end() ? ArrayRef<Registration>()
-                                       : ArrayRef(Before->second),
-              Places);
+    for (const RecordSorter::Record *Next = Keys.Adds.next(); Next;) {
+      std::string Packed(Next->Key);
+      Registration Of;
+      SmallVector<const Site *> Places[2];
+      for (; Next && Next->Key == Packed; Next = Keys.Adds.next()) {
+        Add Each = Unpacker(Next->Value).raw<Add>();
+        Of.KeyCut = Each.KeyCut;
+        if (!hasPlace(Places[Each.InNewLog], Each.At))
+          Places[Each.InNewLog].push_back(Each.At);
+      }
+      Unpacker Parts(Packed);
+      std::string Registry = Parts.keyText(), Key;
+      Of.Registry = Registry;
+      if (!Parts.Rest.empty())
+        Of.Key = Key = Parts.keyText();
+      compare(Of, Places[0], Places[1]);
     }
   }
 
-  const ActiveKeys &Old;
-  ActiveKeys New;
+  ActiveKeys &Keys;
   bool Moves;
 };
 
 } // namespace
 
-std::unique_ptr<ListingBase> tasktrail::listChanges(ListingOptions Options,
-                                                    const ActiveKeys &Old,
-                                                    bool Moves) {
-  return std::make_unique<Changes>(std::move(Options), Old, Moves);
+void ActiveKeys::start(ParserContext &Context) {
+  Context.on<Registration>(
+      [this, InNewLog = Logs++ != 0](const Registration &Given) {
+        if (Given.Final != Registration::State::Active)
+          return;
+        Packer Key;
+        Key.keyText(Given.Registry);
+        if (Given.Key)
+          Key.keyText(*Given.Key).keyNumber(Given.KeyHash);
+        Adds.add(Key, Packer().raw(Add{Given.At, InNewLog, Given.KeyCut}));
+      });
+}
+
+std::unique_ptr<ListingBase>
+tasktrail::listChanges(ListingOptions Options, ActiveKeys &Keys, bool Moves) {
+  return std::make_unique<Changes>(std::move(Options), Keys, Moves);
 }

@@ -4,28 +4,28 @@
 #define TASKTRAIL_ANALYSIS_DIFF_H
 
 #include "analysis/Listing.h"
-#include <map>
+#include "support/Spill.h"
 
 namespace tasktrail {
 
-/// Gathers the keys that are active at the end of a log, in any process.
-class ActiveKeys final : public Parser {
+/// Gathers the keys that are active at the end of a log, in any process. It
+/// reads the old log by itself, and then the new one for listChanges.
+class ActiveKeys final : public Analysis {
 public:
-  /// The registry, the key, and its hash if it was cut.
-  using Key =
-      std::tuple<std::string_view, std::optional<std::string_view>, uint64_t>;
-
   std::string name() const override { return "keys"; }
   void start(ParserContext &Context) override;
   std::vector<Output> finish() override { return {}; }
 
-  /// With one registration for each place.
-  std::map<Key, std::vector<records::Registration>> Keys;
+  /// The adds of both logs, by registry and key.
+  RecordSorter Adds{2 * SpillBudget};
+
+private:
+  unsigned Logs = 0;
 };
 
-/// Old must outlive the listing, which reads the new log.
+/// Keys, and the driver that read the old log, must outlive the listing.
 std::unique_ptr<ListingBase> listChanges(ListingOptions Options,
-                                         const ActiveKeys &Old, bool Moves);
+                                         ActiveKeys &Keys, bool Moves);
 
 } // namespace tasktrail
 

@@ -95,6 +95,13 @@ std::string tasktrail::displaySite(const records::Site &At) {
          std::string(Within);
 }
 
+std::string tasktrail::functionOf(const records::Site &Frame) {
+  if (!Frame.Function.empty())
+    return std::string(Frame.Function);
+  StringRef Object = sys::path::filename(Frame.Object);
+  return ("[" + (Object.empty() ? "unknown" : Object) + "]").str();
+}
+
 std::string tasktrail::display(const Value &Cell, Column::Unit In) {
   if (const auto *Number = Cell.getIf<int64_t>())
     return In == Column::Unit::Nanoseconds ? displayDuration(*Number)

@@ -19,6 +19,8 @@ std::string displayCount(int64_t Count);
 std::string displayLocation(const records::Site &At);
 /// The location, and " in " its macro or function.
 std::string displaySite(const records::Site &At);
+/// A frame's function, or "[object]", so that addresses with no name add up.
+std::string functionOf(const records::Site &Frame);
 /// Null is "-". The result is not yet safe for any medium.
 std::string display(const Value &Cell, Column::Unit In);
 /// As in "COMPILE WAIT" for "compile_wait_ns".

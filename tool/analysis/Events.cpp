@@ -1,46 +1,40 @@
 // Events, in the order of the log: each thread's are in order of time.
 
 #include "analysis/Events.h"
-#include "internal/selection.h"
 
 using namespace tasktrail;
+using records::Event;
 
 namespace {
 
-struct Row : records::Record {
-  std::string Kind, Data;
-  bool Cut;
-};
-
-class Events final : public Listing<Row> {
+class Events final : public Listing<Event> {
 public:
-  Events(ListingOptions Options, std::string Kinds)
+  Events(ListingOptions Options, NameList Kinds)
       : Listing("events", std::move(Options)), Kinds(std::move(Kinds)) {
-    field("kind", &Row::Kind);
-    field("data", &Row::Data, Audience::Scripts);
-    field("task", &Row::Task);
-    field("job", &Row::Job);
-    field("time_ns", &Row::TimeNs, Unit::Nanoseconds);
-    field("data_cut", &Row::Cut, Audience::Scripts);
+    field("kind", &Event::Name);
+    field("data", &Event::Data, Audience::Scripts);
+    field("task", &Event::Task);
+    field("job", &Event::Job);
+    field("time_ns", &Event::TimeNs, Unit::Nanoseconds);
+    field("data_cut", &Event::Cut, Audience::Scripts);
     processFields();
-    field("data", &Row::Data, Audience::People);
+    field("data", &Event::Data, Audience::People);
   }
 
 private:
   void subscribe(ParserContext &Context) override {
-    Context.on<records::Event>([this](const records::Event &Given) {
-      if (Kinds.empty() || selection::selectsName(Kinds, Given.Name))
-        add({Given, std::string(Given.Name), std::string(Given.Data),
-             Given.Cut});
+    Context.on<Event>([this](const Event &Given) {
+      if (Kinds.admits(Given.Name))
+        add(Given);
     });
   }
 
-  std::string Kinds;
+  NameList Kinds;
 };
 
 } // namespace
 
 std::unique_ptr<ListingBase> tasktrail::listEvents(ListingOptions Options,
-                                                   std::string Kinds) {
+                                                   NameList Kinds) {
   return std::make_unique<Events>(std::move(Options), std::move(Kinds));
 }

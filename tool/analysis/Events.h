@@ -4,12 +4,11 @@
 #define TASKTRAIL_ANALYSIS_EVENTS_H
 
 #include "analysis/Listing.h"
+#include "support/NameList.h"
 
 namespace tasktrail {
 
-/// Kinds is a list of names and globs, or empty for all.
-std::unique_ptr<ListingBase> listEvents(ListingOptions Options,
-                                        std::string Kinds);
+std::unique_ptr<ListingBase> listEvents(ListingOptions Options, NameList Kinds);
 
 } // namespace tasktrail
 

@@ -34,8 +34,7 @@ static size_t appendSpecial(std::string &Into, StringRef Text) {
   return Size;
 }
 
-void tasktrail::appendJsonString(std::string &Into, std::string_view Text) {
-  Into += '"';
+void tasktrail::appendJsonEscaped(std::string &Into, std::string_view Text) {
   while (!Text.empty()) {
     size_t Plain = 0;
     while (Plain != Text.size() && isPrint(Text[Plain]) && Text[Plain] != '"' &&
@@ -46,6 +45,11 @@ void tasktrail::appendJsonString(std::string &Into, std::string_view Text) {
     if (!Text.empty())
       Text.remove_prefix(appendSpecial(Into, Text));
   }
+}
+
+void tasktrail::appendJsonString(std::string &Into, std::string_view Text) {
+  Into += '"';
+  appendJsonEscaped(Into, Text);
   Into += '"';
 }
 

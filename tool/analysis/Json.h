@@ -11,6 +11,8 @@ namespace tasktrail {
 /// With its quotes. Invalid UTF-8 becomes U+FFFD, and whatever could steer a
 /// terminal is escaped.
 void appendJsonString(std::string &Into, std::string_view Text);
+/// The same without the quotes, for a text that is written in pieces.
+void appendJsonEscaped(std::string &Into, std::string_view Text);
 /// A site is an object: file, line, column, function, macro and object.
 void appendJson(std::string &Into, const Value &Cell);
 

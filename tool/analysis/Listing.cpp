@@ -1,38 +1,11 @@
-// Chooses a listing's columns, and orders its cells.
+// Chooses a listing's columns, and hands its rows over in pieces.
 
 #include "analysis/Listing.h"
-#include "analysis/NearMisses.h"
+#include "support/NearMisses.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
 using namespace tasktrail;
-
-static bool precedes(const Value &A, const Value &B) {
-  if (A.Data.index() != B.Data.index())
-    return A.Data.index() < B.Data.index();
-  if (const auto *Number = A.getIf<int64_t>())
-    return *Number > *B.getIf<int64_t>();
-  if (const auto *Number = A.getIf<double>())
-    return *Number > *B.getIf<double>();
-  if (const auto *Truth = A.getIf<bool>())
-    return *Truth && !*B.getIf<bool>();
-  if (const auto *Text = A.getIf<std::string>())
-    return StringRef(*Text).compare_numeric(*B.getIf<std::string>()) < 0;
-  if (const auto *At = A.getIf<const records::Site *>()) {
-    const records::Site *Other = *B.getIf<const records::Site *>();
-    return std::tie((*At)->File, (*At)->Line, (*At)->Column) <
-           std::tie(Other->File, Other->Line, Other->Column);
-  }
-  if (const auto *Items = A.getIf<Value::List>())
-    return Items->size() > B.getIf<Value::List>()->size();
-  return false;
-}
-
-bool tasktrail::sortsBefore(const Value &A, const Value &B, bool Reverse) {
-  if (A.isNull() || B.isNull())
-    return !A.isNull();
-  return Reverse ? precedes(B, A) : precedes(A, B);
-}
 
 /// As it is spelled in jsonl, in the heading of the text, or like a flag.
 static bool isNamed(const Column &Field, StringRef Wanted) {
@@ -42,7 +15,7 @@ static bool isNamed(const Column &Field, StringRef Wanted) {
          (Field.In == Column::Unit::Nanoseconds && Field.Name == Plain + "_ns");
 }
 
-void ListingBase::addColumn(Column Added, Audience For) {
+void ListingBase::addColumn(Column Added, Audience For, Getter Get) {
   bool ToPeople =
       For != Audience::Scripts && (For != Audience::Merged || Options.Merged);
   bool Show = Options.ForPeople ? ToPeople : For != Audience::People;
@@ -56,6 +29,7 @@ void ListingBase::addColumn(Column Added, Audience For) {
   if (Show && !Repeats)
     Shown.push_back(Columns.size());
   Columns.push_back(std::move(Added));
+  Getters.push_back(std::move(Get));
 }
 
 bool ListingBase::hasColumn(StringRef Wanted) const {
@@ -63,11 +37,58 @@ bool ListingBase::hasColumn(StringRef Wanted) const {
                 [&](const Column &Each) { return Each.Name == Wanted; });
 }
 
-Table ListingBase::emptyTable() const {
-  Table Empty{Name, {}};
+void ListingBase::start(ParserContext &Given) {
+  Context = &Given;
+  subscribe(Given);
+}
+
+std::vector<Value> ListingBase::cellsOf(const void *Item) const {
+  std::vector<Value> Cells;
+  Cells.reserve(Shown.size());
   for (size_t Index : Shown)
-    Empty.Columns.push_back(Columns[Index]);
-  return Empty;
+    Cells.push_back(Getters[Index](Item));
+  return Cells;
+}
+
+void ListingBase::addRow(const void *Item, bool Pinned) {
+  ++Rows;
+  if (!SortColumn) {
+    if (!Options.Top || Rows <= Options.Top)
+      print(cellsOf(Item));
+  } else if (Sorted.admits(Getters[*SortColumn](Item), Pinned && Options.Top)) {
+    Sorted.add(cellsOf(Item));
+  }
+}
+
+void ListingBase::print(std::vector<Value> Cells) {
+  constexpr size_t RowsPerPiece = 1024, BytesPerPiece = 4 << 20;
+  for (const Value &Cell : Cells)
+    if (const auto *Text = Cell.getIf<std::string>())
+      PendingSize += Text->size();
+    else if (const auto *Fields = Cell.getIf<Value::Map>())
+      PendingSize += Fields->size() * sizeof(Value::Map::value_type);
+  Pending.push_back(std::move(Cells));
+  if (Pending.size() == RowsPerPiece || PendingSize > BytesPerPiece)
+    Context->emit(takePiece());
+}
+
+Table ListingBase::takePiece() {
+  Table Piece{Name, {}};
+  for (size_t Index : Shown)
+    Piece.Columns.push_back(Columns[Index]);
+  Piece.Rows.swap(Pending);
+  PendingSize = 0;
+  return Piece;
+}
+
+std::vector<Output> ListingBase::finish() {
+  complete();
+  for (std::vector<Value> Cells; Sorted.next(Cells); Cells = {})
+    print(std::move(Cells));
+  Table Last = takePiece();
+  Last.Omitted =
+      Skipped + (Options.Top ? Rows - std::min(Rows, Options.Top) : 0);
+  return {std::move(Last)};
 }
 
 Error ListingBase::checkSort() const {

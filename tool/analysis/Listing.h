@@ -1,15 +1,15 @@
 // The base of parsers that give one table, which users may sort and shorten.
 //
-// Rows stay in their own type until they are printed, so that a row that --top
-// drops costs one comparison. Unsorted, they are streamed.
+// A row becomes cells only if it may be printed, so one that --top drops costs
+// one comparison. Unsorted rows are streamed; sorted ones spill to a file.
 
 #ifndef TASKTRAIL_ANALYSIS_LISTING_H
 #define TASKTRAIL_ANALYSIS_LISTING_H
 
-#include "tasktrail/parser.h"
+#include "analysis/Analysis.h"
+#include "analysis/SortedRows.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
-#include <algorithm>
 
 namespace tasktrail {
 
@@ -34,13 +34,13 @@ enum class Audience : uint8_t {
   Merged,
 };
 
-/// Large numbers first, text in natural order, and null last even if reversed.
-bool sortsBefore(const Value &A, const Value &B, bool Reverse);
-
 /// The part of a listing that does not depend on the type of its rows.
-class ListingBase : public Parser {
+class ListingBase : public Analysis {
 public:
   std::string name() const override { return Name; }
+  void start(ParserContext &Given) final;
+  std::vector<Output> finish() final;
+
   /// Counters are fields too, so any name may turn out to be one.
   virtual bool hasCounters() const { return false; }
   virtual void addCounter(std::string_view /*Name*/) {}
@@ -51,58 +51,61 @@ public:
   uint64_t rows() const { return Rows; }
 
 protected:
-  ListingBase(std::string Name, ListingOptions Options)
-      : Name(std::move(Name)), Options(std::move(Options)) {}
-  void addColumn(Column Added, Audience For);
-  bool hasColumn(llvm::StringRef Wanted) const;
-  Table emptyTable() const;
-
-  std::string Name;
-  ListingOptions Options;
-  std::vector<Column> Columns;
-  /// Indices of Columns.
-  std::vector<size_t> Shown;
-  std::optional<size_t> SortColumn;
-  uint64_t Rows = 0;
-};
-
-/// A Row is copied, so it may refer only to what lasts as long as the parser.
-template <class Row> class Listing : public ListingBase {
-public:
-  void start(ParserContext &Given) final {
-    Context = &Given;
-    subscribe(Given);
-  }
-
-  std::vector<Output> finish() final {
-    complete();
-    std::sort(Ranking.begin(), Ranking.end(), byRank());
-    for (const Ranked &Each : Ranking)
-      print(Each.Item);
-    Table Last = takePiece();
-    Last.Omitted = Options.Top ? Rows - std::min(Rows, Options.Top) : 0;
-    Last.Omitted += Skipped;
-    return {std::move(Last)};
-  }
-
-protected:
-  using ListingBase::ListingBase;
   using Unit = Column::Unit;
+  /// Gives one field of a row of the derived class's type.
+  using Getter = std::function<Value(const void *)>;
+
+  ListingBase(std::string Name, ListingOptions Given)
+      : Name(std::move(Name)), Options(std::move(Given)),
+        Sorted(Options.Reverse, Options.Top) {}
 
   virtual void subscribe(ParserContext &Given) = 0;
   /// The last chance to add rows.
   virtual void complete() {}
 
+  void addColumn(Column Added, Audience For, Getter Get);
+  bool hasColumn(llvm::StringRef Wanted) const;
+  void addRow(const void *Item, bool Pinned);
+  /// Fields can no longer be added.
+  bool begun() const { return Rows != 0; }
+
+  std::string Name;
+  ListingOptions Options;
+  /// Rows that the listing itself leaves out.
+  uint64_t Skipped = 0;
+
+private:
+  std::vector<Value> cellsOf(const void *Item) const;
+  void print(std::vector<Value> Cells);
+  Table takePiece();
+
+  std::vector<Column> Columns;
+  std::vector<Getter> Getters;
+  /// Indices of Columns.
+  std::vector<size_t> Shown;
+  std::optional<size_t> SortColumn;
+  uint64_t Rows = 0;
+  ParserContext *Context = nullptr;
+  SortedRows Sorted;
+  std::vector<std::vector<Value>> Pending;
+  size_t PendingSize = 0;
+};
+
+/// A Row is read only during add(), so it may point into the record at hand.
+template <class Row> class Listing : public ListingBase {
+protected:
+  using ListingBase::ListingBase;
+
   /// Get is a member of Row, or a function of one.
-  template <class Getter>
-  void field(std::string Title, Getter Get, Unit In = Unit::None,
+  template <class Function>
+  void field(std::string Title, Function Get, Unit In = Unit::None,
              Audience For = Audience::All) {
-    addColumn({std::move(Title), In}, For);
-    Getters.push_back(
-        [Get](const Row &Of) { return Value(std::invoke(Get, Of)); });
+    addColumn({std::move(Title), In}, For, [Get](const void *Of) {
+      return Value(std::invoke(Get, *static_cast<const Row *>(Of)));
+    });
   }
-  template <class Getter>
-  void field(std::string Title, Getter Get, Audience For) {
+  template <class Function>
+  void field(std::string Title, Function Get, Audience For) {
     field(std::move(Title), Get, Unit::None, For);
   }
 
@@ -113,68 +116,8 @@ protected:
         "rank", [](const Row &Of) { return Of.Proc->Rank; }, Audience::Merged);
   }
 
-  void add(const Row &Item) {
-    ++Rows;
-    if (SortColumn)
-      rank(Item);
-    else if (!Options.Top || Rows <= Options.Top)
-      print(Item);
-  }
-
-  /// Fields can no longer be added.
-  bool begun() const { return Rows != 0; }
-
-  /// Rows that the listing itself leaves out.
-  uint64_t Skipped = 0;
-
-private:
-  struct Ranked {
-    Value Key;
-    uint64_t Arrival;
-    Row Item;
-  };
-
-  auto byRank() const {
-    return [Reverse = Options.Reverse](const Ranked &A, const Ranked &B) {
-      return sortsBefore(A.Key, B.Key, Reverse) ||
-             (A.Arrival < B.Arrival && !sortsBefore(B.Key, A.Key, Reverse));
-    };
-  }
-
-  /// Under --top, Ranking is a heap with its worst row in front.
-  void rank(const Row &Item) {
-    Value Key = Getters[SortColumn.value_or(0)](Item);
-    if (Options.Top && Ranking.size() == Options.Top) {
-      if (!sortsBefore(Key, Ranking.front().Key, Options.Reverse))
-        return;
-      std::pop_heap(Ranking.begin(), Ranking.end(), byRank());
-      Ranking.pop_back();
-    }
-    Ranking.push_back({std::move(Key), Rows, Item});
-    if (Options.Top)
-      std::push_heap(Ranking.begin(), Ranking.end(), byRank());
-  }
-
-  void print(const Row &Item) {
-    constexpr size_t RowsPerPiece = 1024;
-    std::vector<Value> &Cells = Pending.emplace_back();
-    Cells.reserve(Shown.size());
-    for (size_t Index : Shown)
-      Cells.push_back(Getters[Index](Item));
-    if (Pending.size() == RowsPerPiece)
-      Context->emit(takePiece());
-  }
-
-  Table takePiece() {
-    Table Piece = emptyTable();
-    Piece.Rows.swap(Pending);
-    return Piece;
-  }
-
-  ParserContext *Context = nullptr;
-  std::vector<std::function<Value(const Row &)>> Getters;
-  std::vector<Ranked> Ranking;
-  std::vector<std::vector<Value>> Pending;
+  /// Under --sort with --top, a Pinned row comes first so that it is shown.
+  void add(const Row &Item, bool Pinned = false) { addRow(&Item, Pinned); }
 };
 
 } // namespace tasktrail

@@ -3,10 +3,9 @@
 #include "analysis/Profile.h"
 #include "analysis/Display.h"
 #include "analysis/StageSum.h"
-#include "internal/selection.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallPtrSet.h"
-#include "llvm/Support/Path.h"
+#include <map>
 
 using namespace llvm;
 using namespace tasktrail;
@@ -30,14 +29,6 @@ struct Row {
   uint64_t HottestNs = 0;
   uint64_t Samples = 0, SelfNs = 0, TotalNs = 0, StageNs = 0;
 };
-
-/// Addresses with no name are taken together, by object.
-std::string functionOf(const records::Site &Frame) {
-  if (!Frame.Function.empty())
-    return std::string(Frame.Function);
-  StringRef Object = sys::path::filename(Frame.Object);
-  return ("[" + (Object.empty() ? "unknown" : Object) + "]").str();
-}
 
 std::vector<Row> functionsOf(std::string_view Stage,
                              const StageSamples &Given) {
@@ -93,17 +84,9 @@ public:
   }
 
 private:
-  bool selects(const records::Sample &Given) const {
-    using selection::selectsName;
-    return (Chosen.Stages.empty() ||
-            selectsName(Chosen.Stages, stageName(Given.In))) &&
-           (Chosen.Jobs.empty() ||
-            (Given.Job && selectsName(Chosen.Jobs, Given.Job->Name)));
-  }
-
   void subscribe(ParserContext &Context) override {
     Context.on<records::Sample>([this](const records::Sample &Given) {
-      if (!selects(Given))
+      if (!Chosen.Stages.admits(stageName(Given.In)))
         return;
       StageSamples &Of = Stages[stageName(Given.In)];
       Of.CpuNs += Given.CpuNs;

@@ -4,12 +4,12 @@
 #define TASKTRAIL_ANALYSIS_PROFILE_H
 
 #include "analysis/Listing.h"
+#include "support/NameList.h"
 
 namespace tasktrail {
 
 struct ProfileOptions {
-  /// Lists of names, globs and ranges; empty for all.
-  std::string Stages, Jobs;
+  NameList Stages;
   /// The most functions of one stage; 0 is all.
   uint64_t PerStage = 0;
 };

@@ -1,4 +1,5 @@
-// Callers are named only for the rows that are printed.
+// Naming a registration's callers reads debug information, so it is done in a
+// field, which is read only for the rows that may be printed.
 
 #include "analysis/Registry.h"
 #include "analysis/Display.h"
@@ -20,16 +21,6 @@ std::string tasktrail::displayKey(const Registration &Of) {
   if (Of.KeyCut)
     return std::string(Of.Key->substr(0, ShownOfCut)) + "... (cut)";
   return Of.Key->empty() ? "\"\"" : std::string(*Of.Key);
-}
-
-const char *tasktrail::stateName(Registration::State State) {
-  constexpr const char *Names[] = {"active", "shadowed", "removed"};
-  return Names[size_t(State)];
-}
-
-const char *tasktrail::winnerName(Duplicate::Winner Kept) {
-  constexpr const char *Names[] = {"first", "second", "both", "none"};
-  return Names[size_t(Kept)];
 }
 
 namespace {

@@ -12,8 +12,6 @@ bool matchesKey(std::string_view Pattern, std::string_view Key);
 
 /// As people see it: marked if it is null, empty or cut.
 std::string displayKey(const records::Registration &Of);
-const char *stateName(records::Registration::State State);
-const char *winnerName(records::Duplicate::Winner Kept);
 
 using RegistrationFilter = std::function<bool(const records::Registration &)>;
 

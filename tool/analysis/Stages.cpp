@@ -1,6 +1,7 @@
 // Merges stages by name, and compares the ranks' run times.
 
 #include "analysis/Stages.h"
+#include "analysis/Skew.h"
 #include "analysis/StageSum.h"
 #include <set>
 
@@ -8,12 +9,7 @@ using namespace tasktrail;
 
 namespace {
 
-struct Row : StageSum {
-  /// Set if there are several ranks.
-  std::optional<int> SlowestRank;
-  std::optional<uint64_t> MinRankNs, MaxRankNs;
-  std::optional<double> Skew;
-};
+struct Row : StageSum, RankSkew {};
 
 class Stages final : public Listing<Row> {
 public:
@@ -48,34 +44,14 @@ private:
     });
   }
 
-  /// A rank that never ran the stage took no time over it.
-  void compareRanks(Row &Of) const {
-    uint64_t Total = 0, Min = UINT64_MAX, Max = 0;
-    for (int Rank : Ranks) {
-      uint64_t RunNs = Of.RunNsByRank[Rank];
-      if (RunNs > Max)
-        Of.SlowestRank = Rank;
-      Total += RunNs;
-      Min = std::min(Min, RunNs);
-      Max = std::max(Max, RunNs);
-    }
-    Of.MinRankNs = Min;
-    Of.MaxRankNs = Max;
-    if (Total)
-      Of.Skew = double(Max) * double(Ranks.size()) / double(Total);
-  }
-
   void complete() override {
-    for (auto &[Key, Sum] : Sums) {
-      if (Ranks.size() > 1)
-        compareRanks(Sum);
-      add(Sum);
-    }
+    for (const auto &[Key, Sum] : Sums)
+      add({Sum, compareRanks(Ranks, Sum.RunNsByRank)});
   }
 
   std::set<int> Ranks;
   /// By whether it is the unattributed, and by name.
-  std::map<std::pair<bool, std::string_view>, Row> Sums;
+  std::map<std::pair<bool, std::string_view>, StageSum> Sums;
 };
 
 } // namespace

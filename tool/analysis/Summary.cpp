@@ -1,6 +1,7 @@
 // Asks only for totals, so that its memory does not grow with the tasks.
 
 #include "analysis/Summary.h"
+#include "analysis/Analysis.h"
 #include "analysis/Display.h"
 #include "llvm/ADT/StringRef.h"
 #include <map>
@@ -11,9 +12,10 @@ using Unit = Column::Unit;
 
 namespace {
 
-class Summary final : public Parser {
+class Summary final : public Analysis {
 public:
-  explicit Summary(bool ForPeople) : ForPeople(ForPeople) {}
+  Summary(bool ForPeople, std::string Selected)
+      : ForPeople(ForPeople), Selected(std::move(Selected)) {}
   std::string name() const override { return "summary"; }
 
   void start(ParserContext &Context) override {
@@ -51,7 +53,7 @@ private:
     Sum.Jobs += Given.Jobs;
     Sum.Compiles += Given.Compiles;
     Sum.Samples += Given.Samples;
-    Sum.EndNs = std::max(Sum.EndNs, Given.EndNs);
+    WallNs = std::max(WallNs, Given.EndNs - Given.StartNs);
   }
 
   Table figures() const {
@@ -69,7 +71,7 @@ private:
     Add("compiles", Sum.Compiles);
     Add("samples", Sum.Samples);
     Add("records", Sum.Records);
-    Add("wall_ns", Sum.EndNs, Unit::Nanoseconds);
+    Add("wall_ns", WallNs, Unit::Nanoseconds);
     Add("run_ns", RunNs, Unit::Nanoseconds);
     Add("compile_ns", CompileNs, Unit::Nanoseconds);
     Add("unattributed_compile_ns", UnattributedNs, Unit::Nanoseconds);
@@ -87,13 +89,17 @@ private:
         Fields.emplace_back(Running.Columns[Index].Name, Row[Index]);
       Tasks.emplace_back(std::move(Fields));
     }
-    Figures.Columns.insert(Figures.Columns.end(), {{"problems"}, {"running"}});
-    Figures.Rows[0].insert(Figures.Rows[0].end(), {Counts, Tasks});
+    Figures.Columns.insert(Figures.Columns.end(),
+                           {{"problems"}, {"running"}, {"selection"}});
+    Figures.Rows[0].insert(Figures.Rows[0].end(),
+                           {Counts, Tasks, unlessEmpty(Selected)});
     return {std::move(Figures)};
   }
 
   std::vector<Output> forPeople(const Table &Figures) const {
     Table Lines{"summary", {{""}, {"", Unit::Count}}};
+    if (!Selected.empty())
+      Lines.Rows.push_back({"selection", Selected});
     for (size_t Index = 0; Index != Figures.Columns.size(); ++Index) {
       const Column &Each = Figures.Columns[Index];
       Lines.Rows.push_back({llvm::StringRef(displayHeading(Each)).lower(),
@@ -115,9 +121,10 @@ private:
   }
 
   bool ForPeople;
+  std::string Selected;
   Census Sum;
   uint64_t Processes = 0, Duplicates = 0, Spawned = 0;
-  uint64_t RunNs = 0, CompileNs = 0, UnattributedNs = 0;
+  uint64_t WallNs = 0, RunNs = 0, CompileNs = 0, UnattributedNs = 0;
   /// The count, and the first one's detail.
   std::map<std::string, std::pair<uint64_t, std::string>> Problems;
   Table Running{"running",
@@ -131,6 +138,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Parser> tasktrail::summarize(bool ForPeople) {
-  return std::make_unique<Summary>(ForPeople);
+std::unique_ptr<Parser> tasktrail::summarize(bool ForPeople,
+                                             std::string Selected) {
+  return std::make_unique<Summary>(ForPeople, std::move(Selected));
 }

@@ -1,31 +1,40 @@
-// Holds one process's tasks at a time, since a parent may follow its children.
+// Stores one process's tasks at a time, since a parent may follow its children.
+// A chain of spawns may be millions long, and a task may have millions of
+// children, so the walks keep their stacks in containers that can spill.
 
 #include "analysis/Tree.h"
-#include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/STLExtras.h"
+#include "analysis/Display.h"
+#include "analysis/TaskStore.h"
 
 using namespace llvm;
 using namespace tasktrail;
 
 namespace {
 
-struct Node : records::Spawn {
-  uint64_t RunNs, CompileNs;
-  bool IsJob;
+struct Row : StoredTask {
+  /// From the target; negative above it.
+  int64_t Depth = 0;
+  /// From the topmost row.
+  uint64_t Level = 0;
+  /// If not 0, the row is no task, but stands for this many that are left out.
+  uint64_t Gap = 0;
+  const records::Process *Proc = nullptr;
+
+  records::Id id() const { return {Proc->Index, Number}; }
 };
 
-struct Row : Node {
-  /// From the target; negative above it.
-  int64_t Depth;
-  /// From the topmost ancestor.
-  size_t Level;
+struct EarlierFirst {
+  bool operator()(const StoredTask &A, const StoredTask &B) const {
+    return std::tie(A.TimeNs, A.Number) < std::tie(B.TimeNs, B.Number);
+  }
 };
 
 std::string indentedId(const Row &Of) {
-  constexpr size_t MaxIndent = 24;
+  constexpr uint64_t MaxIndent = 24;
   return (Of.Depth ? "  " : "> ") +
-         std::string(2 * std::min(Of.Level, MaxIndent), ' ') + Of.Task.str();
+         std::string(2 * std::min(Of.Level, MaxIndent), ' ') +
+         (Of.Gap ? "... " + displayCount(int64_t(Of.Gap)) + " more"
+                 : Of.id().str());
 }
 
 class Tree final : public Listing<Row> {
@@ -33,99 +42,129 @@ public:
   Tree(ListingOptions Options, std::string Target, NearMisses &Close)
       : Listing("tasks", std::move(Options)), Target(std::move(Target)),
         Close(Close) {
-    field("id", &Row::Task, Audience::Scripts);
+    StringRef(this->Target).substr(1).consumeInteger(10, TargetNumber);
+    auto Parent = [](const Row &Of) {
+      return records::Id{Of.Proc->Index, Of.Parent};
+    };
+    field("id", &Row::id, Audience::Scripts);
     field("task", indentedId, Audience::People);
-    field("parent", &Row::Parent, Audience::Scripts);
+    field("parent", Parent, Audience::Scripts);
     field("depth", &Row::Depth, Audience::Scripts);
-    field("job", &Row::Job);
+    field("job", [this](const Row &Of) { return Read->Tasks.jobName(Of); });
     field("stage", &Row::In);
-    field("run_ns", &Row::RunNs, Unit::Nanoseconds);
-    field("compile_ns", &Row::CompileNs, Unit::Nanoseconds);
+    timeField("run_ns", &Row::RunNs);
+    timeField("compile_ns", &Row::CompileNs);
     processFields();
     field("site", &Row::At);
   }
 
 private:
+  struct ProcessTasks {
+    TaskStore Tasks;
+    std::optional<StoredTask> TargetById;
+    Sorter<StoredTask, EarlierFirst> TargetsByName;
+    /// So a job below one of its own name is listed once. This also ends the
+    /// cycles that only a damaged log has.
+    IdSet Listed;
+    /// The tasks that a walk has yet to list.
+    SpillVector<Row> Stack;
+  };
+
+  void timeField(const char *Title, uint64_t Row::*Member) {
+    field(
+        Title,
+        [Member](const Row &Of) { return Of.Gap ? Value() : Of.*Member; },
+        Unit::Nanoseconds);
+  }
+
   void subscribe(ParserContext &Context) override {
-    Context.on<records::Task>([this](const records::Task &Given) {
-      Nodes.push_back({Given, Given.RunNs, Given.CompileNs, Given.isJob()});
-    });
-    Context.on<records::Census>([this](const records::Census &) {
-      listProcess();
-      Nodes.clear();
+    Context.on<records::Task>(
+        [this](const records::Task &Given) { addTask(Given); });
+    onWholeLog<records::Census>(Context, [this](const records::Census &End) {
+      if (Read->TargetById)
+        listAround({*Read->TargetById, 0, 0, 0, End.Proc});
+      else
+        while (const StoredTask *Next = Read->TargetsByName.next())
+          listAround({*Next, 0, 0, 0, End.Proc});
+      Read = std::make_unique<ProcessTasks>();
     });
   }
 
-  std::vector<const Node *> findTargets() const {
-    std::vector<const Node *> Jobs;
-    for (const Node &Each : Nodes) {
-      if (Each.Task.str() == Target)
-        return {&Each};
-      if (Each.IsJob && Each.Job->Name == Target)
-        Jobs.push_back(&Each);
-      else if (Each.IsJob)
-        Close.consider(Each.Job->Name);
-    }
-    return Jobs;
+  void addTask(const records::Task &Given) {
+    StoredTask Stored = Read->Tasks.add(Given);
+    if (Stored.Number == TargetNumber && Given.id().str() == Target)
+      Read->TargetById = Stored;
+    else if (Given.isJob() && Given.Job->Name == Target)
+      Read->TargetsByName.add(Stored);
+    else if (Given.isJob() && !Read->TargetById && !Read->TargetsByName.size())
+      Close.consider(Given.Job->Name);
   }
 
-  void listProcess() {
-    llvm::sort(Nodes, [](const Node &A, const Node &B) {
-      return std::tie(A.Parent, A.TimeNs, A.Task) <
-             std::tie(B.Parent, B.TimeNs, B.Task);
-    });
-    std::vector<const Node *> Targets = findTargets();
-    if (Targets.empty())
+  void listAround(Row Of) {
+    if (Read->Listed.contains(Of.id()))
       return;
-    DenseMap<uint64_t, const Node *> ByNumber;
-    for (const Node &Each : Nodes)
-      ByNumber[Each.Task.Number] = &Each;
-    llvm::sort(Targets, [](const Node *A, const Node *B) {
-      return std::tie(A->TimeNs, A->Task) < std::tie(B->TimeNs, B->Task);
-    });
-
-    // A job below one of its own name is listed once. This also ends the
-    // cycles that only a damaged log has.
-    DenseSet<const Node *> Listed;
-    for (const Node *Each : Targets)
-      if (!Listed.contains(Each))
-        listBelow(*Each, listAbove(*Each, ByNumber), Listed);
+    Of.Level = listAbove(Of);
+    listBelow(Of);
   }
 
-  size_t listAbove(const Node &From,
-                   const DenseMap<uint64_t, const Node *> &ByNumber) {
-    std::vector<const Node *> Chain;
-    DenseSet<const Node *> Seen = {&From};
-    for (const Node *Each = ByNumber.lookup(From.Parent.Number);
-         Each && Seen.insert(Each).second;
-         Each = ByNumber.lookup(Each->Parent.Number))
-      Chain.push_back(Each);
-    for (size_t Left = Chain.size(); Left; --Left)
-      add({*Chain[Left - 1], -int64_t(Left), Chain.size() - Left});
-    return Chain.size();
+  /// Puts up to Most ancestors on the stack, nearest first, and counts them.
+  uint64_t stackAncestors(const Row &Of, uint64_t Most) {
+    IdSet Seen;
+    Seen.insert(Of.id());
+    uint64_t Count = 0;
+    for (std::optional<StoredTask> Next = Read->Tasks.find(Of.Parent);
+         Count != Most && Next && Seen.insert({Of.Proc->Index, Next->Number});
+         Next = Read->Tasks.find(Next->Parent), ++Count)
+      Read->Stack.set(Count, {*Next, -int64_t(Count + 1), 0, 0, Of.Proc});
+    return Count;
   }
 
-  /// With a stack of its own: a chain of spawns may be millions long.
-  void listBelow(const Node &From, size_t Level,
-                 DenseSet<const Node *> &Listed) {
-    std::vector<std::pair<const Node *, int64_t>> Stack = {{&From, 0}};
-    while (!Stack.empty()) {
-      auto [Next, Depth] = Stack.back();
-      Stack.pop_back();
-      if (!Listed.insert(Next).second)
+  /// Under --top the chain is shortened, to leave room for the target. Returns
+  /// the number of rows.
+  uint64_t listAbove(const Row &Of) {
+    constexpr uint64_t MostForPeople = 12, Outermost = 2;
+    uint64_t Room = Options.Top ? Options.Top - 1 : UINT64_MAX;
+    if (Options.Top && Options.ForPeople)
+      Room = std::min(Options.Top / 2, MostForPeople);
+    // Counting a chain takes as long as listing it, so a gap is made only where
+    // it will be seen.
+    bool ShowsGap = Options.ForPeople && Options.Sort.empty() &&
+                    Room > 2 * Outermost && rows() + Outermost < Options.Top;
+    uint64_t Left = stackAncestors(Of, ShowsGap ? UINT64_MAX : Room);
+    uint64_t Level = 0;
+    for (; Left; ++Level) {
+      Row Next = Read->Stack.get(Left - 1);
+      if (Level == Outermost && Left > Room - Level)
+        Next = {{}, Next.Depth, 0, Left - (Room - Level - 1), Of.Proc};
+      Next.Level = Level;
+      add(Next);
+      Left -= std::max<uint64_t>(Next.Gap, 1);
+    }
+    return Level;
+  }
+
+  void listBelow(const Row &Of) {
+    SpillVector<Row> &Stack = Read->Stack;
+    Stack.set(0, Of);
+    for (uint64_t Height = 1; Height;) {
+      Row Next = Stack.get(--Height);
+      if (!Read->Listed.insert(Next.id()))
         continue;
-      add({*Next, Depth, Level + Depth});
-      records::Id Parent = Next->Task;
-      auto Child = partition_point(
-          Nodes, [&](const Node &Each) { return !(Parent < Each.Parent); });
-      while (Child != Nodes.begin() && (--Child)->Parent == Parent)
-        Stack.emplace_back(&*Child, Depth + 1);
+      add(Next, /*Pinned=*/!Next.Depth);
+      Sorter<StoredTask, EarlierFirst> Children;
+      Read->Tasks.forEachChild(
+          Next.Number, [&](const StoredTask &Each) { Children.add(Each); });
+      Height += Children.size();
+      for (uint64_t Slot = Height; const StoredTask *Child = Children.next();)
+        Stack.set(--Slot, {*Child, Next.Depth + 1, Next.Level + 1, 0, Of.Proc});
     }
   }
 
   std::string Target;
+  /// If the target reads as an id.
+  uint64_t TargetNumber = 0;
   NearMisses &Close;
-  std::vector<Node> Nodes;
+  std::unique_ptr<ProcessTasks> Read = std::make_unique<ProcessTasks>();
 };
 
 } // namespace

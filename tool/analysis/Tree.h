@@ -4,7 +4,7 @@
 #define TASKTRAIL_ANALYSIS_TREE_H
 
 #include "analysis/Listing.h"
-#include "analysis/NearMisses.h"
+#include "support/NearMisses.h"
 
 namespace tasktrail {
 

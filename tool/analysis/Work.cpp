@@ -1,7 +1,7 @@
 // Tasks and jobs, with a field for each of the program's own counters.
 
 #include "analysis/Work.h"
-#include <set>
+#include "llvm/ADT/StringMap.h"
 
 using namespace tasktrail;
 using records::Job;
@@ -16,18 +16,16 @@ public:
   void addCounter(std::string_view Name) override {
     if (this->begun() || Counters.count(Name))
       return;
-    if (Counters.size() == MaxCounterFields)
+    if (Counters.size() >= MaxCounterFields && Name != this->Options.Sort)
       return addOtherCounters();
-    std::string Title(*Counters.emplace(Name).first);
+    size_t Index = Counters.size();
+    Counters[Name] = Index;
+    std::string Title(Name);
     while (Title.empty() || this->hasColumn(Title) || Title == OtherCounters)
       Title.insert(0, "count_");
-    auto Amount = [Name = std::string(Name)](const Row &Of) -> int64_t {
-      for (const records::Counter &Each : Of.Counters)
-        if (Each.Name == Name)
-          return Each.Amount;
-      return 0;
-    };
-    this->field(Title, Amount, Column::Unit::Count);
+    this->field(
+        Title, [this, Index](const Row &) { return Amounts[Index]; },
+        Column::Unit::Count);
   }
 
 protected:
@@ -36,7 +34,13 @@ protected:
   void subscribe(ParserContext &Context) override {
     Context.on<records::CounterName>(
         [this](const records::CounterName &Given) { addCounter(Given.Name); });
-    Context.on<Row>([this](const Row &Given) { this->add(Given); });
+    Context.on<Row>([this](const Row &Given) {
+      Amounts.assign(Counters.size(), 0);
+      for (const records::Counter &Each : Given.Counters)
+        if (auto Found = Counters.find(Each.Name); Found != Counters.end())
+          Amounts[Found->second] = Each.Amount;
+      this->add(Given);
+    });
   }
 
   /// People see it only where it is true.
@@ -52,7 +56,7 @@ private:
   static constexpr char OtherCounters[] = "other_counters";
 
   void addOtherCounters() {
-    if (this->hasColumn(OtherCounters))
+    if (std::exchange(HasOthers, true))
       return;
     this->field(OtherCounters, [this](const Row &Of) {
       Value::Map Rest;
@@ -63,7 +67,11 @@ private:
     });
   }
 
-  std::set<std::string, std::less<>> Counters;
+  /// The counters that have fields, and where each is in Amounts.
+  llvm::StringMap<size_t> Counters;
+  /// Of the row that is being added.
+  std::vector<int64_t> Amounts;
+  bool HasOthers = false;
 };
 
 constexpr auto Time = Column::Unit::Nanoseconds, Count = Column::Unit::Count;
@@ -101,12 +109,7 @@ public:
 private:
   void usageField(const char *Title, uint64_t records::Usage::*Member,
                   Unit In = Count, Audience For = Scripts) {
-    field(
-        Title,
-        [Member](const Task &Of) {
-          return Of.Used ? *Of.Used.*Member : Value();
-        },
-        In, For);
+    field(Title, [Member](const Task &Of) { return Of.used(Member); }, In, For);
   }
 };
 
@@ -133,6 +136,8 @@ public:
     field("id", &Job::Task, People);
     runningField();
     processFields();
+    field(
+        "group", [](const Job &Of) { return Of.Record::Job->Group; }, Scripts);
   }
 };
 

@@ -3,7 +3,7 @@
 
 #include "cli/Command.h"
 #include "analysis/Display.h"
-#include "analysis/NearMisses.h"
+#include "support/NearMisses.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"

@@ -1,9 +1,12 @@
 // tasktrail export: the log in another tool's format.
 
 #include "export/Export.h"
-#include "cli/ListingCommand.h"
+#include "analysis/StageSum.h"
+#include "cli/LogSession.h"
+#include "cli/SelectionFlags.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include <set>
 
 using namespace llvm;
 using namespace tasktrail;
@@ -21,52 +24,67 @@ static Expected<const ExportFormat *> chooseFormat(const Arguments &Given) {
       "; choose one of " + join(Names, ", "));
 }
 
-static Error readFilter(const Arguments &Given, StringRef FlagName,
-                        const ExportFormat &Format, std::string &List) {
-  if (Given.has(FlagName) && !(Format.Has & ExportFormat::OfSamples))
-    return usageError("--" + FlagName + " chooses samples, so it does not go " +
-                      "with --to=" + Format.Name);
-  return nameList(Given, FlagName).moveInto(List);
-}
-
 /// Reads the processes alone, to find the earliest start, and to refuse to
 /// write over one of the log's own files.
 static Error surveyLog(LogSession &Session, StringRef Target,
                        uint64_t &Earliest) {
   Earliest = UINT64_MAX;
   bool IsSource = false;
-  Driver Pass;
-  Pass.sink().subscribe(records::Process::Kind, [&](const void *Given) {
-    const auto &Proc = *static_cast<const records::Process *>(Given);
+  auto AddProcess = [&](const records::Process &Proc) {
     Earliest = std::min(Earliest, Proc.StartUnixNs);
     IsSource |= sys::fs::equivalent(Proc.Path, Target);
-  });
-  Session.TellProblems = false;
-  Expected<int> Status = Session.run(Pass);
-  Session.TellProblems = true;
-  if (!Status)
-    return Status.takeError();
+  };
+  if (Error Failed =
+          Session.survey<records::Process>(AddProcess, /*Selected=*/true))
+    return Failed;
   return IsSource
              ? fileError(Target, "this is part of the log; choose another -o")
              : Error::success();
 }
 
-static std::string someOf(const std::set<std::string> &Names) {
-  constexpr size_t Most = 10;
-  auto End = std::next(Names.begin(), std::min(Names.size(), Most));
-  return Names.empty() ? "none"
-                       : join(Names.begin(), End, ", ") +
-                             (End == Names.end() ? "" : " and more");
-}
+namespace {
 
-/// Returns whether the filter is at fault.
-static bool explainEmptyProfile(const SampleFilter &Filter) {
-  if (Filter.SeenStages.empty())
+/// The first few of any number of names.
+class SomeNames {
+public:
+  void add(std::string_view Name) {
+    constexpr size_t Most = 10;
+    Names.emplace(Name);
+    if (Names.size() > Most) {
+      Names.erase(std::prev(Names.end()));
+      More = true;
+    }
+  }
+  bool empty() const { return Names.empty(); }
+  std::string str() const {
+    return empty() ? "none" : join(Names, ", ") + (More ? " and more" : "");
+  }
+
+private:
+  std::set<std::string> Names;
+  bool More = false;
+};
+
+} // namespace
+
+/// It is a finding if the log has samples, and the flags chose none of them.
+static Expected<int> explainEmptyProfile(LogSession &Session, int Status) {
+  SomeNames Stages, Jobs;
+  auto AddSample = [&](const records::Sample &Given) {
+    Stages.add(stageName(Given.In));
+    if (Given.Job)
+      Jobs.add(Given.Job->Name);
+  };
+  if (Error Failed =
+          Session.survey<records::Sample>(AddSample, /*Selected=*/false))
+    return std::move(Failed);
+  if (Stages.empty()) {
     tell("note: the log has no samples; record with --stages or --task-limit");
-  else
-    tell("no sample matches; stages with samples: " +
-         someOf(Filter.SeenStages) + "; jobs: " + someOf(Filter.SeenJobs));
-  return !Filter.SeenStages.empty();
+    return Status;
+  }
+  tell("no sample matches; stages with samples: " + Stages.str() +
+       "; jobs: " + Jobs.str());
+  return ExitFinding;
 }
 
 /// A regular file is replaced only by a whole export.
@@ -103,10 +121,11 @@ static Expected<int> exportLog(const Arguments &Given) {
   ExportSettings Settings;
   if (Error Failed = chooseFormat(Given).moveInto(Format))
     return std::move(Failed);
-  if (Error Failed =
-          readFilter(Given, "stage", *Format, Settings.Filter.Stages))
-    return std::move(Failed);
-  if (Error Failed = readFilter(Given, "job", *Format, Settings.Filter.Jobs))
+  bool OfSamples = Format->Has & ExportFormat::OfSamples;
+  if (Given.has("stage") && !OfSamples)
+    return usageError("--stage chooses samples, so it does not go with --to=" +
+                      Format->Name);
+  if (Error Failed = nameList(Given, "stage").moveInto(Settings.Stages))
     return std::move(Failed);
   StringRef Path = Given.value("output").value_or("-");
   bool IsRaw = Format->Has & ExportFormat::Raw;
@@ -130,25 +149,23 @@ static Expected<int> exportLog(const Arguments &Given) {
         });
         if (Error Unread = Session->run(Parsers).moveInto(Status))
           return Unread;
-        if (Parsers.sink().problems().count("parser_failed"))
+        if (Parsers.failed())
           return fileError(Path, "the export failed");
         return Error::success();
       }))
     return std::move(Failed);
 
-  if (Format->Has & ExportFormat::OfSamples && !Settings.Filter.AdmittedAny &&
-      explainEmptyProfile(Settings.Filter))
-    return ExitFinding;
+  if (OfSamples && !Settings.HasSamples)
+    return explainEmptyProfile(*Session, Status);
   return Status;
 }
 
 static const Registered<Command> Entry(
     {"export", "[LOG]", "Write the log for another tool",
      "tasktrail export --to=perfetto -o trace.json",
-     withLogFlags({{"to", "FORMAT",
-                    "jsonl, perfetto, pprof, folded or torch-trace"},
-                   {"output", "FILE",
-                    "Where to write; standard output if left out", 'o'},
-                   {"stage", "LIST", "For pprof and folded: only these stages"},
-                   {"job", "LIST", "For pprof and folded: only these jobs"}}),
+     withLogFlags(
+         {{"to", "FORMAT", "jsonl, perfetto, pprof, folded or torch-trace"},
+          {"output", "FILE", "Where to write; standard output if left out",
+           'o'},
+          {"stage", "LIST", "For pprof and folded: only these stages"}}),
      exportLog});

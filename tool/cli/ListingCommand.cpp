@@ -1,7 +1,6 @@
 // Connects a listing to its flags, its log and its printer.
 
 #include "cli/ListingCommand.h"
-#include "internal/selection.h"
 
 using namespace llvm;
 using namespace tasktrail;
@@ -25,14 +24,6 @@ std::vector<Flag> tasktrail::withListingFlags(std::vector<Flag> Own) {
 
 std::vector<Flag> tasktrail::withLogListingFlags(std::vector<Flag> Own) {
   return withLogFlags(withListingFlags(std::move(Own)));
-}
-
-Expected<std::string> tasktrail::nameList(const Arguments &Given,
-                                          StringRef Flag) {
-  StringRef List = Given.value(Flag).value_or("");
-  if (const char *Fault = selection::check(List, selection::ListKind::Names))
-    return usageError("--" + Flag + "=" + List + ": " + Fault);
-  return List.trim().str();
 }
 
 Expected<ListingOptions> ListingCommand::prepare() {
@@ -61,23 +52,6 @@ Expected<ListingOptions> ListingCommand::prepare() {
 
 namespace {
 
-/// All rows have the same fields, so the counters of later processes must be
-/// known before the first row is printed.
-class CounterFinder final : public Parser {
-public:
-  explicit CounterFinder(ListingBase &For) : For(For) {}
-  std::string name() const override { return "counters"; }
-  void start(ParserContext &Context) override {
-    Context.on<records::CounterName>([this](const records::CounterName &Found) {
-      For.addCounter(Found.Name);
-    });
-  }
-  std::vector<Output> finish() override { return {}; }
-
-private:
-  ListingBase &For;
-};
-
 /// For a listing that asks for no records.
 class NoLog final : public ParserContext {
 public:
@@ -89,16 +63,6 @@ private:
   Printer &To;
 };
 
-Error findCounters(LogSession &Session, ListingBase &For) {
-  CounterFinder Finder(For);
-  Driver First;
-  First.add(Finder, [](const Output &) {});
-  Session.TellProblems = false;
-  Error Failed = Session.run(First).takeError();
-  Session.TellProblems = true;
-  return Failed;
-}
-
 } // namespace
 
 Expected<int> ListingCommand::listLog(size_t Operand, ListingMaker Make) {
@@ -109,11 +73,18 @@ Expected<int> ListingCommand::listLog(size_t Operand, ListingMaker Make) {
   if (!Session)
     return Session.takeError();
   Options->Merged = Session->files() > 1;
+  Within = Session->selectionText().empty() ? "" : " in the selection";
 
   Driver Parsers;
   std::unique_ptr<ListingBase> Made = Make(*Options);
+  // All rows have the same fields, so the counters of later processes must be
+  // known before the first row is printed.
   if (Made->hasCounters() && (Options->Merged || Made->lacksSortField()))
-    if (Error Failed = findCounters(*Session, *Made))
+    if (Error Failed = Session->survey<records::CounterName>(
+            [&](const records::CounterName &Found) {
+              Made->addCounter(Found.Name);
+            },
+            /*Selected=*/true))
       return std::move(Failed);
   if (Error Failed = Made->checkSort())
     return std::move(Failed);

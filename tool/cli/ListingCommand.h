@@ -15,10 +15,6 @@ std::vector<Flag> withListingFlags(std::vector<Flag> Own);
 /// The same, with those of a log too.
 std::vector<Flag> withLogListingFlags(std::vector<Flag> Own = {});
 
-/// The value of a flag that takes names, globs and ranges, or empty.
-llvm::Expected<std::string> nameList(const Arguments &Given,
-                                     llvm::StringRef Flag);
-
 using ListingMaker =
     llvm::function_ref<std::unique_ptr<ListingBase>(ListingOptions)>;
 
@@ -35,6 +31,8 @@ public:
 
   /// Of the last listing.
   uint64_t Rows = 0;
+  /// " in the selection" if it had one, for a message that something is absent.
+  const char *Within = "";
   bool Headings = true;
   std::unique_ptr<Printer> Out;
 

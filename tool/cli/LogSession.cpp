@@ -2,6 +2,8 @@
 
 #include "cli/LogSession.h"
 #include "cli/ProgressLine.h"
+#include "cli/SelectionFlags.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include <climits>
 
@@ -9,6 +11,7 @@ using namespace llvm;
 using namespace tasktrail;
 
 std::vector<Flag> tasktrail::withLogFlags(std::vector<Flag> Own) {
+  append_range(Own, selectionFlags());
   Own.push_back({"rank", "N", "Read only the processes of this rank"});
   Own.push_back({"strict", "", "Exit 1 if the log has a problem"});
   return Own;
@@ -18,6 +21,9 @@ Expected<LogSession> LogSession::open(const Arguments &Given, size_t Operand) {
   Expected<std::optional<uint64_t>> Rank = Given.number("rank");
   if (!Rank)
     return Rank.takeError();
+  Expected<Selection> Chosen = readSelection(Given);
+  if (!Chosen)
+    return Chosen.takeError();
   bool Named = Operand < Given.Operands.size();
   if (!Named && sys::fs::is_symlink_file(LatestRun) &&
       !sys::fs::exists(LatestRun))
@@ -29,26 +35,43 @@ Expected<LogSession> LogSession::open(const Arguments &Given, size_t Operand) {
   Expected<Log> Opened = Log::open(Named ? Given.Operands[Operand] : LatestRun);
   if (!Opened)
     return Opened.takeError();
-  LogSession Session(std::move(*Opened));
+  LogSession Session(std::move(*Opened), std::move(*Chosen));
   if (*Rank)
     Session.Rank = int(std::min<uint64_t>(**Rank, INT_MAX));
   Session.Strict = Given.has("strict");
   return std::move(Session);
 }
 
-Expected<int> LogSession::run(Driver &Parsers) {
-  Sink &Records = Parsers.sink();
+void LogSession::connect(Sink &Records, bool Selected) {
+  Records.Chosen = Selected && !Chosen.keepsAll() ? &Chosen : nullptr;
   Records.OnlyRank = Rank;
   Records.Progress = showProgress;
   Records.Note = [](const std::string &Message) {
     clearProgress();
     tell("note: " + Message);
   };
+}
+
+Error LogSession::survey(std::string_view Kind, bool Selected,
+                         RecordHandler Handle) {
+  Sink Records;
+  connect(Records, Selected);
+  Records.subscribe(Kind, std::move(Handle), /*KeepsPointers=*/false);
+  Error Failed = Opened.read(Records);
+  clearProgress();
+  return Failed;
+}
+
+Expected<int> LogSession::run(Driver &Parsers) {
+  Sink &Records = Parsers.sink();
+  connect(Records, /*Selected=*/true);
   Error Failed = Parsers.run(Opened);
   clearProgress();
   if (Failed)
     return std::move(Failed);
 
+  if (Records.Chosen && !Chosen.KeptAny)
+    tell("note: " + Chosen.Text + " selects nothing that this command shows");
   if (TellProblems)
     for (const auto &[Name, Seen] : Records.problems())
       tell("warning: " + Seen.FirstDetail + " [" + Name +

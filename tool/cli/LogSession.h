@@ -1,5 +1,5 @@
-// What every command that reads a log shares: the LOG operand, --rank,
-// --strict, progress, and a word on stderr about problems.
+// What every command that reads a log shares: the LOG operand, the
+// selection, --rank, --strict, progress, and a word on stderr about problems.
 
 #ifndef TASKTRAIL_CLI_LOGSESSION_H
 #define TASKTRAIL_CLI_LOGSESSION_H
@@ -13,7 +13,7 @@ namespace tasktrail {
 constexpr llvm::StringLiteral RunsFolder = "tasktrail-logs";
 constexpr llvm::StringLiteral LatestRun = "tasktrail-logs/latest";
 
-/// Adds --rank and --strict to a command's own flags.
+/// Adds the selection's flags, --rank and --strict to a command's own flags.
 std::vector<Flag> withLogFlags(std::vector<Flag> Own);
 
 class LogSession {
@@ -26,6 +26,17 @@ public:
   /// under --strict, and else ExitDone.
   llvm::Expected<int> run(Driver &Parsers);
 
+  /// Runs a handler over the records of one type in a pass of its own, which
+  /// says nothing of problems.
+  template <class Record, class Handler>
+  llvm::Error survey(Handler Handle, bool Selected) {
+    return survey(Record::Kind, Selected, [&](const void *Given) {
+      Handle(*static_cast<const Record *>(Given));
+    });
+  }
+
+  /// The selection's flags as they were typed, or empty.
+  const std::string &selectionText() const { return Chosen.Text; }
   const std::string &path() const { return Opened.path(); }
   size_t files() const { return Opened.files(); }
 
@@ -33,9 +44,14 @@ public:
   bool TellProblems = true;
 
 private:
-  explicit LogSession(Log Opened) : Opened(std::move(Opened)) {}
+  LogSession(Log Opened, Selection Chosen)
+      : Opened(std::move(Opened)), Chosen(std::move(Chosen)) {}
+  void connect(Sink &Records, bool Selected);
+  llvm::Error survey(std::string_view Kind, bool Selected,
+                     RecordHandler Handle);
 
   Log Opened;
+  Selection Chosen;
   std::optional<int> Rank;
   bool Strict = false;
 };

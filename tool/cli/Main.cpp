@@ -1,9 +1,14 @@
 // Finds the subcommand and runs it.
 
-#include "analysis/NearMisses.h"
 #include "cli/Command.h"
 #include "cli/Installation.h"
+#include "support/NearMisses.h"
+#include "support/TempFile.h"
+#include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/Signals.h"
+#include <new>
+#include <unistd.h>
 
 using namespace llvm;
 using namespace tasktrail;
@@ -59,8 +64,29 @@ static Expected<int> dispatch(ArrayRef<const char *> Words) {
   return ExitDone;
 }
 
+/// Allocates nothing. LLVM calls it too, for its containers that use malloc.
+[[noreturn]] static void exitOutOfMemory(void *, const char *, bool) {
+  // This removes a half-written export.
+  sys::RunInterruptHandlers();
+  errs() << "tasktrail: error: out of memory\n";
+  _exit(ExitBadInput);
+}
+
+/// Running out of memory or of temporary space is an error like any other.
+static Expected<int> dispatchOrRunOut(ArrayRef<const char *> Words) {
+  install_bad_alloc_error_handler(exitOutOfMemory);
+  try {
+    return dispatch(Words);
+  } catch (const std::bad_alloc &) {
+    exitOutOfMemory(nullptr, nullptr, false);
+  } catch (const TempFileError &Failed) {
+    sys::RunInterruptHandlers();
+    return usageError(Failed.what());
+  }
+}
+
 int main(int Count, const char **Words) {
-  Expected<int> Status = dispatch(ArrayRef(Words, Count).drop_front());
+  Expected<int> Status = dispatchOrRunOut(ArrayRef(Words, Count).drop_front());
   outs().flush();
   if (std::error_code Failed = outs().error()) {
     outs().clear_error();

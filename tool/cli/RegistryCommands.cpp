@@ -1,9 +1,9 @@
 // The commands about what a program registered.
 
 #include "analysis/Diff.h"
-#include "analysis/NearMisses.h"
 #include "analysis/Registry.h"
 #include "cli/ListingCommand.h"
+#include "support/NearMisses.h"
 
 using namespace llvm;
 using namespace tasktrail;
@@ -60,8 +60,10 @@ static Expected<int> runWhere(const Arguments &Given) {
   });
   if (!Status || Found)
     return Status;
-  tell("'" + Pattern + "' was not registered" + Close.suggestion());
-  tell("`tasktrail missing` finds a registration that the linker dropped");
+  tell("'" + Pattern + "' was not registered" + Listing.Within +
+       Close.suggestion());
+  if (!*Listing.Within)
+    tell("`tasktrail missing` finds a registration that the linker dropped");
   return ExitFinding;
 }
 
@@ -88,16 +90,16 @@ static Expected<int> runDiff(const Arguments &Given) {
   Expected<LogSession> Session = LogSession::open(Given, 0);
   if (!Session)
     return Session.takeError();
-  ActiveKeys Old;
+  ActiveKeys Keys;
   Driver OldRun;
-  OldRun.add(Old, [](const Output &) {});
+  OldRun.add(Keys, [](const Output &) {});
   Expected<int> OldStatus = Session->run(OldRun);
   if (!OldStatus)
     return OldStatus;
 
   ListingCommand Listing(Given);
   auto Make = [&](ListingOptions Options) {
-    return listChanges(std::move(Options), Old, !Given.has("no-moves"));
+    return listChanges(std::move(Options), Keys, !Given.has("no-moves"));
   };
   Expected<int> Status = findings(Listing.listLog(1, Make), Listing);
   if (!Status)

@@ -1,8 +1,8 @@
 // The commands that read binaries.
 
-#include "analysis/NearMisses.h"
 #include "analysis/Sites.h"
 #include "cli/ListingCommand.h"
+#include "support/NearMisses.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;

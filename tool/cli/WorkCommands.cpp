@@ -8,6 +8,7 @@
 #include "analysis/Tree.h"
 #include "analysis/Work.h"
 #include "cli/ListingCommand.h"
+#include "cli/SelectionFlags.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
@@ -42,7 +43,8 @@ static Expected<int> runSummary(const Arguments &Given) {
   if (!Session)
     return Session.takeError();
   Session->TellProblems = !Options->ForPeople;
-  std::unique_ptr<Parser> Summary = summarize(Options->ForPeople);
+  std::unique_ptr<Parser> Summary =
+      summarize(Options->ForPeople, Session->selectionText());
   Driver Parsers;
   Parsers.add(*Summary,
               [&](const Output &Piece) { Listing.Out->print(Piece); });
@@ -76,7 +78,7 @@ static const Registered<Command> Compiles(
      runCompiles});
 
 static Expected<int> runEvents(const Arguments &Given) {
-  Expected<std::string> Kinds = nameList(Given, "kind");
+  Expected<NameList> Kinds = nameList(Given, "kind");
   if (!Kinds)
     return Kinds.takeError();
   return ListingCommand(Given).listLog(0, [&](ListingOptions Options) {
@@ -96,8 +98,6 @@ static Expected<int> runProfile(const Arguments &Given) {
   ProfileOptions Chosen;
   if (Error Failed = nameList(Given, "stage").moveInto(Chosen.Stages))
     return std::move(Failed);
-  if (Error Failed = nameList(Given, "job").moveInto(Chosen.Jobs))
-    return std::move(Failed);
   ListingCommand Listing(Given);
   Expected<int> Status = Listing.listLog(0, [&](ListingOptions Options) {
     if (Options.ForPeople && !Given.has("top") && !Given.has("sort"))
@@ -114,8 +114,7 @@ static const Registered<Command> Profile(
      "tasktrail run --stages join --task-limit 3 -- ./engine\n"
      "tasktrail profile --stage join",
      withLogListingFlags({{"stage", "LIST",
-                           "Only these stages: names, globs and ranges"},
-                          {"job", "LIST", "Only these jobs"}}),
+                           "Only these stages: names, globs and ranges"}}),
      runProfile});
 
 static Expected<int> runTree(const Arguments &Given) {
@@ -127,7 +126,8 @@ static Expected<int> runTree(const Arguments &Given) {
   });
   if (!Status || Listing.Rows)
     return Status;
-  tell("there is no task or job '" + Target + "'" + Close.suggestion());
+  tell("there is no task or job '" + Target + "'" + Listing.Within +
+       Close.suggestion());
   return ExitFinding;
 }
 

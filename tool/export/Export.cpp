@@ -2,25 +2,10 @@
 
 #include "export/Export.h"
 #include "analysis/Json.h"
-#include "internal/selection.h"
 
 using namespace tasktrail;
 
-/// A name with a comma in it can be given whole.
-static bool selects(std::string_view List, std::string_view Name) {
-  return List == Name || selection::selectsName(List, Name);
-}
-
-bool SampleFilter::admits(const SampledStack &Stack) {
-  SeenStages.emplace(Stack.Stage);
-  if (Stack.Job)
-    SeenJobs.emplace(Stack.Job->Name);
-  bool Admitted =
-      (Stages.empty() || selects(Stages, Stack.Stage)) &&
-      (Jobs.empty() || (Stack.Job && selects(Jobs, Stack.Job->Name)));
-  AdmittedAny |= Admitted;
-  return Admitted;
-}
+constexpr size_t PieceSize = 64 << 10;
 
 void Export::start(ParserContext &Context) {
   Driver = &Context;
@@ -33,8 +18,11 @@ std::vector<Output> Export::finish() {
 }
 
 void Export::write(std::string_view Bytes) {
-  Pending += Bytes;
-  handOverIfFull();
+  for (llvm::StringRef Rest = Bytes; !Rest.empty();
+       Rest = Rest.substr(PieceSize)) {
+    Pending += Rest.take_front(PieceSize);
+    handOverIfFull();
+  }
 }
 
 void Export::writeJson(const Value &Object) {
@@ -43,7 +31,16 @@ void Export::writeJson(const Value &Object) {
 }
 
 void Export::handOverIfFull() {
-  constexpr size_t PieceSize = 64 << 10;
   if (Pending.size() >= PieceSize)
     Driver->emit(File{name(), std::exchange(Pending, {})});
+}
+
+void SampleExport::subscribe(ParserContext &Context) {
+  auto Receive = [this](const SampledStack &Stack) {
+    if (!Settings.Stages.admits(Stack.Stage))
+      return;
+    Settings.HasSamples = true;
+    add(Stack);
+  };
+  Stacks.start(Context, Receive, SampledStacks::Chains::Whole);
 }

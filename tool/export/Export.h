@@ -3,31 +3,23 @@
 #ifndef TASKTRAIL_EXPORT_EXPORT_H
 #define TASKTRAIL_EXPORT_EXPORT_H
 
+#include "analysis/Analysis.h"
 #include "analysis/stacks/SampledStacks.h"
 #include "reader/Registered.h"
+#include "support/NameList.h"
 #include "llvm/ADT/StringRef.h"
-#include <set>
 
 namespace tasktrail {
 
-/// Chooses samples by --stage and --job, and notes what there was to choose.
-class SampleFilter {
-public:
-  bool admits(const SampledStack &Stack);
-
-  /// Lists as the options `stages` and `jobs` take; empty for all.
-  std::string Stages, Jobs;
-  std::set<std::string> SeenStages, SeenJobs;
-  bool AdmittedAny = false;
-};
-
 struct ExportSettings {
-  SampleFilter Filter;
+  /// For a format that is OfSamples: --stage, and whether any sample passed.
+  NameList Stages;
+  bool HasSamples = false;
   /// The start of the earliest process, for a format that NeedsOrigin.
   uint64_t OriginUnixNs = 0;
 };
 
-class Export : public Parser {
+class Export : public Analysis {
 public:
   void start(ParserContext &Context) final;
   std::vector<Output> finish() final;
@@ -39,18 +31,33 @@ protected:
 
   void write(std::string_view Bytes);
   void writeJson(const Value &Object);
-
-private:
+  /// Call it after appending to Pending.
   void handOverIfFull();
 
-  ParserContext *Driver = nullptr;
   std::string Pending;
+
+private:
+  ParserContext *Driver = nullptr;
+};
+
+/// An export of the sampled stacks of the chosen stages.
+class SampleExport : public Export {
+public:
+  explicit SampleExport(ExportSettings &Settings) : Settings(Settings) {}
+
+protected:
+  void subscribe(ParserContext &Context) override;
+  virtual void add(const SampledStack &Stack) = 0;
+
+private:
+  ExportSettings &Settings;
+  SampledStacks Stacks;
 };
 
 /// Add one with a static `Registered<ExportFormat>`.
 struct ExportFormat {
   enum Traits : uint8_t {
-    /// It takes --stage and --job.
+    /// It takes --stage.
     OfSamples = 1,
     /// It holds bytes that could steer a terminal.
     Raw = 2,

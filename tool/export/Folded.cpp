@@ -2,7 +2,7 @@
 
 #include "analysis/Display.h"
 #include "export/Export.h"
-#include <map>
+#include "support/KeyedSums.h"
 
 using namespace tasktrail;
 
@@ -15,31 +15,26 @@ std::string folded(std::string_view Name) {
   return Text;
 }
 
-class FoldedExport final : public Export {
+class FoldedExport final : public SampleExport {
 public:
-  explicit FoldedExport(ExportSettings &Settings) : Filter(Settings.Filter) {}
+  using SampleExport::SampleExport;
   std::string name() const override { return "folded"; }
 
 private:
-  void subscribe(ParserContext &Context) override {
-    Stacks.start(Context, [this](const SampledStack &Stack) {
-      if (!Filter.admits(Stack))
-        return;
-      std::string Line = folded(Stack.Stage);
-      for (const SampledStack::Frame &Frame : Stack.Frames)
-        Line += ';' + folded(Frame.Name);
-      Samples[Line] += Stack.Samples;
-    });
+  void add(const SampledStack &Stack) override {
+    std::string Line = folded(Stack.Stage);
+    for (const SampledStack::Frame &Frame : Stack.Frames)
+      Line += ';' + folded(Frame.Name);
+    Samples[Line] += Stack.Samples;
   }
 
   void conclude() override {
-    for (const auto &[Line, Count] : Samples)
-      write(Line + ' ' + std::to_string(Count) + '\n');
+    Samples.takeAll([this](std::string_view Line, uint64_t Count) {
+      write(std::string(Line) + ' ' + std::to_string(Count) + '\n');
+    });
   }
 
-  SampleFilter &Filter;
-  SampledStacks Stacks;
-  std::map<std::string, uint64_t> Samples;
+  KeyedSums<uint64_t> Samples;
 };
 
 const Registered<ExportFormat> Entry({"folded", makeExport<FoldedExport>,

@@ -1,10 +1,11 @@
-// Every record as a line of JSON, under the schema in docs/exports.md.
+// Every record as a line of JSON, under the schema in docs/exports.md. The
+// kinds and their fields come from the records' own `fields` functions.
 //
 // A field's name has one type in all kinds of row, so that DuckDB and Spark can
 // load the file as one table. Removing a field, or changing its meaning, needs
 // a new SchemaVersion; adding a field or a kind does not.
 
-#include "analysis/Registry.h"
+#include "analysis/Json.h"
 #include "export/Export.h"
 #include "reader/torch/Records.h"
 #include "llvm/Support/Base64.h"
@@ -18,200 +19,28 @@ namespace {
 
 constexpr int SchemaVersion = 1;
 
-using Fields = Value::Map;
+template <class T> Value valueOf(const T &Field);
 
-Fields operator+(Fields First, Fields Second) {
-  std::move(Second.begin(), Second.end(), std::back_inserter(First));
-  return First;
+template <class T> Value valueOf(const std::vector<T> &Items) {
+  Value::List Values;
+  for (const T &Item : Items)
+    Values.push_back(valueOf(Item));
+  return Values;
 }
 
-Value unlessEmpty(std::string_view Text) {
-  return Text.empty() ? Value() : Value(Text);
-}
+Value valueOf(const Site &Frame) { return &Frame; }
 
-Value framesOf(const Stack *Frames) {
-  if (!Frames)
-    return {};
-  Value::List Sites;
-  for (const Site &Frame : Frames->frames())
-    Sites.emplace_back(&Frame);
-  return Sites;
-}
-
-Value countersOf(const std::vector<Counter> &Counters) {
-  Value::List Items;
-  for (const Counter &Each : Counters)
-    Items.emplace_back(Fields{{"name", Each.Name}, {"amount", Each.Amount}});
-  return Items;
-}
-
-/// JSON cannot hold bytes that are not UTF-8.
-Fields bytesOf(std::string_view Bytes) {
-  bool IsText = json::isUTF8(Bytes);
-  return {{"data", IsText ? Value(Bytes) : Value()},
-          {"data_base64", IsText ? Value() : Value(encodeBase64(Bytes))}};
-}
-
-Fields timesOf(const Times &Of) {
-  return {
-      {"wall_ns", Of.WallNs},           {"run_ns", Of.RunNs},
-      {"compile_ns", Of.CompileNs},     {"compile_count", Of.CompileCount},
-      {"recompile_ns", Of.RecompileNs}, {"compile_wait_ns", Of.CompileWaitNs}};
-}
-
-Fields fieldsOf(const Process &Of) {
-  return {{"pid", Of.Pid},
-          {"parent_pid", Of.ParentPid},
-          {"rank", Of.Rank},
-          {"format", Of.Format},
-          {"host", unlessEmpty(Of.Host)},
-          {"options", unlessEmpty(Of.Options)},
-          {"arguments", Value::List(Of.Arguments.begin(), Of.Arguments.end())},
-          {"start_unix_ns", Of.StartUnixNs},
-          {"ended", Of.Ended}};
-}
-
-Fields fieldsOf(const Registration &Of) {
-  return {{"registry", Of.Registry},
-          {"instance", Of.Instance},
-          {"key", Of.Key},
-          {"cut", Of.KeyCut},
-          {"state", stateName(Of.Final)},
-          {"site", Of.At},
-          {"frames", framesOf(Of.Callers)}};
-}
-
-Fields fieldsOf(const Duplicate &Of) {
-  return {{"registry", Of.Second.Registry}, {"instance", Of.Second.Instance},
-          {"key", Of.Second.Key},           {"first", Of.First.At},
-          {"second", Of.Second.At},         {"winner", winnerName(Of.Kept)}};
-}
-
-Fields fieldsOf(const Task &Of) {
-  auto Used = [&](uint64_t Usage::*Figure) {
-    return Of.Used ? Value((*Of.Used).*Figure) : Value();
-  };
-  return timesOf(Of) +
-         Fields{{"parent", Of.Parent},
-                {"stage", Of.In},
-                {"site", Of.At},
-                {"thread", Of.Thread},
-                {"slices", Of.Slices},
-                {"threads", Of.Threads},
-                {"queue_ns", Of.QueueNs},
-                {"cpu_ns", Used(&Usage::CpuNs)},
-                {"voluntary_switches", Used(&Usage::VoluntarySwitches)},
-                {"involuntary_switches", Used(&Usage::InvoluntarySwitches)},
-                {"minor_faults", Used(&Usage::MinorFaults)},
-                {"major_faults", Used(&Usage::MajorFaults)},
-                {"profiled", Of.Profiled},
-                {"running", Of.Running},
-                {"counters", countersOf(Of.Counters)}};
-}
-
-Fields fieldsOf(const Slice &Of) {
-  return {{"thread", Of.Thread},
-          {"wall_ns", Of.WallNs},
-          {"run_ns", Of.RunNs},
-          {"running", Of.Running}};
-}
-
-Fields fieldsOf(const Job &Of) {
-  return timesOf(Of) + Fields{{"site", Of.At},
-                              {"tasks", Of.Tasks},
-                              {"running", Of.Running},
-                              {"counters", countersOf(Of.Counters)}};
-}
-
-Fields fieldsOf(const StageTotals &Of) {
-  Value::List Buckets;
-  for (const StageTotals::Bucket &Each : Of.Histogram)
-    Buckets.emplace_back(Fields{{"low_ns", Each.LowNs},
-                                {"high_ns", Each.HighNs},
-                                {"slices", Each.Slices}});
-  return {{"stage", Of.In},        {"spawned", Of.Spawned},
-          {"started", Of.Started}, {"profiled_tasks", Of.Profiled},
-          {"run_ns", Of.RunNs},    {"compile_ns", Of.CompileNs},
-          {"max_ns", Of.MaxNs},    {"histogram", Buckets}};
-}
-
-Fields fieldsOf(const Compile &Of) {
-  return {{"engine", Of.Engine},
-          {"label", Of.Label},
-          {"site", Of.At},
-          {"thread", Of.Thread},
-          {"wall_ns", Of.WallNs},
-          {"cpu_ns", Of.CpuNs},
-          {"recompile", Of.Recompile},
-          {"failure", unlessEmpty(Of.Failure)}};
-}
-
-Fields fieldsOf(const CompileWait &Of) {
-  return {{"thread", Of.Thread}, {"compile_wait_ns", Of.WaitNs}};
-}
-
-Fields fieldsOf(const Sample &Of) {
-  return {{"stage", Of.In},
-          {"thread", Of.Thread},
-          {"cpu_ns", Of.CpuNs},
-          {"frames", framesOf(Of.Frames)}};
-}
-
-Fields fieldsOf(const Event &Of) {
-  return Fields{{"name", Of.Name}, {"thread", Of.Thread}, {"cut", Of.Cut}} +
-         bytesOf(Of.Data);
-}
-
-Fields fieldsOf(const Artifact &Of) {
-  return Fields{{"name", Of.Name},
-                {"encoding", unlessEmpty(Of.Encoding)},
-                {"cut", Of.Cut}} +
-         bytesOf(Of.Payload);
-}
-
-Fields fieldsOf(const records::Link &Of) {
-  return {{"name", Of.Name}, {"url", Of.Url}};
-}
-
-/// Its payload is in the artifact or event that follows.
-Fields fieldsOf(const Other &Of) {
-  return {{"name", Of.Name}, {"data", Of.Json}};
-}
-
-Fields fieldsOf(const torch::CompileStart &Of) {
-  return {{"frames", framesOf(Of.Callers)}};
-}
-
-Fields fieldsOf(const torch::Phase &Of) {
-  return {{"name", Of.Name}, {"thread", Of.Thread}, {"wall_ns", Of.WallNs}};
-}
-
-Fields fieldsOf(const Problem &Of) {
-  return {{"name", Of.Name}, {"detail", Of.Detail}, {"count", Of.Count}};
-}
-
-Fields fieldsOf(const Census &Of) {
-  return {{"records", Of.Records},   {"registrations", Of.Registrations},
-          {"tasks", Of.Tasks},       {"jobs", Of.Jobs},
-          {"compiles", Of.Compiles}, {"samples", Of.Samples},
-          {"time_ns", Of.EndNs}};
-}
-
-/// Which process, task and job a record is about.
-template <class T> Fields originOf(const T &Of) {
-  if constexpr (std::is_same_v<T, Process>) {
-    return {{"process", Of.Index}};
-  } else if constexpr (std::is_same_v<T, Duplicate>) {
-    return originOf(Of.Second);
-  } else if constexpr (std::is_base_of_v<Record, T>) {
-    const Record &At = Of;
-    return {{"process", At.Proc->Index},
-            {"task", At.Task},
-            {"job", At.Job},
-            {"job_id", At.Job ? At.Job->Task : Id()},
-            {"time_ns", At.TimeNs}};
+template <class T> Value valueOf(const T &Field) {
+  if constexpr (std::is_same_v<T, const Stack *>) {
+    return Field ? valueOf(Field->frames()) : Value();
+  } else if constexpr (std::is_constructible_v<Value, const T &>) {
+    return Field;
   } else {
-    return {{"process", Of.Proc ? Value(Of.Proc->Index) : Value()}};
+    Value::Map Fields;
+    Field.fields([&](const char *Name, const auto &Inner) {
+      Fields.emplace_back(Name, valueOf(Inner));
+    });
+    return Fields;
   }
 }
 
@@ -220,24 +49,87 @@ public:
   std::string name() const override { return "jsonl"; }
 
 private:
-  void writeRow(std::string_view Kind, Fields Rest) {
-    writeJson(Fields{{"kind", Kind}} + std::move(Rest));
-    write("\n");
+  void writeName(std::string_view Name, std::string_view Suffix = "") {
+    Pending.append(",\"").append(Name).append(Suffix).append("\":");
   }
 
-  template <class... Kinds> void writeAll(ParserContext &Context) {
-    (Context.on<Kinds>([this](const Kinds &Given) {
-      writeRow(Kinds::Kind, originOf(Given) + fieldsOf(Given));
-    }),
-     ...);
+  template <class T> void writeField(std::string_view Name, const T &Field) {
+    writeName(Name);
+    writeJson(valueOf(Field));
+  }
+
+  /// JSON cannot hold bytes that are not UTF-8, so those go in a second field.
+  void writeField(std::string_view Name, Bytes Field) {
+    bool IsText = json::isUTF8(Field.Data);
+    for (bool AsText : {true, false}) {
+      writeName(Name, AsText ? "" : "_base64");
+      AsText == IsText ? writeLongString(Field.Data, AsText) : write("null");
+    }
+  }
+
+  /// In pieces, since a payload may be 64 MB, and six times that when escaped.
+  void writeLongString(StringRef Data, bool AsText) {
+    constexpr size_t WholeBase64Groups = 3 << 14;
+    auto Continues = [](char C) { return (C & 0xc0) == 0x80; };
+    write("\"");
+    while (!Data.empty()) {
+      size_t Size = WholeBase64Groups;
+      if (AsText) {
+        Size += Data.substr(Size).take_while(Continues).size();
+        appendJsonEscaped(Pending, Data.take_front(Size));
+      } else {
+        Pending += encodeBase64(Data.take_front(Size));
+      }
+      handOverIfFull();
+      Data = Data.substr(Size);
+    }
+    write("\"");
+  }
+
+  /// Which process, task and job a record is about.
+  template <class T> void writeOrigin(const T &Of) {
+    if constexpr (std::is_same_v<T, Process>) {
+      writeField("process", Of.Index);
+    } else if constexpr (std::is_same_v<T, Duplicate>) {
+      writeOrigin(Of.Second);
+    } else {
+      writeField("process", Of.Proc ? Value(Of.Proc->Index) : Value());
+      if constexpr (std::is_base_of_v<Record, T>)
+        writeTaskAndTime(Of);
+    }
+  }
+
+  void writeTaskAndTime(const Record &At) {
+    writeField("task", At.Task);
+    writeField("job", At.Job);
+    writeField("job_id", At.Job ? At.Job->Task : Id());
+    writeField("time_ns", At.TimeNs);
+  }
+
+  void beginRow(std::string_view Kind) {
+    Pending.append(R"({"kind":")").append(Kind) += '"';
+  }
+
+  template <class T> void writeRow(const T &Given) {
+    beginRow(T::Kind);
+    writeOrigin(Given);
+    Given.fields([this](const char *Name, const auto &Field) {
+      this->writeField(Name, Field);
+    });
+    write("}\n");
+  }
+
+  template <class... T> void writeAll(ParserContext &Context, Kinds<T...>) {
+    (Context.on<T>([this](const T &Given) { writeRow(Given); }), ...);
   }
 
   void subscribe(ParserContext &Context) override {
-    writeRow("header", {{"schema", "tasktrail"}, {"version", SchemaVersion}});
-    writeAll<Process, Registration, Duplicate, Task, Slice, Job, StageTotals,
-             Compile, CompileWait, Sample, Event, Artifact, records::Link,
-             Other, torch::CompileStart, torch::Phase, Problem, Census>(
-        Context);
+    beginRow("header");
+    writeField("schema", "tasktrail");
+    writeField("version", SchemaVersion);
+    write("}\n");
+    writeAll(Context, ExportedKinds());
+    writeAll(Context, torch::ExportedKinds());
   }
 };
 

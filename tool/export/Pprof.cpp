@@ -1,11 +1,14 @@
 // Samples as a gzipped pprof profile. Frames are already named, so pprof needs
 // no binary. Field numbers are those of pprof's profile.proto.
+//
+// A protobuf message may have its fields in any order, so each string, location
+// and sample is compressed and written as soon as it is known.
 
 #include "export/Export.h"
 #include "export/Protobuf.h"
 #include "llvm/Support/JSON.h"
 #include <map>
-#include <stdexcept>
+#include <new>
 #define ZLIB_CONST
 #include <zlib.h>
 
@@ -27,28 +30,39 @@ enum ProfileField : uint8_t {
   Period = 12,
 };
 
-std::string gzip(StringRef Bytes) {
-  constexpr int GzipWindow = 15 + 16, MemoryLevel = 8;
-  z_stream Stream = {};
-  if (Bytes.size() > INT32_MAX ||
-      deflateInit2(&Stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GzipWindow,
-                   MemoryLevel, Z_DEFAULT_STRATEGY) != Z_OK)
-    throw std::runtime_error("the profile is too large to compress");
-  std::string Packed(deflateBound(&Stream, Bytes.size()), '\0');
-  Stream.next_in = Bytes.bytes_begin();
-  Stream.avail_in = Bytes.size();
-  Stream.next_out = reinterpret_cast<Bytef *>(Packed.data());
-  Stream.avail_out = Packed.size();
-  // With room for deflateBound bytes, one call finishes.
-  deflate(&Stream, Z_FINISH);
-  Packed.resize(Stream.total_out);
-  deflateEnd(&Stream);
-  return Packed;
-}
-
-class PprofExport final : public Export {
+class GzipStream {
 public:
-  explicit PprofExport(ExportSettings &Settings) : Filter(Settings.Filter) {
+  GzipStream() {
+    constexpr int GzipWindow = 15 + 16, MemoryLevel = 8;
+    if (deflateInit2(&Stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GzipWindow,
+                     MemoryLevel, Z_DEFAULT_STRATEGY) != Z_OK)
+      throw std::bad_alloc();
+  }
+  GzipStream(const GzipStream &) = delete;
+  ~GzipStream() { deflateEnd(&Stream); }
+
+  /// Returns the compressed bytes that are ready.
+  std::string add(StringRef Bytes, bool Last) {
+    Stream.next_in = Bytes.bytes_begin();
+    Stream.avail_in = Bytes.size();
+    std::string Packed;
+    do {
+      Bytef Block[16 << 10];
+      Stream.next_out = Block;
+      Stream.avail_out = sizeof(Block);
+      deflate(&Stream, Last ? Z_FINISH : Z_NO_FLUSH);
+      Packed.append(Block, Stream.next_out);
+    } while (!Stream.avail_out);
+    return Packed;
+  }
+
+private:
+  z_stream Stream = {};
+};
+
+class PprofExport final : public SampleExport {
+public:
+  explicit PprofExport(ExportSettings &Settings) : SampleExport(Settings) {
     textId("");
   }
   std::string name() const override { return "pprof"; }
@@ -64,12 +78,20 @@ private:
     return Entry->second;
   }
 
-  uint64_t textId(std::string_view Text) {
-    auto [Entry, IsNew] = Texts.try_emplace(std::string(Text), Texts.size());
-    if (IsNew)
-      Profile.text(Strings,
-                   json::isUTF8(Text) ? Entry->first : json::fixUTF8(Text));
-    return Entry->second;
+  uint64_t addText(std::string_view Text) {
+    Profile.text(Strings,
+                 json::isUTF8(Text) ? std::string(Text) : json::fixUTF8(Text));
+    return TextCount++;
+  }
+
+  uint64_t textId(std::string_view Text, bool IsJob = false) {
+    // Jobs' names have no bound, and a string may be in the table twice.
+    constexpr size_t MostRemembered = 8 << 20, Overhead = 80;
+    if (auto Known = Texts.find(Text); Known != Texts.end())
+      return Known->second;
+    if (IsJob && (JobNamesSize += Text.size() + Overhead) > MostRemembered)
+      return addText(Text);
+    return Texts[std::string(Text)] = addText(Text);
   }
 
   uint64_t locationId(std::string_view Name, const records::Site *Known) {
@@ -90,10 +112,10 @@ private:
   ProtobufMessage textPair(std::string_view First, std::string_view Second) {
     ProtobufMessage Pair;
     Pair.number(1, textId(First));
-    return Pair.number(2, textId(Second));
+    return Pair.number(2, textId(Second, /*IsJob=*/First == "job"));
   }
 
-  void add(const SampledStack &Stack) {
+  void add(const SampledStack &Stack) override {
     std::vector<uint64_t> Chain;
     for (const SampledStack::Frame &Frame : reverse(Stack.Frames))
       Chain.push_back(locationId(Frame.Name, Frame.At));
@@ -108,15 +130,13 @@ private:
     Profile.message(Samples, Sample);
     SampleCount += Stack.Samples;
     CpuNs += Stack.CpuNs;
+    write(Gzip.add(std::exchange(Profile, {}).bytes(), /*Last=*/false));
   }
 
   void subscribe(ParserContext &Context) override {
-    Stacks.start(Context, [this](const SampledStack &Stack) {
-      if (Filter.admits(Stack))
-        add(Stack);
-    });
+    SampleExport::subscribe(Context);
     Context.on<records::Census>([this](const records::Census &End) {
-      FirstNs = std::min(FirstNs, End.Proc->StartUnixNs);
+      FirstNs = std::min(FirstNs, End.Proc->StartUnixNs + End.StartNs);
       LastNs = std::max(LastNs, End.Proc->StartUnixNs + End.EndNs);
     });
   }
@@ -128,13 +148,14 @@ private:
     Profile.message(PeriodType, Time);
     Profile.number(Period, SampleCount ? CpuNs / SampleCount : 0);
     Profile.number(StartTime, FirstNs).number(Duration, LastNs - FirstNs);
-    write(gzip(Profile.bytes()));
+    write(Gzip.add(Profile.bytes(), /*Last=*/true));
   }
 
-  SampleFilter &Filter;
-  SampledStacks Stacks;
+  GzipStream Gzip;
+  /// The fields that are not yet written.
   ProtobufMessage Profile;
-  std::map<std::string, uint64_t> Texts;
+  std::map<std::string, uint64_t, std::less<>> Texts;
+  uint64_t TextCount = 0, JobNamesSize = 0;
   std::map<ProfileField, std::map<std::string, uint64_t>> Ids;
   uint64_t SampleCount = 0, CpuNs = 0, FirstNs = UINT64_MAX, LastNs = 0;
 };

@@ -7,6 +7,8 @@
 #include "export/ChromeEvents.h"
 #include "export/Export.h"
 #include "reader/torch/Records.h"
+#include "support/Spill.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/JSON.h"
@@ -17,6 +19,27 @@ using namespace llvm;
 using namespace tasktrail;
 
 namespace {
+
+/// Numbers jobs from 0, in the order in which they are first seen.
+class FrameNumbers {
+public:
+  uint64_t numberOf(records::Id Job) {
+    constexpr uint64_t PageSize = 1024;
+    auto Page =
+        Pages.try_emplace({Job.Process, Job.Number / PageSize}, Pages.size());
+    uint64_t Index = Page.first->second * PageSize + Job.Number % PageSize;
+    if (!Numbers.get(Index))
+      Numbers.set(Index, ++Count);
+    return Numbers.get(Index) - 1;
+  }
+
+private:
+  /// Where each stretch of task numbers is in Numbers.
+  DenseMap<std::pair<uint32_t, uint64_t>, uint64_t> Pages;
+  /// One more than the job's number, or 0.
+  SpillVector<uint32_t> Numbers;
+  uint32_t Count = 0;
+};
 
 class TorchTraceExport final : public Export {
 public:
@@ -72,15 +95,15 @@ private:
     if (At.Proc->Rank)
       Record.emplace_back("rank", At.Proc->Rank);
     if (At.Job) {
-      auto Frame = Frames.try_emplace(At.Job, Frames.size()).first;
-      Record.emplace_back("frame_id", Frame->second);
+      Record.emplace_back("frame_id", Frames.numberOf(At.Job->Task));
       Record.emplace_back("frame_compile_id", 0);
       Record.emplace_back("attempt", 0);
     }
     // Readers of the format take lines of UTF-8.
-    std::string Text = Payload.value_or("").str();
+    StringRef Text = Payload.value_or("");
+    std::string Fixed;
     if (!json::isUTF8(Text))
-      Text = json::fixUTF8(Text);
+      Text = Fixed = json::fixUTF8(Text);
     if (Payload)
       Record.emplace_back(
           "has_payload",
@@ -152,12 +175,19 @@ private:
                                   std::string(Add.Key.value_or("-")) + " " +
                                   (Add.At ? displaySite(*Add.At) : "")) +
                      "\n";
+    constexpr size_t LargestArtifact = 8 << 20;
+    if (Registrations.size() > LargestArtifact)
+      writeRegistrations(Add.Proc, Add.TimeNs);
+  }
+
+  void writeRegistrations(const records::Process *Proc, uint64_t TimeNs) {
+    if (!Registrations.empty())
+      writeArtifact({Proc, {}, nullptr, TimeNs}, "registrations",
+                    std::exchange(Registrations, {}));
   }
 
   void endProcess(const records::Census &End) {
-    if (!Registrations.empty())
-      writeArtifact({End.Proc, {}, nullptr, End.EndNs}, "registrations",
-                    std::exchange(Registrations, {}));
+    writeRegistrations(End.Proc, End.EndNs);
   }
 
   void subscribe(ParserContext &Context) override {
@@ -176,7 +206,7 @@ private:
   }
 
   ChromeEvents Events;
-  DenseMap<const records::JobRef *, uint64_t> Frames;
+  FrameNumbers Frames;
   StringMap<uint64_t> Strings;
   std::string Registrations;
 };

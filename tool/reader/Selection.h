@@ -43,6 +43,8 @@ public:
   std::optional<uint64_t> RunStartUnixNs;
   uint64_t RunEndUnixNs = 0;
   std::optional<IdSet> SlowJobs;
+  /// Some Record has been kept.
+  mutable bool KeptAny = false;
 
   /// If so, what belongs to no job is left out.
   bool byJob() const { return byName() || SlowerThanNs; }
@@ -59,11 +61,13 @@ public:
 
   /// A type that is no Record describes a whole process, and is kept.
   template <class T> bool keeps(const T &Given) const {
-    if constexpr (std::is_base_of_v<records::Record, T>)
-      return keepsJob(Given.Record::Job) &&
-             keepsTime(*Given.Proc, extentOf(Given));
-    else
-      return true;
+    if constexpr (std::is_base_of_v<records::Record, T>) {
+      if (!keepsJob(Given.Record::Job) ||
+          !keepsTime(*Given.Proc, extentOf(Given)))
+        return false;
+      KeptAny = true;
+    }
+    return true;
   }
   bool keeps(const records::Job &Given) const;
   bool keeps(const records::Duplicate &Given) const;

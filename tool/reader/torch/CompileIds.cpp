@@ -106,8 +106,10 @@ CompileJob *CompileIds::jobOf(Json Record, uint64_t TimeNs, uint32_t Thread) {
   CompileJob *&Job = ByName[Name];
   if (!Job) {
     Job = &Jobs.emplace_back();
-    Job->Ref = &Into.make<records::JobRef>(
-        records::JobRef{{Proc.Index, Jobs.size()}, Into.save(Name)});
+    // The compiles of one frame, as 3/0 and 3/1, are the group "3".
+    StringRef Saved = Into.save(Name);
+    Job->Ref = &Into.make<records::JobRef>(records::JobRef{
+        {Proc.Index, Jobs.size()}, Saved, Saved.rsplit('/').first});
     Job->Recompile = field<uint64_t>(Record, "frame_compile_id").value_or(0);
     Job->Thread = Thread;
     Job->FirstNs = TimeNs;

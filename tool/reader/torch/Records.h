@@ -17,6 +17,10 @@ struct CompileStart : records::Record {
   static constexpr std::string_view Kind = "compile_start";
   /// Never null.
   const records::Stack *Callers = nullptr;
+
+  template <class Visit> void fields(Visit Field) const {
+    Field("frames", Callers);
+  }
 };
 
 /// A Chrome event with its end, on the log's own clock. TimeNs is the start.
@@ -26,7 +30,15 @@ struct Phase : records::Record {
   uint32_t Thread = 0;
   /// 0 for an instant.
   uint64_t WallNs = 0;
+
+  template <class Visit> void fields(Visit Field) const {
+    Field("name", Name);
+    Field("thread", Thread);
+    Field("wall_ns", WallNs);
+  }
 };
+
+using ExportedKinds = records::Kinds<CompileStart, Phase>;
 
 } // namespace tasktrail::torch
 

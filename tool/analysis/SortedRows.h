@@ -1,0 +1,42 @@
+// The rows of a listing under --sort, in bounded memory.
+
+#ifndef TASKTRAIL_ANALYSIS_SORTEDROWS_H
+#define TASKTRAIL_ANALYSIS_SORTEDROWS_H
+
+#include "support/Pack.h"
+#include "support/Spill.h"
+#include "tasktrail/parser.h"
+
+namespace tasktrail {
+
+/// Large numbers come first, text is in natural order, and null is last even if
+/// reversed. Equal rows stay in the order in which they came.
+class SortedRows {
+public:
+  /// Top is how many rows to keep, or 0 for all.
+  SortedRows(bool Reverse, uint64_t Top) : Reverse(Reverse), Top(Top) {}
+
+  /// Whether a row with this sort cell may be among the top. If so, call add()
+  /// next. A Pinned row goes before all others.
+  bool admits(const Value &By, bool Pinned);
+  void add(const std::vector<Value> &Cells);
+
+  /// Once all are added. False after the last.
+  bool next(std::vector<Value> &Cells);
+
+private:
+  void spillBest();
+
+  bool Reverse;
+  uint64_t Top, Arrivals = 0, Given = 0;
+  Packer Key, Packed;
+  /// Keys and cells of the best rows so far: a heap, with the worst in front.
+  /// If they pass the budget, they and all later rows go to the sorter.
+  std::vector<std::pair<std::string, std::string>> Best;
+  size_t BestSize = 0;
+  RecordSorter All{2 * SpillBudget};
+};
+
+} // namespace tasktrail
+
+#endif
