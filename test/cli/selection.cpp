@@ -27,7 +27,9 @@
 // RUN:   | grep -x True
 
 // Time selects what overlaps. The moments come from the log itself.
-// RUN: %rows jobs %t.log --last=0s name | xargs | grep -x late
+// RUN: end=$(%rows summary %t.log wall_ns); \
+// RUN:   begun=$(%rows events %t.log --job=slow time_ns); \
+// RUN:   %rows jobs %t.log --last=$((end - begun))ns name | xargs | grep -x 'slow late'
 // RUN: range=$(%rows events %t.log --job=slow \
 // RUN:   '"-".join(str(round(time_ns / 1e9 + s, 3)) for s in (0.1, 0.2))'); \
 // RUN:   %rows jobs %t.log --seconds=$range name | xargs | grep -x slow

@@ -28,11 +28,11 @@ template <class T> Value valueOf(const std::vector<T> &Items) {
   return Values;
 }
 
-Value valueOf(const Site &Frame) { return &Frame; }
-
 template <class T> Value valueOf(const T &Field) {
   if constexpr (std::is_same_v<T, const Stack *>) {
     return Field ? valueOf(Field->frames()) : Value();
+  } else if constexpr (std::is_same_v<T, Site>) {
+    return &Field;
   } else if constexpr (std::is_constructible_v<Value, const T &>) {
     return Field;
   } else {
