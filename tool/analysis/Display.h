@@ -3,13 +3,10 @@
 #ifndef TASKTRAIL_ANALYSIS_DISPLAY_H
 #define TASKTRAIL_ANALYSIS_DISPLAY_H
 
+#include "support/Text.h"
 #include "tasktrail/parser.h"
 
 namespace tasktrail {
-
-/// Spells out control characters and invalid UTF-8, as in "\x1b", but for the
-/// characters in Kept.
-std::string terminalSafe(std::string_view Text, std::string_view Kept = "");
 
 /// As in "912 ms".
 std::string displayDuration(int64_t Nanoseconds);

@@ -13,7 +13,7 @@ add_custom_command(
 add_library(tasktrail-rules STATIC
   Document.cpp Embedded.cpp Fields.cpp Load.cpp Matcher.cpp Names.cpp Schema.cpp
   Syntax.cpp)
-target_link_libraries(tasktrail-rules PUBLIC tasktrail-llvm-headers)
+target_link_libraries(tasktrail-rules PUBLIC tasktrail-support)
 target_compile_options(tasktrail-rules PUBLIC -fno-exceptions -fno-rtti)
 set_target_properties(tasktrail-rules PROPERTIES
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

@@ -1,7 +1,9 @@
 #include "rules/Document.h"
+#include "support/Text.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/JSON.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/YAMLParser.h"
 
@@ -15,6 +17,9 @@ std::string Place::str() const {
   return (In->Path + ":" + Twine(Before.count('\n') + 1) + ":" + Twine(Column))
       .str();
 }
+
+constexpr char CurlyQuotes[] =
+    "YAML does not take curly quotes for quotes; use ' or \", or none";
 
 namespace {
 
@@ -41,6 +46,12 @@ private:
 } // namespace
 
 std::vector<Node> TreeBuilder::read() {
+  if (size_t Bad = From.Text.find('\0');
+      Bad != std::string::npos || !json::isUTF8(From.Text, &Bad)) {
+    fail({&From, Bad}, "byte 0x" + toHex(From.Text.substr(Bad, 1)) +
+                           " is not UTF-8 text; save the file as UTF-8");
+    return {};
+  }
   SourceMgr Sources;
   Sources.setDiagHandler(
       [](const SMDiagnostic &Error, void *Context) {
@@ -69,6 +80,8 @@ Node TreeBuilder::copy(yaml::Node *In, unsigned Depth) {
   } else if (auto *Scalar = dyn_cast<yaml::ScalarNode>(In)) {
     Out.Is = Node::Shape::Text;
     Out.Text = Scalar->getValue(Storage);
+    if (startsWithCurlyQuote(Scalar->getRawValue()))
+      fail(Out.Where, CurlyQuotes);
   } else if (auto *Block = dyn_cast<yaml::BlockScalarNode>(In)) {
     Out.Is = Node::Shape::Text;
     Out.Text = Block->getValue().trim();
@@ -124,10 +137,18 @@ void TreeBuilder::failToParse(Place Where, StringRef Message) {
     Place Start = place(SMLoc::getFromPointer(Line.data()));
     if (Line.take_front(Indent).contains('\t'))
       return fail(Start, "invalid YAML: a tab indents this line; use spaces");
+    if (StringRef Bullet = Line.substr(Indent, 3);
+        Bullet == "–" || Bullet == "—" || Bullet == "•")
+      return fail(Start, "invalid YAML: a list's item starts with '-', not '" +
+                             Bullet + "'");
     if (Line.starts_with("```"))
       return fail(Start,
                   "invalid YAML: this line is a Markdown fence; delete it");
   }
+  for (size_t At = Text.take_front(Where.Offset).rfind('\n') + 1; At < End;
+       ++At)
+    if (startsWithCurlyQuote(Text.drop_front(At)))
+      return fail({&From, At}, CurlyQuotes);
   fail(Where, "invalid YAML: " + Message.lower());
 }
 

@@ -1,6 +1,7 @@
 #include "rules/Fields.h"
 #include "rules/Syntax.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/YAMLParser.h"
 
 using namespace llvm;
 
@@ -10,6 +11,14 @@ static std::string wayOut(StringRef Word, ArrayRef<std::string> Words) {
   StringRef Near = nearMiss(Word, Words);
   return Near.empty() ? "expected one of: " + join(Words, ", ")
                       : "did you mean '" + Near.str() + "'?";
+}
+
+/// The place of a word among those allowed, in any case; else their number.
+static size_t indexOf(StringRef Word, ArrayRef<std::string> Words) {
+  return find_if(
+             Words,
+             [&](StringRef Each) { return Each.equals_insensitive(Word); }) -
+         Words.begin();
 }
 
 Fields::Fields(const Node &Map, std::string What, std::vector<Fault> &Faults)
@@ -47,7 +56,7 @@ bool Fields::checkWord(const Node &Item, StringRef Key,
                        ArrayRef<std::string> Words) {
   if (!checkText(Item, Key))
     return false;
-  if (is_contained(Words, Item.Text))
+  if (indexOf(Item.Text, Words) != Words.size())
     return true;
   fail(Item.Where, "'" + Key + "' cannot be '" + Item.Text + "'; " +
                        wayOut(Item.Text, Words));
@@ -68,6 +77,9 @@ std::string Fields::text(StringRef Key) {
 }
 
 bool Fields::flag(StringRef Key) {
+  if (const Node *Found = take(Key))
+    if (std::optional<bool> Truth = yaml::parseBool(Found->Text))
+      return *Truth;
   return choice(Key, {"false", "true"}).value_or(0);
 }
 
@@ -76,7 +88,7 @@ std::optional<size_t> Fields::choice(StringRef Key,
   const Node *Found = take(Key);
   if (!Found || !checkWord(*Found, Key, Words))
     return std::nullopt;
-  return find(Words, Found->Text) - Words.begin();
+  return indexOf(Found->Text, Words);
 }
 
 std::vector<std::string> Fields::choices(StringRef Key,
@@ -84,7 +96,7 @@ std::vector<std::string> Fields::choices(StringRef Key,
   std::vector<std::string> Chosen;
   for (const Node &Item : items(Key))
     if (checkWord(Item, Key, Words))
-      Chosen.push_back(Item.Text);
+      Chosen.push_back(Words[indexOf(Item.Text, Words)]);
   return Chosen;
 }
 

@@ -2,8 +2,8 @@
 
 #include "rules/Embedded.h"
 #include "rules/Rules.h"
+#include "support/Text.h"
 #include "llvm/ADT/SmallString.h"
-#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -26,22 +26,19 @@ std::optional<std::string> findRulesFile(StringRef SourceFile) {
   return std::nullopt;
 }
 
-/// Undoes what editors do to text: byte order marks, UTF-16, other line ends
-/// and no-break spaces, which YAML would take for part of a word.
-static std::string plainText(StringRef Bytes) {
-  std::string Decoded;
-  ArrayRef<char> Raw(Bytes.data(), Bytes.size());
-  if (hasUTF16ByteOrderMark(Raw) && convertUTF16ToUTF8String(Raw, Decoded))
-    Bytes = Decoded;
-  Bytes.consume_front("\xef\xbb\xbf");
-
+/// Undoes what editors and web pages do to text: other line ends, and no-break
+/// or zero-width spaces, which YAML would take for part of a word.
+static std::string plainText(StringRef File) {
+  std::string Decoded = decodeText(File);
+  StringRef Bytes = Decoded;
   std::string Text;
   while (!Bytes.empty()) {
     if (Bytes.consume_front("\r\n") || Bytes.consume_front("\r")) {
       Text += '\n';
     } else if (Bytes.consume_front("\xc2\xa0")) {
       Text += ' ';
-    } else {
+    } else if (!Bytes.consume_front("\xe2\x80\x8b") &&
+               !Bytes.consume_front("\xef\xbb\xbf")) {
       Text += Bytes.front();
       Bytes = Bytes.drop_front();
     }

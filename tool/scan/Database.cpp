@@ -3,8 +3,8 @@
 
 #include "scan/Database.h"
 #include "rules/Rules.h"
+#include "scan/DatabaseFile.h"
 #include "clang/Tooling/ArgumentsAdjusters.h"
-#include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -109,13 +109,10 @@ readDatabase(StringRef Build, ArrayRef<std::string> Paths, StringRef Compiler) {
         "there is no " + Path +
         "; CMake writes it with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON, and Bear "
         "for any other build");
-  std::string Problem;
-  std::unique_ptr<tooling::CompilationDatabase> Database =
-      tooling::JSONCompilationDatabase::loadFromFile(
-          Path, Problem, tooling::JSONCommandLineSyntax::Gnu);
-  if (!Database)
-    return createStringError(Path +
-                             " is not a compilation database: " + Problem);
+  std::unique_ptr<tooling::CompilationDatabase> Database;
+  if (Error Failed = loadDatabaseFile(Path).moveInto(Database))
+    return createStringError(Path + " is not a compilation database: " +
+                             toString(std::move(Failed)));
   Database = tooling::expandResponseFiles(std::move(Database),
                                           vfs::getRealFileSystem());
 
@@ -124,8 +121,13 @@ readDatabase(StringRef Build, ArrayRef<std::string> Paths, StringRef Compiler) {
     Wanted.push_back(resolvedPath(Each));
   std::vector<Compilation> All;
   std::set<std::vector<std::string>> Seen;
-  for (const tooling::CompileCommand &Command :
-       Database->getAllCompileCommands()) {
+  for (tooling::CompileCommand &Command : Database->getAllCompileCommands()) {
+    // A script may give the folder from where it ran, or from the database.
+    Command.Directory = absolutePath(
+        Command.Directory,
+        sys::fs::exists(absolutePath(Command.Filename, Command.Directory))
+            ? ""
+            : sys::path::parent_path(Path));
     std::string File = resolvedPath(Command.Filename, Command.Directory);
     if (Command.CommandLine.empty() || !isCOrCxx(Command) ||
         (!Wanted.empty() &&

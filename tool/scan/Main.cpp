@@ -4,6 +4,7 @@
 
 #include "scan/Proposals.h"
 #include "scan/Unit.h"
+#include "support/Text.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/PrettyStackTrace.h"
@@ -12,6 +13,7 @@
 #include <mutex>
 
 using namespace llvm;
+using namespace tasktrail;
 using namespace tasktrail::scan;
 
 static cl::opt<std::string> Build("build"), Rules("rules"),
@@ -51,7 +53,8 @@ void Totals::showProgress(size_t Index) const {
   if (errs().is_displayed()) {
     if (Done != Units.size())
       errs() << "[" << Done << "/" << Units.size() << "] "
-             << StringRef(shortPath(Units[Index].File)).take_back(60);
+             << terminalSafe(
+                    StringRef(shortPath(Units[Index].File)).take_back(60));
   } else if (Done % 100 == 0) {
     errs() << "scanned " << Done << " of " << Units.size() << " files\n";
   }
@@ -66,9 +69,9 @@ void Totals::add(size_t Index, UnitFindings Found) {
     UnitFindings Next = std::move(Waiting.extract(Waiting.begin()).mapped());
     if (!Next.Problem.empty()) {
       ++Failures;
-      errs() << "warning: " << shortPath(Units[Merged].File)
-             << " does not compile, so sites may be missed: " << Next.Problem
-             << "\n";
+      errs() << "warning: " << terminalSafe(shortPath(Units[Merged].File))
+             << " does not compile, so sites may be missed: "
+             << terminalSafe(Next.Problem) << "\n";
     }
     Report.merge(std::move(Next.Rules));
     Code.merge(std::move(Next.Code));
@@ -77,7 +80,7 @@ void Totals::add(size_t Index, UnitFindings Found) {
 }
 
 static int fail(const Twine &Message) {
-  errs() << "tasktrail: error: " << Message << "\n";
+  errs() << "tasktrail: error: " << terminalSafe(Message.str()) << "\n";
   return 2;
 }
 

@@ -4,8 +4,10 @@
 
 #include "scan/Proposals.h"
 #include "scan/Words.h"
+#include "support/Text.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/YAMLParser.h"
 
 using namespace llvm;
 
@@ -247,7 +249,7 @@ static std::string scalar(StringRef Text) {
   bool IsPlain = all_of(Text, [](char C) {
     return isAlnum(C) || StringRef("_$.:->()").contains(C);
   });
-  return IsPlain ? Text.str() : ("'" + Text + "'").str();
+  return IsPlain ? Text.str() : "\"" + yaml::escape(Text, false) + "\"";
 }
 
 size_t printProposals(const Library &Code, raw_ostream &OS) {
@@ -266,7 +268,8 @@ size_t printProposals(const Library &Code, raw_ostream &OS) {
     for (const Proposal &P : All) {
       ++Count;
       size_t Calls = From.callsOf(P);
-      OS << "  # " << Code.Functions.at(P.Name).Place << ": " << P.Evidence
+      OS << "  # "
+         << terminalSafe(Code.Functions.at(P.Name).Place + ": " + P.Evidence)
          << "; " << Calls << (Calls == 1 ? " call\n" : " calls\n");
       StringRef Indent = "  - ";
       for (const auto &[Key, Value] : P.Keys)

@@ -4,6 +4,7 @@
 #include "scan/RuleReport.h"
 #include "rules/Rules.h"
 #include "scan/Database.h"
+#include "support/Text.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -12,8 +13,8 @@ namespace tasktrail::scan {
 
 std::string Location::str() const {
   if (!Line)
-    return File;
-  return shortPath(File) + ":" + std::to_string(Line) + ":" +
+    return terminalSafe(File);
+  return terminalSafe(shortPath(File)) + ":" + std::to_string(Line) + ":" +
          std::to_string(Column);
 }
 
@@ -79,8 +80,9 @@ size_t RuleReport::print(raw_ostream &OS, size_t SiteLimit) const {
     size_t Count = Rule.Sites.size();
     if (!Count)
       continue;
-    OS << Where.str() << ": " << (Rule.Title.empty() ? "" : Rule.Title + ": ")
-       << Count << (Count == 1 ? " site\n" : " sites\n");
+    OS << Where.str() << ": "
+       << (Rule.Title.empty() ? "" : terminalSafe(Rule.Title) + ": ") << Count
+       << (Count == 1 ? " site\n" : " sites\n");
     for (auto [Index, Site] : enumerate(Rule.Sites)) {
       if (Index == SiteLimit) {
         OS << "  and " << Count - Index << " more (--all-sites lists them)\n";
@@ -90,7 +92,7 @@ size_t RuleReport::print(raw_ostream &OS, size_t SiteLimit) const {
     }
   }
   for (const auto &[Where, Message] : Errors)
-    OS << Where.str() << ": error: " << Message << "\n";
+    OS << Where.str() << ": error: " << terminalSafe(Message) << "\n";
   return Errors.size();
 }
 
