@@ -37,7 +37,8 @@
 // RUN:   | grep 'note: --seconds=4000-5000 selects nothing'
 
 // A selection of everything has the log's own totals.
-// RUN: FIGURES='sorted((r.stage, r.spawned, r.started) for r in rows)'; \
+// RUN: FIGURES='sorted((r.stage, r.spawned, r.started, r.run_ns > 0) \
+// RUN:   for r in rows)'; \
 // RUN:   diff <(%rows stages %t.log "$FIGURES") <(%rows stages %t.log --last=1h "$FIGURES")
 
 // What a selection hides is not said to be absent.
@@ -69,6 +70,7 @@ static void query(const std::string &Name, unsigned SleepUs = 0) {
 
 int main() {
   app::addFunction("early");
+  app::compile("in no task", 10);
   for (const char *Name : {"q1", "q2", "q3", "8", "a, b"})
     query(Name);
   query("slow", 400000);

@@ -1,4 +1,4 @@
-// Stands between each parser and the reader.
+// Wraps each call of a parser, so that one that throws is stopped and counted.
 
 #include "analysis/Driver.h"
 #include "analysis/Analysis.h"
@@ -10,7 +10,7 @@ using namespace tasktrail;
 
 constexpr char ParserFailed[] = "parser_failed";
 
-/// Whoever presents a table may count on its shape.
+/// Printers and the report assume that each row has one cell for each column.
 static void checkShape(const Table &Given) {
   for (const std::vector<Value> &Row : Given.Rows)
     if (Row.empty() || Row.size() != Given.Columns.size())
@@ -43,7 +43,7 @@ template <class Call> void Driver::Slot::guarded(Call Step) {
   } catch (const TempFileError &) {
     throw;
   } catch (const std::bad_alloc &Thrown) {
-    // An outside parser's memory is its own affair, but ours ends the command.
+    // If an outside parser asks for too much memory, the others can go on.
     if (dynamic_cast<Analysis *>(&Driven))
       throw;
     fail(Thrown.what());

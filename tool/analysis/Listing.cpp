@@ -7,7 +7,7 @@
 using namespace llvm;
 using namespace tasktrail;
 
-/// As it is spelled in jsonl, in the heading of the text, or like a flag.
+/// Accepts `compile_wait_ns`, `COMPILE_WAIT` and `compile-wait` alike.
 static bool isNamed(const Column &Field, StringRef Wanted) {
   std::string Plain = Wanted.lower();
   std::replace(Plain.begin(), Plain.end(), '-', '_');

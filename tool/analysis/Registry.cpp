@@ -98,7 +98,8 @@ struct Collision : Registration {
   Duplicate::Winner Kept;
 };
 
-/// One line linked into two libraries differs only in its object.
+/// Names the object too: if one source line is linked into two libraries,
+/// nothing else tells its two adds apart.
 Value sideOf(const Registration &Of) {
   if (!Of.At)
     return {};

@@ -1,5 +1,5 @@
-// Each process has its own clock rate, so their buckets do not line up. They
-// are kept side by side, in order.
+// Each process has its own clock rate, so the histograms of two processes have
+// different bucket bounds. All buckets are kept, sorted by their lower bound.
 
 #include "analysis/StageSum.h"
 #include <algorithm>

@@ -1,4 +1,4 @@
-// Asks only for totals, so that its memory does not grow with the tasks.
+// Asks only for totals, so that the reader need not assemble the tasks.
 
 #include "analysis/Summary.h"
 #include "analysis/Analysis.h"

@@ -43,7 +43,7 @@ protected:
     });
   }
 
-  /// People see it only where it is true.
+  /// Text shows it as a `state` column, which is left out if no row is running.
   void runningField() {
     this->field("running", &Row::Running, Audience::Scripts);
     this->field(

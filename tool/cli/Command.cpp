@@ -1,5 +1,6 @@
 // Parses a subcommand's words, and prints its help. llvm::cl would add the
-// options of LLVM's own libraries, and exits with the status of a finding.
+// options of LLVM's own libraries, and on bad usage it exits 1, which here
+// means a finding.
 
 #include "cli/Command.h"
 #include "analysis/Display.h"
@@ -20,7 +21,8 @@ Error tasktrail::usageError(const Twine &Message) {
 void tasktrail::tell(const Twine &Message) {
   outs().flush();
   errs() << "tasktrail: " + terminalSafe(Message.str()) + "\n";
-  // With nowhere to say so, a closed stderr must not change the exit status.
+  // A failure to write to stderr cannot be reported, and must not change the
+  // exit status.
   errs().clear_error();
 }
 

@@ -30,7 +30,8 @@ private:
 
 std::unique_ptr<Printer> jsonlPrinter();
 std::unique_ptr<Printer> csvPrinter();
-/// Without headings, a table is lines of prose.
+/// Without headings, as for `where`, null cells are blank and some are
+/// labelled.
 std::unique_ptr<Printer> textPrinter(bool Headings);
 
 } // namespace tasktrail

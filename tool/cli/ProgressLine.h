@@ -5,7 +5,7 @@
 
 namespace tasktrail {
 
-/// Shows nothing at first, or where stderr is no terminal. Done is 0 to 1.
+/// Shows nothing for a short read, or if stderr is no terminal. Done is 0 to 1.
 void showProgress(double Done);
 /// Call it before printing anything else.
 void clearProgress();

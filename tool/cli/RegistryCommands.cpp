@@ -20,7 +20,7 @@ static RegistrationFilter inChosenRegistry(const Arguments &Given) {
   };
 }
 
-/// For commands whose every row is a finding.
+/// Makes the exit status 1 if the listing has any row.
 static Expected<int> findings(Expected<int> Status, const ListingCommand &Of) {
   if (Status && Of.Rows)
     return ExitFinding;

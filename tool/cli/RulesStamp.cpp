@@ -13,7 +13,7 @@
 using namespace llvm;
 using namespace tasktrail;
 
-/// A file that cannot be read is the plugin's to report.
+/// Ignores a file that cannot be read: the plugin will report it.
 static std::string hashOfFile(const std::string &Path) {
   auto Buffer = MemoryBuffer::getFile(Path, /*IsText=*/false,
                                       /*RequiresNullTerminator=*/false);

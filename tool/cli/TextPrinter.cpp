@@ -85,7 +85,7 @@ private:
              " more; --top=0 shows all\n";
   }
 
-  /// Prose has no heading to say what a bare value is.
+  /// Without headings, a bare job or number needs its field's name before it.
   std::string textOf(const Value &Given, const Column &Of) const {
     if (Headings)
       return display(Given, Of.In);
@@ -104,7 +104,8 @@ private:
       Gap += Laid.Right ? std::exchange(Padding, 0) : 0;
       if (!Each.Text.empty())
         Out.append(std::exchange(Gap, 0), ' ').append(Each.Text);
-      // In prose, a registry and its key read as one name.
+      // Without headings, one space joins a registry and its key, as `udf
+      // upper`.
       Gap += Padding + (!Headings && &Each == Cells.data() ? 1 : 3);
     }
   }

@@ -1,6 +1,6 @@
 // The log in PyTorch's TORCH_TRACE format, using only kinds of record that
 // tlparse knows. A log that is already in that format is written as it was,
-// less whatever a capture added.
+// without the prefixes and other output that a launcher mixed into it.
 
 #include "analysis/Display.h"
 #include "analysis/Json.h"

@@ -13,10 +13,10 @@ using namespace tasktrail;
 class Decompressor::Codec {
 public:
   virtual ~Codec() = default;
-  /// Consumes some of From, and returns how many bytes that gave.
+  /// Consumes some of From, and returns how many bytes of output it wrote.
   virtual size_t step(StringRef &From, std::vector<char> &Into) = 0;
 
-  /// The input so far ends where a compressed stream does.
+  /// The input so far is a complete compressed stream, so it may end here.
   bool Complete = false;
   std::string Damage;
 };

@@ -20,7 +20,8 @@ public:
   explicit Decompressor(int File);
   ~Decompressor();
 
-  /// Empty at the end. What precedes damage is given before the error is.
+  /// Empty at the end. If the stream is damaged, the intact bytes are returned
+  /// first and the error on the next call.
   llvm::Expected<llvm::StringRef> next();
 
 private:

@@ -89,17 +89,18 @@ private:
     static constexpr Stage OnlyCounted{"(only counted)"};
     StageSum &Sum = Stages[Given.Job ? &OnlyCounted : nullptr];
     Sum.CompileNs += Given.WallNs;
-    Sum.RunNs += Given.Job ? Given.WallNs : 0;
   }
 
   void deliver(const Census &End) {
     if (!ForStages.empty() && countsTasks(*End.Proc) &&
         !std::exchange(Warned, true))
-      Into.Note("some tasks were only counted, and cannot be selected, so the "
+      Into.Note("tasks that this run only counted cannot be selected, so the "
                 "totals of this selection are lower bounds");
     for (auto &[In, Sum] : Stages) {
       Sum.Proc = End.Proc;
       Sum.In = In;
+      // A compile outside any logged slice still ran for that long.
+      Sum.RunNs = std::max(Sum.RunNs, Sum.CompileNs);
       for (auto [Bucket, Slices] : Sum.Buckets)
         Sum.Histogram.push_back({format::histogramFloor(Bucket),
                                  format::histogramFloor(Bucket + 1), Slices});

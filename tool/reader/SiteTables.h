@@ -22,14 +22,14 @@ struct TableSite {
   std::optional<std::string_view> Key, Skipped;
   /// Its Object is the file, or a member as in "libx.a(y.o)".
   const records::Site *At = nullptr;
-  /// The file as it was named, and what it is.
+  /// The path as the user gave it, and the kind of file.
   std::string_view Path;
   Container In = Container::Object;
 };
 
 const char *siteKindName(SiteKind Kind);
 
-/// Owns all that its sites refer to.
+/// Owns the text that its sites point to.
 class SiteTables {
 public:
   /// Adds the sites of a file. A site that inline functions have repeated in

@@ -1,5 +1,5 @@
 #include "rules/Matcher.h"
-#include "rules/Syntax.h"
+#include "internal/selection.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/Builtins.h"
@@ -73,7 +73,7 @@ void Matcher::matchByName(const FunctionDecl *F, Matches &Found) {
   if (auto Entry = ByName.find(Own); Entry != ByName.end())
     llvm::for_each(Entry->second, Try);
   for (const Target *T : Wildcards)
-    if (fitsPattern(T->Function.Parts.back().Pattern, Own))
+    if (selection::matchGlob(T->Function.Parts.back().Pattern, Own))
       Try(T);
 
   if (const auto *Method = dyn_cast<CXXMethodDecl>(F))

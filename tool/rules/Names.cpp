@@ -1,5 +1,5 @@
 #include "rules/Names.h"
-#include "rules/Syntax.h"
+#include "internal/selection.h"
 #include "clang/AST/ASTContext.h"
 
 using namespace clang;
@@ -62,7 +62,7 @@ SmallVector<TemplateArgument, 4> templateArguments(const NamedDecl *D) {
 }
 
 static bool fitsPart(const NamedDecl *D, const Name::Part &Part) {
-  if (!fitsPattern(Part.Pattern, simpleName(D)))
+  if (!selection::matchGlob(Part.Pattern, simpleName(D)))
     return false;
   if (Part.Argument.empty())
     return true;

@@ -107,20 +107,6 @@ Expected<Value> parseValue(StringRef Text, Place Where) {
   return Result;
 }
 
-bool fitsPattern(StringRef Pattern, StringRef Text) {
-  // Every function of a file comes here, and most differ in the first letter.
-  size_t Star = 0;
-  for (; Star != Pattern.size() && Pattern[Star] != '*'; ++Star)
-    if (Star == Text.size() || Pattern[Star] != Text[Star])
-      return false;
-  if (Star == Pattern.size())
-    return Star == Text.size();
-  for (size_t Skip = Star; Skip <= Text.size(); ++Skip)
-    if (fitsPattern(Pattern.drop_front(Star + 1), Text.drop_front(Skip)))
-      return true;
-  return false;
-}
-
 StringRef nearMiss(StringRef Word, ArrayRef<std::string> Candidates) {
   StringRef Best;
   unsigned Limit = std::max<size_t>(2, Word.size() / 3) + 1;

@@ -11,9 +11,6 @@ namespace tasktrail::rules {
 llvm::Expected<Name> parseName(llvm::StringRef Text, Place Where);
 llvm::Expected<Value> parseValue(llvm::StringRef Text, Place Where);
 
-/// Whether \p Text fits \p Pattern, in which `*` stands for any characters.
-bool fitsPattern(llvm::StringRef Pattern, llvm::StringRef Text);
-
 } // namespace tasktrail::rules
 
 #endif

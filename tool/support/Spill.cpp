@@ -112,11 +112,8 @@ void RecordSorter::add(std::string_view Key, std::string_view Value) {
   // One step to the full size, since doubling would overshoot the budget.
   if (Needed > BlockSize && Bytes.capacity() < Budget)
     Bytes.reserve(Budget);
-  char Prefix[sizeof(uint64_t)] = {};
-  Key.copy(Prefix, sizeof(Prefix));
-  Entries.push_back({llvm::support::endian::read64be(Prefix),
-                     Bytes.size(),
-                     {uint32_t(Key.size()), uint32_t(Value.size())}});
+  Entries.push_back(
+      {0, Bytes.size(), {uint32_t(Key.size()), uint32_t(Value.size())}});
   Bytes.append(Key).append(Value);
   ++Count;
 }
@@ -127,6 +124,18 @@ RecordSorter::Record RecordSorter::recordOf(const Entry &At) const {
 }
 
 void RecordSorter::sortEntries() {
+  if (Entries.empty())
+    return;
+  std::string_view Common = recordOf(Entries.front()).Key;
+  for (const Entry &Each : Entries)
+    while (recordOf(Each).Key.substr(0, Common.size()) != Common)
+      Common.remove_suffix(1);
+  // Keys often start alike, so a prefix is taken from where they first differ.
+  for (Entry &Each : Entries) {
+    char Prefix[sizeof(uint64_t)] = {};
+    recordOf(Each).Key.copy(Prefix, sizeof(Prefix), Common.size());
+    Each.Prefix = llvm::support::endian::read64be(Prefix);
+  }
   auto Before = [this](const Entry &A, const Entry &B) {
     if (A.Prefix != B.Prefix)
       return A.Prefix < B.Prefix;

@@ -240,7 +240,7 @@ private:
     uint32_t Key, Value;
   };
   struct Entry {
-    /// The key's first eight bytes, which settle most comparisons.
+    /// Eight bytes of the key, which settle most comparisons.
     uint64_t Prefix;
     size_t Offset;
     Sizes Size;

@@ -1,6 +1,6 @@
-"""Memory on logs of 1 GB, and the time to select one job from one. It takes about an hour.
+"""Memory on logs of 1 GB, and the time to select one job from one.
 
-TASKTRAIL_BENCH_MB sets another size of log.
+Each command reads the whole log, so this is slow. TASKTRAIL_BENCH_MB sets a smaller size.
 """
 
 import os
