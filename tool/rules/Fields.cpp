@@ -1,5 +1,6 @@
 #include "rules/Fields.h"
 #include "rules/Syntax.h"
+#include "support/NearMisses.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/YAMLParser.h"
 
@@ -8,9 +9,8 @@ using namespace llvm;
 namespace tasktrail::rules {
 
 static std::string wayOut(StringRef Word, ArrayRef<std::string> Words) {
-  StringRef Near = nearMiss(Word, Words);
-  return Near.empty() ? "expected one of: " + join(Words, ", ")
-                      : "did you mean '" + Near.str() + "'?";
+  std::string Hint = didYouMean(Word, Words);
+  return Hint.empty() ? "; expected one of: " + join(Words, ", ") : Hint;
 }
 
 /// The place of a word among those allowed, in any case; else their number.
@@ -58,7 +58,7 @@ bool Fields::checkWord(const Node &Item, StringRef Key,
     return false;
   if (indexOf(Item.Text, Words) != Words.size())
     return true;
-  fail(Item.Where, "'" + Key + "' cannot be '" + Item.Text + "'; " +
+  fail(Item.Where, "'" + Key + "' cannot be '" + Item.Text + "'" +
                        wayOut(Item.Text, Words));
   return false;
 }
@@ -151,7 +151,7 @@ bool Fields::checkKeys() {
   size_t Before = Faults.size();
   for (const Node &Child : Map.Children)
     if (!is_contained(Known, Child.Key))
-      fail(Child.KeyWhere, "unknown key '" + Child.Key + "' in " + What + "; " +
+      fail(Child.KeyWhere, "unknown key '" + Child.Key + "' in " + What +
                                wayOut(Child.Key, Known));
     else if (lookUp(Child.Key) != &Child)
       fail(Child.KeyWhere, "'" + Child.Key + "' is given twice in " + What);

@@ -179,10 +179,6 @@ std::optional<std::string> findRulesFile(llvm::StringRef SourceFile);
 /// Reads the rules file, if there is one, and then the presets that apply.
 void loadRules(const std::optional<std::string> &Path, RuleSet &Set);
 
-/// The candidate that \p Word is most likely a misspelling of, or nothing.
-llvm::StringRef nearMiss(llvm::StringRef Word,
-                         llvm::ArrayRef<std::string> Candidates);
-
 } // namespace tasktrail::rules
 
 #endif

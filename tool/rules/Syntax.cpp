@@ -107,17 +107,4 @@ Expected<Value> parseValue(StringRef Text, Place Where) {
   return Result;
 }
 
-StringRef nearMiss(StringRef Word, ArrayRef<std::string> Candidates) {
-  StringRef Best;
-  unsigned Limit = std::max<size_t>(2, Word.size() / 3) + 1;
-  for (const std::string &Candidate : Candidates) {
-    unsigned Distance = Word.edit_distance_insensitive(Candidate);
-    if (Distance < Limit) {
-      Limit = Distance;
-      Best = Candidate;
-    }
-  }
-  return Best;
-}
-
 } // namespace tasktrail::rules

@@ -28,7 +28,7 @@ void RuleReport::merge(RuleReport Other) {
     Into.Values.merge(From.Values);
     for (auto &[At, Name] : From.Names) {
       Into.Names[At].IsDeclared |= Name.IsDeclared;
-      Into.Names[At].NearMisses.merge(Name.NearMisses);
+      Into.Names[At].Close.merge(Name.Close);
     }
     for (auto &[At, Value] : From.Values) {
       Into.Values[At].IsFound |= Value.IsFound;
@@ -37,33 +37,20 @@ void RuleReport::merge(RuleReport Other) {
   }
 }
 
-static std::string suggestion(const NameUse &Name) {
-  constexpr int Limit = 3;
-  std::string Text;
-  int Count = 0;
-  for (const auto &[Distance, Candidate] : Name.NearMisses) {
-    if (Count++ == Limit || Distance > Name.NearMisses.begin()->first + 1)
-      break;
-    Text += (Text.empty() ? "; did you mean '" : " or '") + Candidate + "'";
-  }
-  return Text.empty() ? "" : Text + "?";
-}
-
 static std::map<Location, std::string> errorsOf(const Location &Where,
                                                 const RuleUse &Rule) {
   std::map<Location, std::string> Errors;
   for (const auto &[At, Name] : Rule.Names)
     if (!Name.IsDeclared)
-      Errors[At] = "'" + Name.Text + "' matches no function" + suggestion(Name);
+      Errors[At] =
+          "'" + Name.Text + "' matches no function" + Name.Close.suggestion();
   for (const auto &[At, Value] : Rule.Values) {
     if (Value.IsFound)
       continue;
     std::vector<std::string> Known(Value.Parameters.begin(),
                                    Value.Parameters.end());
-    StringRef Close = rules::nearMiss(Value.Text, Known);
     Errors[At] = "no function that the rule matches has a parameter '" +
-                 Value.Text + "'" +
-                 (Close.empty() ? "" : "; did you mean '" + Close.str() + "'?");
+                 Value.Text + "'" + didYouMean(Value.Text, Known);
   }
   if (Errors.empty() && Rule.Sites.empty())
     Errors[Where] = "'" + Rule.Title +

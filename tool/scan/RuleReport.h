@@ -3,6 +3,7 @@
 #ifndef TASKTRAIL_SCAN_RULEREPORT_H
 #define TASKTRAIL_SCAN_RULEREPORT_H
 
+#include "support/NearMisses.h"
 #include "llvm/Support/raw_ostream.h"
 #include <map>
 #include <set>
@@ -28,8 +29,8 @@ struct Location {
 struct NameUse {
   std::string Text;
   bool IsDeclared = false;
-  /// Declared names, each after its distance from Text.
-  std::set<std::pair<unsigned, std::string>> NearMisses;
+  /// The declared names that are closest to Text.
+  NearMisses Close;
 };
 
 /// A value in a rule that starts from a parameter.

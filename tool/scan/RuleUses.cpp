@@ -84,17 +84,15 @@ static bool isNamedBy(const FunctionDecl *F, const Name &N) {
 
 /// A slip in the last part of a name, or the right last part in another scope.
 static std::optional<unsigned> distance(const FunctionDecl *F, const Name &N) {
-  std::string Own = simpleName(F).lower();
-  std::string Wanted = StringRef(N.Parts.back().Pattern).lower();
-  unsigned Limit = Wanted.size() / 3 + 1;
-  unsigned Slips = StringRef(Own).edit_distance(Wanted, true, Limit);
-  if (Own.empty() || (Slips > Limit && !StringRef(Own).contains(Wanted)))
+  std::optional<unsigned> Slips =
+      missDistance(N.Parts.back().Pattern, simpleName(F));
+  if (!Slips)
     return std::nullopt;
   std::string Whole = ruleName(F);
   if (StringRef(Whole).ends_with("::" + N.Text))
     return 0;
   unsigned Distance = StringRef(Whole).edit_distance_insensitive(N.Text);
-  if (Slips && Distance > N.Text.size() / 3 + 1)
+  if (*Slips && Distance > N.Text.size() / 3 + 1)
     return std::nullopt;
   return Distance;
 }
@@ -107,7 +105,7 @@ void RuleUses::noteDeclaration(const FunctionDecl *F) {
         llvm::any_of(matches(F), [T = T](const Match &M) { return M.By == T; }))
       Use->IsDeclared = true;
     else if (std::optional<unsigned> Distance = distance(F, T->Function))
-      Use->NearMisses.emplace(*Distance, ruleName(F));
+      Use->Close.add(*Distance, ruleName(F));
   }
 }
 

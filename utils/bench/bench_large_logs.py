@@ -59,7 +59,7 @@ def counter_names(bench: Bench) -> Iterator[Row]:
     for count in (50_000, 500_000):
         record(bench, "counters", count)
         times.append(bench.least({"": partial(seconds, bench, "jobs --format=jsonl")})[""])
-    yield Row("Ten times the counter names in a job", times[1] / times[0], "of the time", at_most=30)
+    yield Row("Ten times the counter names", times[1] / times[0], "of the time", at_most=30)
 
 
 def measure(bench: Bench) -> Iterator[Row]:

@@ -46,7 +46,7 @@ ExternalProject_Add(tasktrail-build
   BUILD_BYPRODUCTS "${prefix}/lib/libtasktrail.so" "${prefix}/bin/tasktrail"
   INSTALL_COMMAND "")
 
-file(GLOB_RECURSE plugin_sources include/* tool/plugin/* tool/rules/*)
+file(GLOB_RECURSE plugin_sources include/* tool/plugin/* tool/rules/* tool/support/*)
 _tasktrail_import(PREFIX "${prefix}" INCLUDE "${CMAKE_CURRENT_SOURCE_DIR}/include"
                   CLANG ${major} COMPILER "${compiler}" MADE_OF ${plugin_sources})
 add_dependencies(tasktrail::runtime tasktrail-build)

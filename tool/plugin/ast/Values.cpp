@@ -1,4 +1,5 @@
 #include "plugin/ast/Values.h"
+#include "support/NearMisses.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -13,12 +14,6 @@ static std::string quoted(const FunctionDecl *F) {
 static std::string quoted(QualType T, const ASTContext &Ctx) {
   return "'" + T.getUnqualifiedType().getAsString(Ctx.getPrintingPolicy()) +
          "'";
-}
-
-static std::string suggestion(StringRef Word, ArrayRef<std::string> Candidates,
-                              StringRef Prefix = "") {
-  StringRef Near = rules::nearMiss(Word, Candidates);
-  return Near.empty() ? "" : ("; did you mean '" + Prefix + Near + "'?").str();
 }
 
 static bool pointsToCharacters(QualType T) {
@@ -71,7 +66,7 @@ Misfit missingParameter(const FunctionDecl *F, const Value &V) {
         Names.push_back(Parameter->getName().str());
   return {&V,
           quoted(F) + " has no parameter '" + V.Name + "'" +
-              suggestion(V.Name, Names, "$"),
+              didYouMean(V.Name, Names, "$"),
           true};
 }
 
@@ -141,7 +136,7 @@ static std::string noSuchMember(QualType Owner, const Value::Step &Step,
     return "'" + Written + "' of " + quoted(Owner, Ctx) +
            " cannot be used here";
   return quoted(Owner, Ctx) + " has no member '" + Written + "'" +
-         suggestion(Written, Names);
+         didYouMean(Written, Names);
 }
 
 Stmt *ValueBuilder::steps(const Value &V, size_t Next, Expr *SoFar, Use Then,
