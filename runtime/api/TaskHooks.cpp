@@ -22,6 +22,13 @@ tasktrail_token __tasktrail_spawn(tasktrail_site *Handle,
   return spawn(Handle, Stage);
 }
 
+tasktrail_token __tasktrail_respawn(tasktrail_site *Handle,
+                                    tasktrail_values Stage,
+                                    tasktrail_token Earlier) noexcept {
+  LaneGuard L;
+  return L ? spawnTask(*L, Handle, Stage, Earlier) : Token();
+}
+
 [[gnu::noinline]] static tasktrail_mark enter(Token Task) {
   LaneGuard L;
   if (!L)

@@ -44,7 +44,8 @@ static Token makeTask(Lane &L, Site &Origin, Token Parent, uint32_t Named,
   return logSpawn(L, Origin, Parent.task(), Task, L.now());
 }
 
-Token spawnTask(Lane &L, tasktrail_site *Handle, tasktrail_values Values) {
+Token spawnTask(Lane &L, tasktrail_site *Handle, tasktrail_values Values,
+                Token Earlier) {
   const Text &Name = L.Values.take(Values).Joined;
   Site *Origin = siteToRecord(Handle);
   if (TASKTRAIL_UNLIKELY(!Origin))
@@ -55,7 +56,9 @@ Token spawnTask(Lane &L, tasktrail_site *Handle, tasktrail_values Values) {
       Origin = Helper->Origin;
       SiteFlags |= Origin->Flags;
     }
-  Token Parent = SiteFlags & SiteWorker ? Token() : L.Top->Task;
+  Token Parent = Earlier.job() && !L.Top->Task.job() ? Earlier : L.Top->Task;
+  if (SiteFlags & SiteWorker)
+    Parent = {};
   return makeTask(L, *Origin, Parent, Name.Size ? stageNamed(Name) : 0,
                   Parent.job(), Parent.flags() & Token::JobSelected);
 }

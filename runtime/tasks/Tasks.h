@@ -82,8 +82,9 @@ namespace tasktrail::rt {
   return true;
 }
 
-/// Does the work of __tasktrail_spawn, inside a hook.
-Token spawnTask(Lane &L, tasktrail_site *Handle, tasktrail_values Stage);
+/// Does the work of __tasktrail_spawn or __tasktrail_respawn, inside a hook.
+Token spawnTask(Lane &L, tasktrail_site *Handle, tasktrail_values Stage,
+                Token Earlier = {});
 
 /// Spawns a job and enters it. Returns its scope, or null.
 Scope *enterJob(Lane &L, Site &Origin, const Text &Name, uint16_t Flags);

@@ -46,6 +46,12 @@ constexpr unsigned ProbeExtraParameters = 2;
 /// Unlike a line and column, this differs for each token of a macro expansion.
 using RawLocation = uint64_t;
 
+/// For a holder that is refilled: why a call is skipped unless its argument is
+/// of this kind. Empty if any will do.
+struct ArgumentLimits {
+  std::string UnlessTemporary, UnlessNewlyFilled;
+};
+
 /// One rule, as it applies to one callee.
 struct Hook {
   rules::Role Plays;
@@ -59,6 +65,7 @@ struct Hook {
   unsigned DataIndex = 0;
   /// For a callable that is lent: the storage that its stand-in needs.
   uint64_t StorageSize = 0, StorageAlignment = 0;
+  ArgumentLimits Limits = {};
   /// For a hook in the callee's body: a symbol that each object with that hook
   /// defines. A call has the hook in its place if the symbol is absent.
   std::string BodyMarker = "";
@@ -92,6 +99,8 @@ struct CallFacts {
   bool TakesEmptyCallables = false;
   /// Why the callable was not wrapped.
   std::string Unwrapped;
+  /// What the callable is in every instantiation: see ArgumentLimits.
+  bool IsTemporary = true, IsNewlyFilled = true;
   /// The call that creates the coroutine that this one is given.
   std::optional<CallKey> Coroutine;
   /// The stage's argument is evaluated before that call.

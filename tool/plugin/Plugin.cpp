@@ -67,7 +67,23 @@ static void addDependency(CompilerInstance &CI, StringRef Path) {
                           SrcMgr::C_User);
 }
 
+/// Clang makes a consumer for each of the two actions in turn, and this goes
+/// from the first to the second.
+static thread_local std::shared_ptr<Postponement> Handed;
+
 namespace {
+
+class AfterCodeGen : public PluginASTAction {
+  ActionType getActionType() override { return AddAfterMainAction; }
+  bool ParseArgs(const CompilerInstance &,
+                 const std::vector<std::string> &) override {
+    return Handed != nullptr;
+  }
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
+                                                 StringRef) override {
+    return createGroupCloser(std::move(Handed));
+  }
+};
 
 class Action : public PluginASTAction {
   ActionType getActionType() override { return AddBeforeMainAction; }
@@ -141,10 +157,13 @@ std::unique_ptr<ASTConsumer> Action::CreateASTConsumer(CompilerInstance &CI,
   CodeGen.PassBuilderCallbacks.push_back([ThePlan](llvm::PassBuilder &Builder) {
     registerPass(Builder, ThePlan);
   });
-  return createConsumer(CI, ThePlan);
+  Handed = std::make_shared<Postponement>();
+  return createConsumer(CI, ThePlan, Handed);
 }
 
 static FrontendPluginRegistry::Add<Action>
     Registration("tasktrail", "record registrations, tasks and compiles");
+static FrontendPluginRegistry::Add<AfterCodeGen>
+    Second("tasktrail-after", "the part of tasktrail that follows CodeGen");
 
 } // namespace tasktrail::plugin

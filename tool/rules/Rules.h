@@ -98,6 +98,11 @@ struct Rule {
   std::optional<Value> RunsOn;
   bool StartsThread = false;
   bool KeepsData = false;
+  /// The rule vouches that the library only hands the data pointer back.
+  bool OpaqueData = false;
+  /// The rule vouches for what the plugin would otherwise have to prove of the
+  /// callee: that a wrapper may take the callable's place.
+  bool Copies = false;
   bool OnlyVoid = false;
 
   // Compiles.

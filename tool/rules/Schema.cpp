@@ -119,6 +119,8 @@ void RuleReader::readSpawn() {
   addTargets("except", Role::Except);
   R.StartsThread = flag("thread");
   R.KeepsData = flag("keep-data");
+  R.OpaqueData = flag("opaque-data");
+  R.Copies = flag("copies");
   R.OnlyVoid = flag("only-void");
   readAdapter();
   if (!checkKeys())
@@ -130,6 +132,11 @@ void RuleReader::readSpawn() {
   requireWith("function", "data");
   requireWith("data", "function");
   requireWith("keep-data", "data");
+  requireWith("opaque-data", "data");
+  requireWith("copies", "callable");
+  if (R.KeepsData && R.OpaqueData)
+    fail(R.Where, "'keep-data' says that the library reads the data, and "
+                  "'opaque-data' that it does not; remove one of them");
   requireWith("object", "runs-in");
   requireWith("runs-in", "object");
   requireWith("runs-on", "runs-in");

@@ -54,6 +54,10 @@ TASKTRAIL_HOOK(tasktrail_mark, through, (tasktrail_site *))
 
 /// Makes a task below the current one. The values are its stage.
 TASKTRAIL_HOOK(tasktrail_token, spawn, (tasktrail_site *, tasktrail_values))
+/// Spawns work again that was the Earlier task. Outside any job, as in a
+/// scheduler's loop, the new task goes below that one and so keeps its job.
+TASKTRAIL_HOOK(tasktrail_token, respawn,
+               (tasktrail_site *, tasktrail_values, tasktrail_token Earlier))
 /// Starts one call of the task's callable. With no task, the time until the
 /// scope ends is unattributed.
 TASKTRAIL_HOOK(tasktrail_mark, enter, (tasktrail_token))

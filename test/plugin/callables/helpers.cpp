@@ -70,19 +70,19 @@ struct Pool {
 
 int main() {
   Pool P;
-  P.submit(Work(), Case<0>());  // CHECK: :[[@LINE]] {{.*}} 'detail::priorityOf' may depend
+  P.submit(Work(), Case<0>());  // CHECK: :[[@LINE]] {{.*}} uses the callable's member 'priority' ({{.*}}helpers.cpp:27)
   P.submit(Plain(), Case<0>()); // CHECK-NEXT: :[[@LINE]] {{[^']*$}}
-  P.submit(Work(), Case<1>());  // CHECK-NEXT: :[[@LINE]] {{.*}} 'detail::IsUrgent' may depend
+  P.submit(Work(), Case<1>());  // CHECK-NEXT: :[[@LINE]] {{.*}} another answer{{.*}}helpers.cpp:45); 'copies: true' would
   P.submit(Plain(), Case<1>()); // CHECK-NEXT: :[[@LINE]] {{[^']*$}}
-  P.submit(Work(), Case<2>());  // CHECK-NEXT: :[[@LINE]] {{.*}} 'detail::Weight' may depend
+  P.submit(Work(), Case<2>());  // CHECK-NEXT: :[[@LINE]] {{.*}} would get another answer
   P.submit(Plain(), Case<2>()); // CHECK-NEXT: :[[@LINE]] {{[^']*$}}
-  P.submit(Work(), Case<3>());  // CHECK-NEXT: :[[@LINE]] {{.*}} 'cost' may depend
+  P.submit(Work(), Case<3>());  // CHECK-NEXT: :[[@LINE]] {{.*}} would call another function
   P.submit(Plain(), Case<3>()); // CHECK-NEXT: :[[@LINE]] {{[^']*$}}
-  P.submit([] {}, Case<4>());   // CHECK-NEXT: :[[@LINE]] {{.*}} 'Small::Small' may limit
+  P.submit([] {}, Case<4>());   // CHECK-NEXT: :[[@LINE]] {{.*}}helpers.cpp:40); 'copies: true' cannot override this
   Counting C;
-  P.submit(C, Case<5>()); // CHECK-NEXT: :[[@LINE]] {{.*}} may keep a reference
+  P.submit(C, Case<5>()); // CHECK-NEXT: :[[@LINE]] {{.*}} keeps a reference to the callable ({{.*}}helpers.cpp:62)
   P.Later();
-  P.submit(C, Case<6>()); // CHECK-NEXT: :[[@LINE]] {{.*}} may keep a reference
+  P.submit(C, Case<6>()); // CHECK-NEXT: :[[@LINE]] {{.*}} keeps a reference to the callable ({{.*}}helpers.cpp:54)
   P.Later();
   Pool::show(C.Runs);
   Plain Named;

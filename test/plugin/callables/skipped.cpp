@@ -21,7 +21,7 @@ struct Pool {
   void submit(F, Case<1>) {}
   template <class F> int submit(F Work, Case<2>) { return Work.Priority; }
   template <class F> void submit(F, Case<3>) { static_assert(sizeof(F) <= 8); }
-  template <class F> void submit(F &, Case<4>) {}
+  template <class F> void submit(F &Work, Case<4>) { Kept = &Work; }
   template <class F> void submit(const F &Work, Case<5>) {
     Later = [&Work] { Work(); };
   }
@@ -30,9 +30,10 @@ struct Pool {
   void submit(View, Case<8>) {}
   void submit(void (*)(), Case<9>) {}
   void submit(std::packaged_task<void()>, Case<10>) {}
-  void submit(std::function<void()> &, Case<11>) {}
+  void submit(std::function<void()> &Work, Case<11>) { Work.swap(Later); }
   void submit(int, Case<12>) {}
   std::function<void()> Later;
+  void *Kept;
 };
 template <> void Pool::submit(Work, Case<6>) {}
 
@@ -41,16 +42,16 @@ int main() {
   Work W;
   P.submit(W, Case<0>());        // CHECK: :[[@LINE]] {{.*}} result would change
   P.submit([] {}, Case<1>());    // CHECK: :[[@LINE]] {{.*}} does not accept a wrapper
-  P.submit(W, Case<2>());        // CHECK: :[[@LINE]] {{.*}} uses other members
-  P.submit(W, Case<3>());        // CHECK: :[[@LINE]] {{.*}} limits the size
-  P.submit(W, Case<4>());        // CHECK: :[[@LINE]] {{.*}} the caller's own object
-  P.submit(W, Case<5>());        // CHECK: :[[@LINE]] {{.*}} may keep a reference
+  P.submit(W, Case<2>());        // CHECK: :[[@LINE]] {{.*}} uses the callable's member 'Priority'
+  P.submit(W, Case<3>());        // CHECK: :[[@LINE]] {{.*}} would get another answer
+  P.submit(W, Case<4>());        // CHECK: :[[@LINE]] {{.*}} keeps a reference
+  P.submit(W, Case<5>());        // CHECK: :[[@LINE]] {{.*}} keeps a reference
   P.submit(W, Case<6>());        // CHECK: :[[@LINE]] {{.*}} explicit specialization
   P.submit(W, Case<7>());        // CHECK: :[[@LINE]] {{.*}} is constexpr
   P.submit(W, Case<8>());        // CHECK: :[[@LINE]] {{.*}} does not own the callable
   P.submit([] {}, Case<9>());    // CHECK: :[[@LINE]] {{.*}} cannot carry a task
   P.submit({}, Case<10>());      // CHECK: :[[@LINE]] {{.*}} more than a callable
-  P.submit(P.Later, Case<11>()); // CHECK: :[[@LINE]] {{.*}} the caller's own object
+  P.submit(P.Later, Case<11>()); // CHECK: :[[@LINE]] {{.*}} uses the callable's member 'swap'
   P.submit(1, Case<12>());       // CHECK: :[[@LINE]] {{.*}} not a callable
   P.Later();
 }

@@ -1,5 +1,5 @@
 // Every kind of callable that std::thread and std::async accept keeps its job.
-// RUN: %build %strict %s -o %t && %t && %record %t && %notes 19
+// RUN: %build %strict %s -o %t && %t && %record %t && %notes 21
 #include "Inputs/check.h"
 #include "Inputs/engine.h"
 #include <future>
@@ -23,6 +23,12 @@ template <class T> struct Summer {
   template <class U> auto operator()(U More) { Total += More, hit(); }
   template <class U> auto operator()(U More) const { Total += More; }
 };
+// Nor does its lvalue operator.
+template <class T> struct Consumer {
+  T Owned;
+  template <class... A> auto operator()(A...) & { T Copy = Owned; }
+  template <class... A> auto operator()(A...) && { hit(); }
+};
 
 int main() {
   app::request("q", [] {
@@ -39,6 +45,8 @@ int main() {
     thread([Owned = std::make_unique<int>()]() mutable { Owned.reset(), hit(); }).join();
     thread(Once()).join();
     thread(Summer<int>(), 2).join();
+    thread(Consumer<std::unique_ptr<int>>()).join();
+    std::jthread(Summer<int>(), 2).join();
     thread(&Widget::run, &W, 1).join();
     thread(&Widget::run, W, 1).join();
     thread(&Widget::runVirtual, std::ref(W)).join();

@@ -35,6 +35,17 @@ struct Call {
   uint64_t location() const { return Whole->getExprLoc().getRawEncoding(); }
 };
 
+/// The temporary that \p Argument binds a reference to, if it is one.
+inline clang::Expr *boundTemporary(clang::Expr *Argument) {
+  using namespace clang;
+  auto SkipConst = [](Expr *E) {
+    auto *Cast = dyn_cast<ImplicitCastExpr>(E);
+    return Cast && Cast->getCastKind() == CK_NoOp ? Cast->getSubExpr() : E;
+  };
+  auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(SkipConst(Argument));
+  return Temporary ? SkipConst(Temporary->getSubExpr()) : nullptr;
+}
+
 } // namespace tasktrail::plugin
 
 #endif

@@ -92,13 +92,32 @@ static CallableParameter classifyHolder(QualType Parameter) {
   if (!Parameter->isReferenceType() ||
       (Parameter->isRValueReferenceType() && !T.isConstQualified()))
     return {Handover::Rewrap, ""};
-  if (T.isConstQualified())
-    return {Handover::Lend, ""};
-  return {Handover::Refused,
-          "the callee may run or keep the caller's own object"};
+  return {Handover::Lend, ""};
 }
 
-CallableParameter classifyCallable(const FunctionDecl *F, unsigned Index) {
+Handover classifyDeducedHolder(QualType Parameter) {
+  const CXXRecordDecl *Class =
+      Parameter.getNonReferenceType()->getAsCXXRecordDecl();
+  if (!Class ||
+      llvm::none_of(Class->getDefinition()->decls(), [](const Decl *D) {
+        return isa<FunctionTemplateDecl>(D) &&
+               isa<CXXConstructorDecl>(D->getAsFunction());
+      }))
+    return Handover::Refused;
+  return classifyHolder(Parameter).How;
+}
+
+bool tellsItsContent(QualType Holder) {
+  const CXXRecordDecl *Class = Holder->getAsCXXRecordDecl();
+  return Class &&
+         llvm::any_of(
+             rules::findMembers(Class,
+                                &Class->getASTContext().Idents.get("target")),
+             [](const NamedDecl *D) { return isa<FunctionTemplateDecl>(D); });
+}
+
+CallableParameter classifyCallable(const FunctionDecl *F, unsigned Index,
+                                   const rules::Rule &R) {
   QualType Parameter = F->getParamDecl(Index)->getType();
   QualType T = Parameter.getNonReferenceType();
   if (isWrapper(T))
@@ -107,26 +126,15 @@ CallableParameter classifyCallable(const FunctionDecl *F, unsigned Index) {
       !T->isMemberFunctionPointerType() && callOperators(T).empty())
     return {Handover::None, "the argument is not a callable"};
 
-  CallableParameter AsHolder = classifyHolder(Parameter);
-  if (AsHolder.How == Handover::Lend &&
-      (F->getReturnType()->isReferenceType() &&
-       F->getASTContext().hasSameUnqualifiedType(
-           F->getReturnType().getNonReferenceType(), T)))
-    return {Handover::Refused, "the callee may return its argument"};
-  if (AsHolder.How == Handover::Lend && F->hasBody() &&
-      F->getBody()->getStmtClass() == Stmt::CoroutineBodyStmtClass)
-    return {Handover::Refused,
-            "the callee is a coroutine that keeps a reference"};
+  if (!isDeduced(F, Index))
+    return classifyHolder(Parameter);
   // Refilling is the lesser change, so a std::function is refilled even where
-  // its type is deduced.
-  if (!isDeduced(F, Index) ||
-      (AsHolder.How != Handover::Refused && isNullable(T) &&
-       llvm::any_of(T->getAsCXXRecordDecl()->getDefinition()->decls(),
-                    [](const Decl *D) {
-                      return isa<FunctionTemplateDecl>(D) &&
-                             isa<CXXConstructorDecl>(D->getAsFunction());
-                    })))
-    return AsHolder;
+  // its type is deduced. But a stand-in for one that is not const needs a
+  // proof, which a preset's callee is not put to.
+  Handover AsHolder = classifyDeducedHolder(Parameter);
+  if (AsHolder != Handover::Refused && tellsItsContent(T) &&
+      !(AsHolder == Handover::Lend && !T.isConstQualified() && R.isPreset()))
+    return {AsHolder, ""};
   if (llvm::any_of(callOperators(T), [](const NamedDecl *Operator) {
         return Operator->getAccess() != AS_public;
       }))
@@ -145,7 +153,7 @@ chooseSpawns(const FunctionDecl *F, ArrayRef<rules::Match> Matches) {
     std::optional<unsigned> Index = M.parameter(F, *R.Subject);
     bool Suits = Index || !R.Subject->isArgument();
     if (Index && R.Form == rules::SpawnForm::Callable)
-      Suits = classifyCallable(F, *Index).How != Handover::None;
+      Suits = classifyCallable(F, *Index, R).How != Handover::None;
     if (!Suits) {
       if (Unsuited.empty() && (Index || !(R.isPreset() || M.IsFactory)))
         Unsuited.push_back(&M);
@@ -185,12 +193,25 @@ static const CXXMethodDecl *soleCallOperator(QualType Callable, bool IsPreset) {
   return Operator;
 }
 
+/// Whether asking for the result of a const call could instantiate the body of
+/// an operator that the program never calls.
+static bool mayHideConstError(QualType Callable) {
+  DeclContextLookupResult Operators = callOperators(Callable);
+  return !Operators.isSingleResult() &&
+         llvm::any_of(Operators, [](const NamedDecl *D) {
+           const auto *Method = dyn_cast_or_null<CXXMethodDecl>(
+               D->getUnderlyingDecl()->getAsFunction());
+           return Method && Method->isConst() &&
+                  Method->getDeclaredReturnType()->getContainedAutoType();
+         });
+}
+
 QualType wrapperType(Synthesizer &Make, QualType Callable, QualType Held,
-                     bool IsPreset) {
+                     bool IsPreset, unsigned Attempt) {
   if (Held.isNull())
     return {};
   ASTContext &Ctx = Make.Ctx;
-  QualType Signature = Ctx.VoidTy;
+  QualType Signature = mayHideConstError(Callable) ? Ctx.IntTy : Ctx.VoidTy;
   bool IsNoexcept = false;
   const CXXMethodDecl *Operator = soleCallOperator(Callable, IsPreset);
   if (Operator && !isNullable(Callable)) {
@@ -203,7 +224,17 @@ QualType wrapperType(Synthesizer &Make, QualType Callable, QualType Held,
     IsNoexcept = Make.isNoexcept(Operator);
   }
   return Make.preludeType(
-      "__task_type", {Callable, Held, Signature, boolean(Ctx, IsNoexcept)});
+      "__task_type",
+      {Callable,
+       Held,
+       Signature,
+       boolean(Ctx, IsNoexcept),
+       {Ctx, Ctx.MakeIntValue(Attempt, Ctx.UnsignedIntTy), Ctx.UnsignedIntTy}});
+}
+
+QualType holderWrapperType(Synthesizer &Make, QualType Holder) {
+  return wrapperType(Make, Holder, loanType(Make, Holder, /*Pinned=*/true),
+                     /*IsPreset=*/true, /*Attempt=*/0);
 }
 
 QualType loanType(Synthesizer &Make, QualType Callable, bool Pinned) {

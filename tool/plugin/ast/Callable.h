@@ -20,7 +20,7 @@ enum class Handover {
   Arm,
   /// It is a type-erasing holder that the callee owns, refilled by the probe.
   Rewrap,
-  /// It is a const reference to such a holder, which gets a stand-in.
+  /// It is a reference to such a holder, which gets a stand-in.
   Lend,
 };
 
@@ -29,8 +29,13 @@ struct CallableParameter {
   std::string WhyNot;
 };
 
-CallableParameter classifyCallable(const clang::FunctionDecl *F,
-                                   unsigned Index);
+CallableParameter classifyCallable(const clang::FunctionDecl *F, unsigned Index,
+                                   const rules::Rule &R);
+/// How a parameter would be handled as a holder, if it can be built from any
+/// callable. This is the second choice where its type is deduced.
+Handover classifyDeducedHolder(clang::QualType Parameter);
+/// Whether a holder has a `target()`, as std::function has.
+bool tellsItsContent(clang::QualType Holder);
 
 /// Of the `spawns` rules that match \p F, those that apply: for each parameter
 /// the first that suits its type. If none suits, the first, to be listed.
@@ -42,9 +47,13 @@ chooseSpawns(const clang::FunctionDecl *F,
 bool isNullable(clang::QualType T);
 
 /// The wrapper that holds a \p Callable as a \p Held. Presets name callees that
-/// are known not to look at the callable's signature.
+/// are known not to look at the callable's signature. Each \p Attempt gives a
+/// new type.
 clang::QualType wrapperType(Synthesizer &Make, clang::QualType Callable,
-                            clang::QualType Held, bool IsPreset);
+                            clang::QualType Held, bool IsPreset,
+                            unsigned Attempt);
+/// The one wrapper that a holder is ever given, so that it can be found there.
+clang::QualType holderWrapperType(Synthesizer &Make, clang::QualType Holder);
 clang::QualType loanType(Synthesizer &Make, clang::QualType Callable,
                          bool Pinned);
 

@@ -1,8 +1,8 @@
 // Turns Clang's events into work for the rest of the AST side.
 //
-// CodeGen emits most code as soon as it has been parsed, so tags and wrappers
-// go in eagerly. Probes wait for the end of the file, where building them
-// cannot move a point of instantiation.
+// CodeGen emits most code as soon as it has been parsed, so tags go in eagerly.
+// Wrappers and probes wait for the end of the file. By then every template has
+// been instantiated, and building them cannot move a point of instantiation.
 
 #include "plugin/ast/Consumer.h"
 #include "plugin/ast/Hooks.h"
@@ -19,8 +19,10 @@ namespace {
 
 class Consumer : public SemaConsumer, public ASTMutationListener {
 public:
-  Consumer(CompilerInstance &CI, std::shared_ptr<Plan> Shared)
-      : CI(CI), ThePlan(std::move(Shared)), Callees(*ThePlan) {}
+  Consumer(CompilerInstance &CI, std::shared_ptr<Plan> Shared,
+           std::shared_ptr<Postponement> Bodies)
+      : CI(CI), ThePlan(std::move(Shared)), Bodies(std::move(Bodies)),
+        Callees(*ThePlan) {}
 
   ASTMutationListener *GetASTMutationListener() override { return this; }
 
@@ -53,8 +55,7 @@ public:
   }
 
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
-    for (Decl *D : Group)
-      walk(D);
+    Bodies->hide(isHealthy() ? Code->walkGroup(Group) : Walker::Functions());
     return true;
   }
   void HandleInlineFunctionDefinition(FunctionDecl *D) override { walk(D); }
@@ -66,6 +67,7 @@ public:
   void HandleTranslationUnit(ASTContext &Ctx) override {
     if (isHealthy())
       Maker->afterTheEnd([&] { finish(Ctx); });
+    Bodies->release(CI.getASTConsumer());
     reportFaults();
   }
 
@@ -82,6 +84,7 @@ private:
 
   CompilerInstance &CI;
   std::shared_ptr<Plan> ThePlan;
+  std::shared_ptr<Postponement> Bodies;
   CalleeTable Callees;
   std::optional<Synthesizer> Maker;
   std::optional<Walker> Code;
@@ -99,13 +102,17 @@ void Consumer::finish(ASTContext &Ctx) {
       if (D->isFromASTFile())
         walk(D);
 
-  // What a probe or a wrapper instantiates may tag further callees.
-  for (unsigned Done = 0; isHealthy() && Done != Callees.size();) {
+  // What a wrapper or a probe instantiates may have sites of its own.
+  Holders Refills(*ThePlan, *Maker);
+  for (unsigned Done = 0; isHealthy();) {
     Maker->finishInstantiations();
+    if (Code->rewriteWaiting())
+      continue;
+    if (Done == Callees.size())
+      break;
     for (; isHealthy() && Done != Callees.size(); ++Done)
-      for (FunctionDecl *Probe : planHooks(Done, Callees, *Maker))
+      for (FunctionDecl *Probe : planHooks(Done, Callees, *Maker, Refills))
         CI.getASTConsumer().HandleTopLevelDecl(DeclGroupRef(Probe));
-    Maker->finishInstantiations();
   }
 }
 
@@ -129,9 +136,10 @@ void Consumer::reportFaults() {
   }
 }
 
-std::unique_ptr<ASTConsumer> createConsumer(CompilerInstance &CI,
-                                            std::shared_ptr<Plan> ThePlan) {
-  return std::make_unique<Consumer>(CI, std::move(ThePlan));
+std::unique_ptr<ASTConsumer>
+createConsumer(CompilerInstance &CI, std::shared_ptr<Plan> ThePlan,
+               std::shared_ptr<Postponement> Bodies) {
+  return std::make_unique<Consumer>(CI, std::move(ThePlan), std::move(Bodies));
 }
 
 } // namespace tasktrail::plugin

@@ -4,6 +4,7 @@
 #define TASKTRAIL_PLUGIN_AST_CONSUMER_H
 
 #include "plugin/Plan.h"
+#include "plugin/ast/Postponement.h"
 #include "clang/AST/ASTConsumer.h"
 
 namespace clang {
@@ -14,7 +15,8 @@ namespace tasktrail::plugin {
 
 /// The consumer fills in \p ThePlan. It must come before CodeGen's.
 std::unique_ptr<clang::ASTConsumer>
-createConsumer(clang::CompilerInstance &CI, std::shared_ptr<Plan> ThePlan);
+createConsumer(clang::CompilerInstance &CI, std::shared_ptr<Plan> ThePlan,
+               std::shared_ptr<Postponement> Bodies);
 
 } // namespace tasktrail::plugin
 

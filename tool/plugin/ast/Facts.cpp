@@ -1,6 +1,7 @@
 #include "plugin/ast/Facts.h"
 #include "plugin/ast/Callable.h"
 #include "plugin/ast/Constants.h"
+#include "plugin/ast/Holders.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/Basic/SourceManager.h"
 
@@ -144,8 +145,12 @@ const Match *noteCall(const Call &Site, const Decl *Owner,
       break;
     if (R.Form == SpawnForm::Coroutine)
       noteCoroutine(Site, *M, *Subject, Callees, Facts);
-    if (R.Form == SpawnForm::Callable &&
-        classifyCallable(Site.Callee, *Subject).How == Handover::Wrap)
+    if (R.Form != SpawnForm::Callable)
+      continue;
+    Expr *Work = Site.Arguments[*Subject];
+    Facts.IsTemporary &= boundTemporary(Work) != nullptr;
+    Facts.IsNewlyFilled &= isNewlyFilled(Work, Owner);
+    if (classifyCallable(Site.Callee, *Subject, R).How == Handover::Wrap)
       return M;
   }
   return nullptr;

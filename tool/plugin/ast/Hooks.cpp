@@ -62,8 +62,9 @@ namespace {
 
 class HookPlanner {
 public:
-  HookPlanner(unsigned Index, CalleeTable &Callees, Synthesizer &Make)
-      : Index(Index), Callees(Callees), Make(Make),
+  HookPlanner(unsigned Index, CalleeTable &Callees, Synthesizer &Make,
+              Holders &Refills)
+      : Index(Index), Callees(Callees), Make(Make), Refills(Refills),
         F(Callees.function(Index)->getMostRecentDecl()) {}
 
   Callee plan();
@@ -83,6 +84,7 @@ private:
   unsigned Index;
   CalleeTable &Callees;
   Synthesizer &Make;
+  Holders &Refills;
   const FunctionDecl *F;
   Callee Result;
   /// What an object runs on, unless its rule says.
@@ -93,7 +95,16 @@ private:
 
 Misfit HookPlanner::describeCallable(const Match &M, unsigned Subject, Hook &H,
                                      ProbeTask &Task) {
-  CallableParameter Parameter = classifyCallable(F, Subject);
+  CallableParameter Parameter = classifyCallable(F, Subject, M.rule());
+  Handover How = Parameter.How;
+  // A holder that could not be wrapped may yet be refilled.
+  if (How == Handover::Wrap && !M.rule().isPreset() && !M.rule().OnlyVoid)
+    How = classifyDeducedHolder(F->getParamDecl(Subject)->getType());
+  if (How == Handover::Rewrap || How == Handover::Lend) {
+    Refill Planned = Refills.plan(F, Subject, How, M.rule());
+    Parameter = {Planned.How, Planned.WhyNot};
+    H.Limits = Planned.Limits;
+  }
   switch (Parameter.How) {
   case Handover::None:
     return {&*M.rule().Subject, Parameter.WhyNot};
@@ -367,10 +378,10 @@ Callee HookPlanner::plan() {
 }
 
 std::vector<FunctionDecl *> planHooks(unsigned Index, CalleeTable &Callees,
-                                      Synthesizer &Make) {
+                                      Synthesizer &Make, Holders &Refills) {
   if (!Callees.function(Index))
     return {};
-  HookPlanner Planner(Index, Callees, Make);
+  HookPlanner Planner(Index, Callees, Make, Refills);
   Callee Planned = Planner.plan();
   Callees.plan().Callees[Index] = std::move(Planned);
   return std::move(Planner.Probes);

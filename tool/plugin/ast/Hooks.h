@@ -4,13 +4,15 @@
 #define TASKTRAIL_PLUGIN_AST_HOOKS_H
 
 #include "plugin/ast/Callees.h"
-#include "plugin/ast/Synthesizer.h"
+#include "plugin/ast/Holders.h"
 
 namespace tasktrail::plugin {
 
 /// Fills in the plan's callee number \p Index. Returns the probes to emit.
-std::vector<clang::FunctionDecl *>
-planHooks(unsigned Index, CalleeTable &Callees, Synthesizer &Make);
+std::vector<clang::FunctionDecl *> planHooks(unsigned Index,
+                                             CalleeTable &Callees,
+                                             Synthesizer &Make,
+                                             Holders &Refills);
 
 } // namespace tasktrail::plugin
 

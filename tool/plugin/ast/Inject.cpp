@@ -5,6 +5,7 @@
 #include "plugin/Compat.h"
 #include "rules/Embedded.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "clang/Lex/Lexer.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Serialization/ASTReader.h"
 
@@ -12,8 +13,21 @@ using namespace clang;
 
 namespace tasktrail::plugin {
 
+/// The line marker at the end is for the predefines, which may follow.
 static std::string asSystemHeader(StringRef Text) {
-  return ("# 1 \"<tasktrail>\" 3\n" + Text).str();
+  return ("#pragma clang diagnostic push\n"
+          "#pragma clang diagnostic ignored \"-Weverything\"\n"
+          "# 1 \"<tasktrail>\" 3\n" +
+          Text + "# 1 \"<built-in>\"\n#pragma clang diagnostic pop\n")
+      .str();
+}
+
+/// Has \p Text read next, as if it were included at \p Loc.
+static void enter(Preprocessor &PP, StringRef Text, SourceLocation Loc) {
+  FileID File = PP.getSourceManager().createFileID(
+      llvm::MemoryBuffer::getMemBufferCopy(Text, "<tasktrail>"),
+      SrcMgr::C_System, 0, 0, Loc);
+  PP.EnterSourceFile(File, nullptr, Loc);
 }
 
 static bool isDeclared(ArrayRef<rules::Name::Part> Name, ASTContext &Ctx) {
@@ -78,10 +92,7 @@ public:
     } else if (Reason == ExitFile && !Open.empty()) {
       std::string Text = take(Open.pop_back_val());
       if (!Text.empty())
-        PP.EnterSourceFile(SM.createFileID(llvm::MemoryBuffer::getMemBufferCopy(
-                                               Text, "<tasktrail>"),
-                                           SrcMgr::C_System, 0, 0, Loc),
-                           nullptr, Loc);
+        enter(PP, Text, Loc);
     }
   }
 
@@ -95,6 +106,55 @@ private:
 
 } // namespace
 
+namespace {
+enum class Opening { Plain, GlobalFragment, ModuleName };
+} // namespace
+
+/// How the main file starts: with `module;`, with `module name;` or otherwise.
+static Opening readOpening(Preprocessor &PP) {
+  const SourceManager &SM = PP.getSourceManager();
+  std::optional<llvm::MemoryBufferRef> Text =
+      SM.getBufferOrNone(SM.getMainFileID());
+  if (!PP.getLangOpts().CPlusPlusModules || !Text)
+    return Opening::Plain;
+  Lexer Raw(SM.getMainFileID(), *Text, SM, PP.getLangOpts());
+  Token Next;
+  auto Accept = [&](StringRef Word) {
+    bool IsThere =
+        Next.is(tok::raw_identifier) && Next.getRawIdentifier() == Word;
+    if (IsThere)
+      Raw.LexFromRawLexer(Next);
+    return IsThere;
+  };
+  // Preprocessed input has line markers first.
+  Raw.LexFromRawLexer(Next);
+  while (Next.is(tok::hash))
+    do
+      Raw.LexFromRawLexer(Next);
+    while (!Next.isAtStartOfLine() && Next.isNot(tok::eof));
+  Accept("export");
+  if (!Accept("module"))
+    return Opening::Plain;
+  return Next.is(tok::semi)             ? Opening::GlobalFragment
+         : Next.is(tok::raw_identifier) ? Opening::ModuleName
+                                        : Opening::Plain;
+}
+
+namespace {
+
+/// Enters the prelude after `module;`, which nothing may precede.
+struct FragmentWatcher {
+  Preprocessor &PP;
+  std::string Prelude;
+
+  void operator()(const Token &Next) {
+    if (Next.is(tok::semi) && !Prelude.empty())
+      enter(PP, std::exchange(Prelude, ""), Next.getLocation());
+  }
+};
+
+} // namespace
+
 void injectHeaders(CompilerInstance &CI, std::vector<rules::Adapter> Adapters) {
   Preprocessor &PP = CI.getPreprocessor();
   auto Injector = std::make_unique<AdapterInjector>(CI, std::move(Adapters));
@@ -103,7 +163,12 @@ void injectHeaders(CompilerInstance &CI, std::vector<rules::Adapter> Adapters) {
   std::string Text;
   for (const rules::EmbeddedFile &File : rules::adapterFiles())
     if (File.Name == "prelude")
-      Text = asSystemHeader(File.Text) + "# 1 \"<built-in>\"\n";
+      Text = asSystemHeader(File.Text);
+  Opening Start = readOpening(PP);
+  if (Start == Opening::GlobalFragment)
+    PP.setTokenWatcher(FragmentWatcher{PP, std::exchange(Text, "")});
+  else if (Start == Opening::ModuleName)
+    Text.insert(0, "module;\n");
   Text += PP.getPredefines();
 
   if (IntrusiveRefCntPtr<ASTReader> Reader = CI.getASTReader())

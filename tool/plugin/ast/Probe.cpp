@@ -136,9 +136,7 @@ Stmt *ProbeBuilder::attachTask() {
   QualType Holder =
       Callable->getType().getNonReferenceType().getUnqualifiedType();
   bool IsLent = Task.How == Handover::Lend;
-  QualType Wrapper = wrapperType(
-      Make, Holder, IsLent ? loanType(Make, Holder, /*Pinned=*/true) : Holder,
-      /*IsPreset=*/true);
+  QualType Wrapper = holderWrapperType(Make, Holder);
   if (Wrapper.isNull())
     return nullptr;
   if (!IsLent)

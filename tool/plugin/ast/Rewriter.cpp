@@ -1,8 +1,8 @@
 #include "plugin/ast/Rewriter.h"
 #include "plugin/ast/Facts.h"
-#include "plugin/ast/Wrap.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/StmtCXX.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -15,8 +15,8 @@ bool Rewriter::rewriteCall(Stmt *&Slot, Decl *Owner) {
   if (!M)
     return false;
   auto *Scope = dyn_cast<DeclContext>(Owner);
-  WrappedCall Wrapped = wrapCallable(Make, Inspect, Site, *M,
-                                     Scope ? Scope : Owner->getDeclContext());
+  WrappedCall Wrapped =
+      Calls.wrap(Site, *M, Scope ? Scope : Owner->getDeclContext(), When);
   CallFacts &Facts =
       Callees.plan().Facts[{Site.location(), *Callees.tag(Site.Callee)}];
   if (!Wrapped.Call) {
@@ -126,7 +126,8 @@ void Rewriter::rewriteInitializers(CXXConstructorDecl *Constructor) {
   }
 }
 
-void Rewriter::rewrite(Decl *D) {
+void Rewriter::rewrite(Decl *D, Timing Now) {
+  llvm::SaveAndRestore Own(When, Now);
   // setInit() would drop the variable's cached evaluation.
   if (auto *Variable = dyn_cast<VarDecl>(D))
     return rewriteFullExpression(*Variable->getInitAddress(), D);

@@ -4,19 +4,19 @@
 #define TASKTRAIL_PLUGIN_AST_REWRITER_H
 
 #include "plugin/ast/Callees.h"
-#include "plugin/ast/Inspection.h"
-#include "plugin/ast/Synthesizer.h"
+#include "plugin/ast/Wrap.h"
 
 namespace tasktrail::plugin {
 
 class Rewriter {
 public:
   Rewriter(CalleeTable &Callees, Synthesizer &Make)
-      : Callees(Callees), Make(Make) {}
+      : Callees(Callees), Make(Make), Calls(Callees.plan(), Make) {}
 
   /// \p D is a function or a variable. The bodies of its lambdas are
   /// declarations of their own.
-  void rewrite(clang::Decl *D);
+  void rewrite(clang::Decl *D, Timing Now);
+  bool instantiateEarlyCallees() { return Calls.instantiateEarlyCallees(); }
 
 private:
   void rewriteInitializers(clang::CXXConstructorDecl *Constructor);
@@ -27,7 +27,8 @@ private:
 
   CalleeTable &Callees;
   Synthesizer &Make;
-  Inspector Inspect;
+  Wrapping Calls;
+  Timing When = Timing::Early;
   /// Nodes are shared: by the parts of a co_await, and between a template and
   /// its instantiations. This maps each call that was wrapped, and each result,
   /// to the result.

@@ -60,7 +60,24 @@ void Synthesizer::finishInstantiations() {
 
 void Synthesizer::afterTheEnd(llvm::function_ref<void()> Work) {
   llvm::SaveAndRestore Reopened(S.TUScope, S.getCurScope());
+  DiagnosticsEngine &Diags = S.getDiagnostics();
+  bool WasQuiet = Diags.getIgnoreAllWarnings();
+  Diags.setIgnoreAllWarnings(true);
   Work();
+  Diags.setIgnoreAllWarnings(WasQuiet);
+}
+
+/// A trap counts errors even while they are suppressed.
+bool Synthesizer::tryOut(llvm::function_ref<void()> Work) {
+  finishInstantiations();
+  DiagnosticsEngine &Diags = S.getDiagnostics();
+  bool WasSuppressed = Diags.getSuppressAllDiagnostics();
+  Diags.setSuppressAllDiagnostics(true);
+  DiagnosticErrorTrap Trap(Diags);
+  Work();
+  finishInstantiations();
+  Diags.setSuppressAllDiagnostics(WasSuppressed);
+  return !Trap.hasErrorOccurred();
 }
 
 SourceLocation Synthesizer::nowhere() {
@@ -191,7 +208,7 @@ FunctionDecl *Synthesizer::deduce(FunctionTemplateDecl *Template,
 }
 
 void Synthesizer::markUsed(FunctionDecl *F) {
-  S.MarkFunctionReferenced(Loc, F);
+  S.MarkFunctionReferenced(nowhere(), F);
 }
 
 Expr *Synthesizer::convertArgument(Expr *Argument, ParmVarDecl *Parameter) {

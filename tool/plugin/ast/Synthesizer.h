@@ -30,8 +30,13 @@ public:
   bool attempt(clang::DeclContext *Owner, clang::SourceLocation Where,
                llvm::function_ref<bool()> Build);
   void finishInstantiations();
+  /// Runs \p Work and instantiates all that it uses, with no diagnostics.
+  /// Returns false if there was an error, and then none of that may be called.
+  /// Only for the end of the file, when the user's code needs nothing more.
+  bool tryOut(llvm::function_ref<void()> Work);
   /// Runs \p Work after the end of the file, where Sema has let go of the scope
-  /// in which it declares a builtin on its first use.
+  /// in which it declares a builtin on its first use. Warnings are off, as the
+  /// user has had those of every template already.
   void afterTheEnd(llvm::function_ref<void()> Work);
   /// A place in a system header, which coverage and warnings pass over.
   clang::SourceLocation nowhere();

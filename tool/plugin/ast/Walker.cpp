@@ -1,9 +1,11 @@
 #include "plugin/ast/Walker.h"
 #include "plugin/ast/Facts.h"
+#include "plugin/ast/Postponement.h"
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -55,14 +57,34 @@ void Walker::walkFunction(FunctionDecl *F) {
   // A hook in the body needs the tag even if this file has no call.
   if (HasBody || F->isUsed())
     Callees.tag(F);
-  if (!HasBody || F->isConsteval() || !Walked.insert(F).second)
+  if (!HasBody || F->isConsteval())
     return;
-  bool Wraps = walkCode(F->getBody(), F);
-  if (auto *Constructor = dyn_cast<CXXConstructorDecl>(F))
-    for (CXXCtorInitializer *Initializer : Constructor->inits())
-      Wraps |= walkCode(Initializer->getInit(), F);
-  if (Wraps)
-    Wrappers.rewrite(F);
+  if (Walked.insert(F).second) {
+    bool Wraps = walkCode(F->getBody(), F);
+    if (auto *Constructor = dyn_cast<CXXConstructorDecl>(F))
+      for (CXXCtorInitializer *Initializer : Constructor->inits())
+        Wraps |= walkCode(Initializer->getInit(), F);
+    if (Wraps && Postponement::isPossible(F))
+      Waiting.insert(F);
+    else if (Wraps)
+      Wrappers.rewrite(F, Timing::Early);
+  }
+  if (Waiting.contains(F))
+    WaitingInGroup.push_back(F);
+}
+
+Walker::Functions Walker::walkGroup(DeclGroupRef Group) {
+  llvm::SaveAndRestore Own(WaitingInGroup, {});
+  for (Decl *D : Group)
+    walk(D);
+  return WaitingInGroup;
+}
+
+bool Walker::rewriteWaiting() {
+  bool HadWork = Wrappers.instantiateEarlyCallees() || !Waiting.empty();
+  for (FunctionDecl *F : Waiting.takeVector())
+    Wrappers.rewrite(F, Timing::AtTheEnd);
+  return HadWork;
 }
 
 void Walker::walk(Decl *D) {
@@ -80,7 +102,7 @@ void Walker::walk(Decl *D) {
     walkFunction(F);
   } else if (auto *Variable = dyn_cast<VarDecl>(D)) {
     if (Variable->hasInit() && walkCode(Variable->getInit(), D))
-      Wrappers.rewrite(D);
+      Wrappers.rewrite(D, Timing::Early);
   } else if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl, RecordDecl>(D)) {
     for (Decl *Member : cast<DeclContext>(D)->decls())
       walk(Member);

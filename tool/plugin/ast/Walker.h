@@ -7,6 +7,7 @@
 #define TASKTRAIL_PLUGIN_AST_WALKER_H
 
 #include "plugin/ast/Rewriter.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace tasktrail::plugin {
 
@@ -14,7 +15,13 @@ class Walker {
 public:
   Walker(CalleeTable &Callees, Synthesizer &Make);
 
+  using Functions = std::vector<clang::FunctionDecl *>;
+
   void walk(clang::Decl *D);
+  /// Returns the functions of \p Group that wait for rewriteWaiting().
+  Functions walkGroup(clang::DeclGroupRef Group);
+  /// Call at the end of the file. Returns false if there was nothing to do.
+  bool rewriteWaiting();
 
 private:
   bool isWorthWalking(const clang::Decl *D) const;
@@ -28,6 +35,8 @@ private:
   CalleeTable &Callees;
   Rewriter Wrappers;
   llvm::DenseSet<const clang::Decl *> Walked;
+  llvm::SetVector<clang::FunctionDecl *> Waiting;
+  Functions WaitingInGroup;
   /// The user's own rules apply inside system headers too.
   bool EntersSystemHeaders;
 };

@@ -1,20 +1,12 @@
 #include "plugin/ast/Wrap.h"
 #include "plugin/ast/Callable.h"
+#include "plugin/ast/Escapes.h"
+#include "plugin/ast/Outline.h"
 #include "llvm/ADT/Sequence.h"
 
 using namespace clang;
 
 namespace tasktrail::plugin {
-
-/// The temporary that \p Argument binds a reference to, if it is one.
-static Expr *boundTemporary(Expr *Argument) {
-  auto SkipConst = [](Expr *E) {
-    auto *Cast = dyn_cast<ImplicitCastExpr>(E);
-    return Cast && Cast->getCastKind() == CK_NoOp ? Cast->getSubExpr() : E;
-  };
-  auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(SkipConst(Argument));
-  return Temporary ? SkipConst(Temporary->getSubExpr()) : nullptr;
-}
 
 /// Whether nobody can tell a copy of such a callable from the original.
 static bool isPlainValue(QualType T, const ASTContext &Ctx) {
@@ -44,19 +36,23 @@ public:
         Index(*M.parameter(Old, *M.rule().Subject)),
         Argument(Site.Arguments[Index]) {}
 
-  std::string findObstacle(Inspector &Inspect);
-  bool build();
+  QualType callableType() const;
+  StringRef findMisfit(Timing When);
+  Verdict proveLifetime() const;
+  bool build(unsigned Attempt);
   WrappedCall Result;
+  /// The callee, as deduced for the wrapper.
+  FunctionDecl *New = nullptr;
 
 private:
   bool refuse(StringRef Why) {
     Result.WhyNot = Why;
     return false;
   }
-  Expr *buildWrapper();
-  bool changesOnlyTheCallable(const FunctionDecl *New);
-  Expr *buildCallee(CallExpr *Original, FunctionDecl *New);
-  Expr *buildCall(FunctionDecl *New, Expr *Wrapper);
+  Expr *buildWrapper(unsigned Attempt);
+  bool changesOnlyTheCallable();
+  Expr *buildCallee(CallExpr *Original);
+  Expr *buildCall(Expr *Wrapper);
   bool keepNullCallables();
 
   Synthesizer &Make;
@@ -70,7 +66,14 @@ private:
 
 } // namespace
 
-std::string CallWrapper::findObstacle(Inspector &Inspect) {
+QualType CallWrapper::callableType() const {
+  QualType Given = Argument->getType().getCanonicalType();
+  return Given->isFunctionType() ? Ctx.getPointerType(Given)
+                                 : Given.getUnqualifiedType();
+}
+
+/// Why there can be no callee for a wrapper, or no proof.
+StringRef CallWrapper::findMisfit(Timing When) {
   const rules::Rule &R = M.rule();
   if (!R.Adapter.empty() && !Make.preludeHas(R.Adapter))
     return "the library's adapter could not be compiled in";
@@ -85,20 +88,24 @@ std::string CallWrapper::findObstacle(Inspector &Inspect) {
   const FunctionDecl *Pattern = Old->getTemplateInstantiationPattern();
   if (!Pattern || !Pattern->isDefined(Pattern))
     return "the callee's body is not visible";
-  if (R.isPreset())
-    return "";
-  return Inspect.findObstacle(Old, Index,
-                              Argument->isLValue() &&
-                                  !boundTemporary(Argument) &&
-                                  !Argument->getType()->isFunctionType());
+  if (When == Timing::Early && !R.Copies)
+    return "the call is compiled before its callee is instantiated, as in the "
+           "initializer of a global; 'copies: true' would override this";
+  return "";
+}
+
+/// The wrapper of a temporary lives as long as the temporary would have.
+Verdict CallWrapper::proveLifetime() const {
+  if (Argument->isPRValue() || boundTemporary(Argument))
+    return std::nullopt;
+  return findEscape(Old, Index, Allowed::Moving);
 }
 
 /// A temporary is built inside the wrapper and an existing object is lent to
 /// it, so the callable is copied and moved just as often as it was.
-Expr *CallWrapper::buildWrapper() {
+Expr *CallWrapper::buildWrapper(unsigned Attempt) {
   QualType Given = Argument->getType();
-  QualType Callable = Given->isFunctionType() ? Ctx.getPointerType(Given)
-                                              : Given.getUnqualifiedType();
+  QualType Callable = callableType();
   Expr *Content = Argument->isPRValue() ? Argument : boundTemporary(Argument);
   QualType Held = Callable;
   if (!Content && isPlainValue(Callable, Ctx)) {
@@ -107,7 +114,8 @@ Expr *CallWrapper::buildWrapper() {
     Held = loanType(Make, Callable, /*Pinned=*/false);
     Content = Make.braces({Argument});
   }
-  QualType Type = wrapperType(Make, Callable, Held, M.rule().isPreset());
+  QualType Type =
+      wrapperType(Make, Callable, Held, M.rule().isPreset(), Attempt);
   Expr *Wrapper = Make.construct(Type, {Content, Make.braces({})});
   if (!Wrapper || Argument->isPRValue())
     return Wrapper;
@@ -119,7 +127,7 @@ Expr *CallWrapper::buildWrapper() {
   return Make.callPrelude("__as", {Wrapper}, {Type});
 }
 
-bool CallWrapper::changesOnlyTheCallable(const FunctionDecl *New) {
+bool CallWrapper::changesOnlyTheCallable() {
   if (!Ctx.hasSameType(New->getReturnType(), Old->getReturnType()))
     return refuse("the type of the call's result would change");
   if (New->getNumParams() != Old->getNumParams() ||
@@ -133,7 +141,7 @@ bool CallWrapper::changesOnlyTheCallable(const FunctionDecl *New) {
   return true;
 }
 
-Expr *CallWrapper::buildCallee(CallExpr *Original, FunctionDecl *New) {
+Expr *CallWrapper::buildCallee(CallExpr *Original) {
   Expr *Name = Original->getCallee()->IgnoreParenImpCasts();
   Expr *Callee;
   if (auto *Member = dyn_cast<MemberExpr>(Name)) {
@@ -157,7 +165,7 @@ Expr *CallWrapper::buildCallee(CallExpr *Original, FunctionDecl *New) {
 
 /// The other arguments are kept as they are, default ones included, so that a
 /// source_location::current() among them does not move.
-Expr *CallWrapper::buildCall(FunctionDecl *New, Expr *Wrapper) {
+Expr *CallWrapper::buildCall(Expr *Wrapper) {
   Expr *E = Site.Whole;
   if (auto *Construction = dyn_cast<CXXConstructExpr>(E)) {
     SmallVector<Expr *, 4> Arguments(Site.Arguments);
@@ -180,7 +188,7 @@ Expr *CallWrapper::buildCall(FunctionDecl *New, Expr *Wrapper) {
   auto *Original = cast<CallExpr>(E);
   SmallVector<Expr *, 4> Arguments(Original->arguments());
   Arguments[Arguments.size() - Site.Arguments.size() + Index] = Wrapper;
-  Expr *Callee = buildCallee(Original, New);
+  Expr *Callee = buildCallee(Original);
   SourceLocation End = Original->getRParenLoc();
   if (auto *Operator = dyn_cast<CXXOperatorCallExpr>(E))
     return CXXOperatorCallExpr::Create(
@@ -212,45 +220,83 @@ bool CallWrapper::keepNullCallables() {
   return true;
 }
 
-bool CallWrapper::build() {
-  Expr *Wrapper = buildWrapper();
+bool CallWrapper::build(unsigned Attempt) {
+  Expr *Wrapper = buildWrapper(Attempt);
   if (!Wrapper)
     return false;
   SmallVector<Expr *, 4> Written(Site.Arguments.take_while(
       [](const Expr *E) { return !isa<CXXDefaultArgExpr>(E); }));
   Written[Index] = Wrapper;
   const auto *Original = dyn_cast<CallExpr>(Site.Whole);
-  FunctionDecl *New = Make.deduce(
-      Old->getPrimaryTemplate(),
-      Original ? Original->getCallee()->IgnoreParenImpCasts() : nullptr,
-      Written);
-  if (!New || classifyCallable(New, Index).How != Handover::Arm)
+  New = Make.deduce(Old->getPrimaryTemplate(),
+                    Original ? Original->getCallee()->IgnoreParenImpCasts()
+                             : nullptr,
+                    Written);
+  if (!New || classifyCallable(New, Index, M.rule()).How != Handover::Arm)
     return refuse("the callee does not accept a wrapper");
-  if (!changesOnlyTheCallable(New))
+  if (!changesOnlyTheCallable())
     return false;
   Wrapper = Make.convertArgument(Wrapper, New->getParamDecl(Index));
   if (!Wrapper)
     return false;
-  Result.Call = Result.Replacement = buildCall(New, Wrapper);
-  if (!keepNullCallables())
-    return false;
-  Make.markUsed(New);
-  return true;
+  Result.Call = Result.Replacement = buildCall(Wrapper);
+  return keepNullCallables();
 }
 
-WrappedCall wrapCallable(Synthesizer &Make, Inspector &Inspect,
-                         const Call &Site, const rules::Match &M,
-                         DeclContext *Owner) {
+static WrappedCall skip(StringRef Why) { return {nullptr, nullptr, Why.str()}; }
+
+WrappedCall Wrapping::wrap(const Call &Site, const rules::Match &M,
+                           DeclContext *Owner, Timing When) {
   CallWrapper Wrapper(Make, Site, M);
-  if (std::string Obstacle = Wrapper.findObstacle(Inspect); !Obstacle.empty())
-    return {nullptr, nullptr, Obstacle};
-  if (Make.attempt(Owner, Site.Whole->getExprLoc(),
-                   [&] { return Wrapper.build(); }))
-    return Wrapper.Result;
-  return {nullptr, nullptr,
-          Wrapper.Result.WhyNot.empty()
-              ? "the callable cannot be put in a wrapper"
-              : Wrapper.Result.WhyNot};
+  if (StringRef Misfit = Wrapper.findMisfit(When); !Misfit.empty())
+    return skip(Misfit);
+  QualType Callable = Wrapper.callableType();
+  unsigned Attempt = Failures.lookup(Callable.getTypePtr());
+  bool IsBuilt = false;
+  auto Build = [&] {
+    IsBuilt = Make.attempt(Owner, Site.Whole->getExprLoc(),
+                           [&] { return Wrapper.build(Attempt); });
+    if (IsBuilt && When == Timing::Early)
+      EarlyCallees.push_back(Wrapper.New);
+    else if (IsBuilt)
+      Make.markUsed(Wrapper.New);
+  };
+
+  std::optional<Outline> Original;
+  if (!M.rule().Copies) {
+    Original.emplace(Site.Callee, Callable);
+    if (Original->obstacle())
+      return skip(Original->obstacle()->reason(P));
+    if (Verdict Escape = Wrapper.proveLifetime())
+      return skip(Escape->reason(P));
+  }
+  bool Compiles = true;
+  if (When == Timing::Early)
+    Build();
+  else if (!(Compiles = Make.tryOut(Build)))
+    ++Failures[Callable.getTypePtr()];
+  if (!IsBuilt && Compiles)
+    return skip(Wrapper.Result.WhyNot.empty()
+                    ? "the callable cannot be put in a wrapper"
+                    : Wrapper.Result.WhyNot);
+
+  Verdict Doubt;
+  if (Original && IsBuilt) {
+    Outline Wrapped(Wrapper.New, Callable);
+    Doubt = Wrapped.obstacle();
+    if (!Doubt)
+      Doubt = Wrapped.findDifference(*Original);
+  }
+  if (!Doubt && !Compiles)
+    Doubt = {Site.Callee->getLocation(), "does not compile with a wrapper"};
+  return Doubt ? skip(Doubt->reason(P, Compiles)) : Wrapper.Result;
+}
+
+bool Wrapping::instantiateEarlyCallees() {
+  std::vector<FunctionDecl *> Callees = std::exchange(EarlyCallees, {});
+  for (FunctionDecl *F : Callees)
+    Make.markUsed(F);
+  return !Callees.empty();
 }
 
 } // namespace tasktrail::plugin

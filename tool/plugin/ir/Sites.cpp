@@ -166,8 +166,12 @@ StringRef SiteFinder::checkCall(Site &S, const TaggedCall &Tagged,
                                 const CallFacts &Facts) {
   const Hook &H = *S.H;
   bool IsSpawn = H.Plays == Role::Spawn;
-  if (IsSpawn && !Facts.Unwrapped.empty())
+  if (IsSpawn && !H.Skipped.empty() && !Facts.Unwrapped.empty())
     return Facts.Unwrapped;
+  if (!Facts.IsTemporary && !H.Limits.UnlessTemporary.empty())
+    return H.Limits.UnlessTemporary;
+  if (!Facts.IsNewlyFilled && !H.Limits.UnlessNewlyFilled.empty())
+    return H.Limits.UnlessNewlyFilled;
   StringRef Why = checkProbe(S, Tagged.Call->getFunctionType());
   if (!Why.empty())
     return Why;
@@ -236,6 +240,8 @@ void SiteFinder::addCall(const TaggedCall &Tagged, const Hook &H) {
     S.Flags |= SitePrivateLabel;
   if (R.KeepsData)
     S.Flags |= SiteKeepsData;
+  if (R.OpaqueData)
+    S.Flags |= SiteOpaqueData;
   record(S, Tagged.Key.first, Where, *Facts, checkCall(S, Tagged, *Facts));
 }
 

@@ -3,6 +3,7 @@ spawns:
   # A function that returns the coroutine, or else the coroutine.
   - call: [asio::co_spawn, boost::asio::co_spawn]
     callable: $f
+    copies: true
   - call: [asio::co_spawn, boost::asio::co_spawn]
     coroutine: $a
 
@@ -21,6 +22,7 @@ spawns:
       - boost::asio::*::async_*
       - boost::asio::*::*::async_*
     callable: $token
+    copies: true
     only-void: true
     adapter: __asio_hooks
   - call:
@@ -42,6 +44,7 @@ spawns:
       - boost::beast::*::async_*
       - boost::beast::*::*::async_*
     callable: $handler
+    copies: true
     only-void: true
     adapter: __asio_hooks
 
@@ -66,6 +69,7 @@ spawns:
       - asio::execution::detail::any_executor_base::execute
       - boost::asio::execution::detail::any_executor_base::execute
     callable: $f
+    copies: true
 
 adapters:
   # The others need this one, and all of Asio starts with its configuration.

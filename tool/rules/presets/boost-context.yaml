@@ -6,6 +6,7 @@ spawns:
       - boost::coroutines2::detail::pull_coroutine::pull_coroutine
       - boost::coroutines2::detail::push_coroutine::push_coroutine
     callable: $fn
+    copies: true
 
 switches:
   - call:

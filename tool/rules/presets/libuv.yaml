@@ -34,4 +34,5 @@ spawns:
   - call: [uv_thread_create, uv_thread_create_ex]
     function: $-2
     data: $-1
+    opaque-data: true
     thread: true

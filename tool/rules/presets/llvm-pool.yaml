@@ -5,5 +5,7 @@ spawns:
       - llvm::ThreadPool::async
       - llvm::ThreadPoolTaskGroup::async
     callable: $F
+    copies: true
   - call: llvm::parallel::TaskGroup::spawn
     callable: $0
+    copies: true

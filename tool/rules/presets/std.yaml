@@ -2,13 +2,16 @@
 spawns:
   - call: [std::thread::thread, std::jthread::jthread]
     callable: $0
+    copies: true
     thread: true
   # The callable comes first, or after a launch policy.
   - call: std::async
     callable: $0
+    copies: true
     thread: true
   - call: std::async
     callable: $1
+    copies: true
     thread: true
 
 factories:

@@ -14,5 +14,7 @@ spawns:
 
   - call: [tf::*::async, tf::*::silent_async]
     callable: $-1
+    copies: true
   - call: [tf::*::dependent_async, tf::*::silent_dependent_async]
     callable: $func
+    copies: true

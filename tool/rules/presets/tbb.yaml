@@ -12,11 +12,13 @@ spawns:
       - tbb::detail::d*::enqueue
       - tbb::detail::d*::parallel_for
     callable: $f
+    copies: true
   - call:
       - tbb::detail::d*::parallel_for
       - tbb::detail::d*::parallel_for_each
       - tbb::detail::d*::make_filter
     callable: $body
+    copies: true
 
   # The other algorithms split and join their bodies, or take several, so no
   # wrapper will do. All the pieces of one call share an object of TBB's own.

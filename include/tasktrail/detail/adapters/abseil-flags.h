@@ -1,7 +1,5 @@
 // The key of an Abseil flag. See prelude.h for how an adapter is written.
 
-#pragma clang diagnostic push
-#pragma clang diagnostic ignored "-Weverything"
 namespace __tasktrail {
 
 /// With ABSL_FLAGS_STRIP_NAMES a flag has no name, and is not registered.
@@ -16,4 +14,3 @@ auto __abseil_flag(const void *, const _Flag &__flag, const _Rest &...)
 }
 
 } // namespace __tasktrail
-#pragma clang diagnostic pop

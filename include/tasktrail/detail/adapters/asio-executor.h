@@ -2,7 +2,7 @@
 //
 // The plugin compiles this in, inside Asio's namespace.
 
-template <class _F, class _H, class _S, bool _N, class _Default>
-struct associated_executor<::__tasktrail::__wrapper::__task<_F, _H, _S, _N>,
+template <class _F, class _H, class _S, class _V, class _Default>
+struct associated_executor<::__tasktrail::__wrapper::__task<_F, _H, _S, _V>,
                            _Default>
     : ::__tasktrail::__asio_associated<associated_executor<_F, _Default>> {};

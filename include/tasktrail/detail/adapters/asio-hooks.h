@@ -9,31 +9,31 @@ struct __asio_hooks;
 
 namespace __wrapper {
 
-template <class _Function, class _F, class _H, class _S, bool _N>
-auto asio_handler_invoke(_Function &&__function, __task<_F, _H, _S, _N> *__w)
+template <class _Function, class _F, class _H, class _S, class _V>
+auto asio_handler_invoke(_Function &&__function, __task<_F, _H, _S, _V> *__w)
     -> decltype(asio_handler_invoke(__function, __declval<_F *>())) {
   return asio_handler_invoke(
       __function, __builtin_addressof(__tasktrail::__unwrap(__w->__held)));
 }
 
-template <class _F, class _H, class _S, bool _N>
-auto asio_handler_is_continuation(__task<_F, _H, _S, _N> *__w)
+template <class _F, class _H, class _S, class _V>
+auto asio_handler_is_continuation(__task<_F, _H, _S, _V> *__w)
     -> decltype(asio_handler_is_continuation(__declval<_F *>())) {
   return asio_handler_is_continuation(
       __builtin_addressof(__tasktrail::__unwrap(__w->__held)));
 }
 
-template <class _F, class _H, class _S, bool _N>
+template <class _F, class _H, class _S, class _V>
 auto asio_handler_allocate(decltype(sizeof 0) __size,
-                           __task<_F, _H, _S, _N> *__w)
+                           __task<_F, _H, _S, _V> *__w)
     -> decltype(asio_handler_allocate(__size, __declval<_F *>())) {
   return asio_handler_allocate(
       __size, __builtin_addressof(__tasktrail::__unwrap(__w->__held)));
 }
 
-template <class _F, class _H, class _S, bool _N>
+template <class _F, class _H, class _S, class _V>
 auto asio_handler_deallocate(void *__memory, decltype(sizeof 0) __size,
-                             __task<_F, _H, _S, _N> *__w)
+                             __task<_F, _H, _S, _V> *__w)
     -> decltype(asio_handler_deallocate(__memory, __size, __declval<_F *>())) {
   return asio_handler_deallocate(
       __memory, __size,

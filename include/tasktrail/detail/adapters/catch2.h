@@ -1,7 +1,5 @@
 // The key of a Catch2 test case. See prelude.h for how an adapter is written.
 
-#pragma clang diagnostic push
-#pragma clang diagnostic ignored "-Weverything"
 namespace __tasktrail {
 
 template <class _Invoker, class _Line, class _Class, class _Test>
@@ -23,4 +21,3 @@ auto __catch2_test(const void *, const _Invoker &, const _Line &,
 }
 
 } // namespace __tasktrail
-#pragma clang diagnostic pop

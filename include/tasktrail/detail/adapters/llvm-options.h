@@ -4,8 +4,6 @@
 // it returns. So the name and subcommands are read from the modifiers, which
 // are applied to a stand-in for the option where they hide their contents.
 
-#pragma clang diagnostic push
-#pragma clang diagnostic ignored "-Weverything"
 namespace __tasktrail {
 
 // A template, so that a file with no options gets no code.
@@ -87,4 +85,3 @@ template <class _Option> unsigned __llvm_option(_Option *__option) {
 }
 
 } // namespace __tasktrail
-#pragma clang diagnostic pop

@@ -16,8 +16,6 @@
 
 // Preprocessed input has no macros. There __orc's own signature has to do.
 #if LLVM_VERSION_MAJOR <= 22
-#pragma clang diagnostic push
-#pragma clang diagnostic ignored "-Weverything"
 
 // Names that old versions lack.
 namespace llvm {
@@ -406,5 +404,4 @@ auto __orc_dispatcher(void *, _Control *__control) -> decltype(void(
 }
 
 } // namespace __tasktrail
-#pragma clang diagnostic pop
 #endif

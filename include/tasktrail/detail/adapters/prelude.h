@@ -2,7 +2,8 @@
 // file; it is not for including.
 //
 // It may meet preprocessed input, in which no macro is expanded, and the macros
-// of a precompiled header. So it uses no macros, and only reserved names.
+// of a precompiled header. So it uses no macros, and only reserved names. Those
+// must not be keywords in any mode, as `__leave` is with -fms-extensions.
 //
 // What runs around a task is always inlined, and has no debug info, so that it
 // shows in no stack.
@@ -10,8 +11,6 @@
 // A wrapper is built with no task. Just before the spawning call, when the
 // stage is known, the site's probe calls __arm, __rewrap or __lend.
 
-#pragma clang diagnostic push
-#pragma clang diagnostic ignored "-Weverything"
 namespace __tasktrail {
 
 struct __token {
@@ -25,9 +24,12 @@ struct __token {
 [[gnu::__visibility__("default")]] __token __spawn(void *__site,
                                                    unsigned __values) noexcept
     __asm__("__tasktrail_spawn");
+[[gnu::__visibility__("default")]] __token
+__respawn(void *__site, unsigned __values, __token __earlier) noexcept
+    __asm__("__tasktrail_respawn");
 [[gnu::__visibility__("default")]] unsigned __enter(__token) noexcept
     __asm__("__tasktrail_enter");
-[[gnu::__visibility__("default")]] void __leave(unsigned __mark) noexcept
+[[gnu::__visibility__("default")]] void __exit(unsigned __mark) noexcept
     __asm__("__tasktrail_leave");
 [[gnu::__visibility__("default")]] unsigned __begin_values() noexcept
     __asm__("__tasktrail_values_begin");
@@ -74,7 +76,7 @@ struct __slice {
       : __mark(__builtin_expect(__on, 0) ? __enter(__task) : 0) {}
   [[gnu::__always_inline__, gnu::__nodebug__]] ~__slice() {
     if (__builtin_expect(__mark != 0, 0))
-      __leave(__mark);
+      __exit(__mark);
   }
 };
 
@@ -128,6 +130,8 @@ template <class _F, bool _Pinned> struct __loan {
 
   __loan(const _F &__original) noexcept
       : __lender(const_cast<_F *>(__builtin_addressof(__original))) {}
+  /// Takes the object over, so that there is no lender.
+  __loan(_F &&__given, int) : __lender(), __own(static_cast<_F &&>(__given)) {}
   __loan(const __copy &__other) noexcept(__is_nothrow_constructible(_F,
                                                                     const _F &))
       : __lender(), __own(static_cast<const _F &>(__other.__get())) {}
@@ -167,12 +171,17 @@ __unwrap(const __loan<_F, _Pinned> &__held) noexcept {
 // Alone, so that argument-dependent lookup on a wrapper finds nothing of ours.
 namespace __wrapper {
 
+/// _Attempt only makes a new type, for use after one that did not compile.
+template <bool _Noexcept, unsigned _Attempt> struct __variant;
+
 /// Holds a callable _F, as _Held, and calls it as a task. This is an aggregate
 /// so that a temporary callable is built right inside it.
 ///
-/// _Signature is void, or that of _F's only call operator. A wrapper has that
-/// same operator if it can, since libraries take its address to learn its type.
-template <class _F, class _Held, class _Signature, bool _Noexcept>
+/// _Signature is that of _F's only call operator. A wrapper has that same
+/// operator if it can, since libraries take its address to learn its type.
+/// Otherwise _Signature is void, or int where _F has a const operator that must
+/// not be looked at unless it is called.
+template <class _F, class _Held, class _Signature, class _Variant>
 struct __task {
   [[__no_unique_address__]] _Held __held;
   __token __id;
@@ -196,18 +205,38 @@ struct __task {
         static_cast<_F &&>(__tasktrail::__unwrap(__held)),
         static_cast<_A &&>(__a)...);
   }
-  // Not constrained on `const _F &`: overload resolution would then instantiate
-  // a const operator that the program never calls.
-  template <class... _A, class = decltype(__tasktrail::__call(
-                             __declval<_F &>(), __declval<_A>()...))>
-  [[gnu::__always_inline__, gnu::__nodebug__]] decltype(auto)
-  operator()(_A &&...__a) const & noexcept(noexcept(
-      __tasktrail::__call(__declval<const _F &>(), __declval<_A>()...))) {
+  // Any call considers the const operators, so they must not ask about _F's
+  // other operators: that would instantiate bodies that the program never uses.
+  template <
+      class... _A, class _S = _Signature,
+      class _Const = typename __enable<__is_same(_S, void), const _F &>::__type>
+  [[gnu::__always_inline__, gnu::__nodebug__]] auto
+  operator()(_A &&...__a) const & noexcept(
+      noexcept(__tasktrail::__call(__declval<_Const>(), __declval<_A>()...)))
+      -> decltype(__tasktrail::__call(__declval<_Const>(),
+                                      __declval<_A>()...)) {
     __slice __running(__id);
     return __tasktrail::__call(
-        static_cast<const _F &>(__tasktrail::__unwrap(__held)),
+        static_cast<_Const>(__tasktrail::__unwrap(__held)),
         static_cast<_A &&>(__a)...);
   }
+#if __has_feature(cxx_return_type_deduction)
+  template <
+      class... _A, class _S = _Signature,
+      class _Const = typename __enable<__is_same(_S, int), const _F &>::__type>
+  [[gnu::__always_inline__, gnu::__nodebug__]] decltype(auto)
+  operator()(_A &&...__a) const & noexcept(
+      noexcept(__tasktrail::__call(__declval<_Const>(), __declval<_A>()...))) {
+    __slice __running(__id);
+    return __tasktrail::__call(
+        static_cast<_Const>(__tasktrail::__unwrap(__held)),
+        static_cast<_A &&>(__a)...);
+  }
+  // That one accepts any arguments. These keep it from being chosen for a
+  // wrapper that is not const, by being as good a match or a better one.
+  template <class... _A> void operator()(_A &&...) volatile & = delete;
+  template <class... _A> void operator()(_A &&...) volatile && = delete;
+#endif
 
   /// A callee may keep a plain function as a pointer, which loses the task.
   template <class _T,
@@ -222,8 +251,9 @@ struct __task {
   }
 };
 
-template <class _F, class _Held, class _R, class... _A, bool _Noexcept>
-struct __task<_F, _Held, _R(_A...), _Noexcept> {
+template <class _F, class _Held, class _R, class... _A, bool _Noexcept,
+          unsigned _Attempt>
+struct __task<_F, _Held, _R(_A...), __variant<_Noexcept, _Attempt>> {
   [[__no_unique_address__]] _Held __held;
   __token __id;
 
@@ -234,8 +264,9 @@ struct __task<_F, _Held, _R(_A...), _Noexcept> {
   }
 };
 
-template <class _F, class _Held, class _R, class... _A, bool _Noexcept>
-struct __task<_F, _Held, _R(_A...) const, _Noexcept> {
+template <class _F, class _Held, class _R, class... _A, bool _Noexcept,
+          unsigned _Attempt>
+struct __task<_F, _Held, _R(_A...) const, __variant<_Noexcept, _Attempt>> {
   [[__no_unique_address__]] _Held __held;
   __token __id;
 
@@ -254,8 +285,11 @@ struct __task<_F, _Held, _R(_A...) const, _Noexcept> {
 } // namespace __wrapper
 
 // The plugin spells types by asking for these functions' results.
-template <class _F, class _Held, class _Signature, bool _Noexcept>
-__wrapper::__task<_F, _Held, _Signature, _Noexcept> *__task_type();
+template <class _F, class _Held, class _Signature, bool _Noexcept,
+          unsigned _Attempt>
+__wrapper::__task<_F, _Held, _Signature,
+                  __wrapper::__variant<_Noexcept, _Attempt>> *
+__task_type();
 template <class _F, bool _Pinned> __loan<_F, _Pinned> *__loan_type();
 
 /// Gives a wrapper the constness and value category of what it replaces.
@@ -281,12 +315,25 @@ auto __is_set(const _T &__erased, int)
 }
 template <class _T> bool __is_set(const _T &, long) { return true; }
 
-/// For a parameter that the callee owns. _W wraps a _T.
+/// The wrapper from an earlier spawn, so that a holder never has two.
 template <class _W, class _T>
-auto __rewrap(const _T &__parameter, void *__site, unsigned __values)
-    -> decltype(void(_T(__declval<_W>()))) {
+auto __wrapper_in(const _T &__erased, int)
+    -> decltype(const_cast<_W *>(__erased.template target<_W>())) {
+  return const_cast<_W *>(__erased.template target<_W>());
+}
+template <class _W, class _T> _W *__wrapper_in(const _T &, long) {
+  return nullptr;
+}
+
+/// For a parameter that the callee owns. _W wraps a loan of a _T.
+template <class _W, class _T>
+void __rewrap(const _T &__parameter, void *__site, unsigned __values) {
+  if (_W *__earlier = __tasktrail::__wrapper_in<_W>(__parameter, 0)) {
+    __earlier->__id = __respawn(__site, __values, __earlier->__id);
+    return;
+  }
   _T &__erased = const_cast<_T &>(__parameter);
-  _W __task{static_cast<_T &&>(__erased), __spawn(__site, __values)};
+  _W __task{{static_cast<_T &&>(__erased), 0}, __spawn(__site, __values)};
   // If there is no memory for the wrapper, the callable goes back as it was.
   struct __refill {
     _T &__slot, *__from;
@@ -296,26 +343,37 @@ auto __rewrap(const _T &__parameter, void *__site, unsigned __values)
       __slot.~_T();
       __tasktrail::__move_into(__slot, *__from);
     }
-  } __undo{__erased, __builtin_addressof(__task.__held)};
+  } __undo{__erased, __builtin_addressof(__task.__held.__get())};
   _T __wrapped(static_cast<_W &&>(__task));
   __undo.__from = nullptr;
   __refill __commit{__erased, __builtin_addressof(__wrapped)};
 }
 
-/// For a const reference. Builds a stand-in in __storage, which starts with the
+/// For a reference. Builds a stand-in in __storage, which starts with the
 /// function that the site calls to destroy it. _W wraps a loan of a _T.
 template <class _W, class _T>
-auto __lend(const _T &__erased, void *__site, unsigned __values,
-            void *__storage)
-    -> decltype(void(_T(__declval<_W>())), __builtin_addressof(__erased)) {
+const _T *__lend(const _T &__erased, void *__site, unsigned __values,
+                 void *__storage) {
+  const _W *__earlier = __tasktrail::__wrapper_in<_W>(__erased, 0);
+  const _T &__original = __earlier ? __earlier->__held.__get() : __erased;
+  __token __id = __earlier ? __respawn(__site, __values, __earlier->__id)
+                           : __spawn(__site, __values);
   struct __lent {
     void (*__destroy)(void *);
     _T __stand_in;
   };
   auto *__made = new (__storage) __at<__lent>{
       {[](void *__self) { static_cast<__lent *>(__self)->__stand_in.~_T(); },
-       _T(_W{{__erased}, __spawn(__site, __values)})}};
+       _T(_W{{__original}, __id})}};
   return __builtin_addressof(__made->__value.__stand_in);
+}
+
+/// Never called. The plugin tries this first, to learn whether the two above
+/// compile, and reads the constructor that it names, to see that a _T has room.
+template <class _W, class _T> void __fill(_W *__task = nullptr) {
+  _T __filled(static_cast<_W &&>(*__task));
+  __tasktrail::__rewrap<_W>(__filled, nullptr, 0);
+  __tasktrail::__lend<_W>(__filled, nullptr, 0, nullptr);
 }
 
 // A rule's `aliases`: a range of strings, or C strings that end with a null.
@@ -349,4 +407,3 @@ auto __aliases(unsigned __role, _T *const &__names)
 }
 
 } // namespace __tasktrail
-#pragma clang diagnostic pop

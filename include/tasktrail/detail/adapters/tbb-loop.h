@@ -3,10 +3,9 @@
 //
 // The plugin compiles this in, inside the namespace of TBB's loop.
 
-template <class _F, class _Held, class _Signature, bool _Noexcept, class _Index>
+template <class _F, class _Held, class _Signature, class _Variant, class _Index>
 class parallel_for_body_wrapper<
-    ::__tasktrail::__wrapper::__task<_F, _Held, _Signature, _Noexcept>,
-    _Index> {
+    ::__tasktrail::__wrapper::__task<_F, _Held, _Signature, _Variant>, _Index> {
   parallel_for_body_wrapper<_F, _Index> __loop;
   const ::__tasktrail::__token &__id;
 

@@ -1,0 +1,34 @@
+#include "plugin/ast/Obstacle.h"
+#include "plugin/Plan.h"
+#include "clang/AST/Decl.h"
+
+using namespace clang;
+
+namespace tasktrail::plugin {
+
+std::string Obstacle::reason(const Plan &P, bool CanVouch) const {
+  Position At = P.Locate(Where.getRawEncoding());
+  return "the callee " + What + " (" + At.File + ":" + std::to_string(At.Line) +
+         "); 'copies: true' " + (CanVouch ? "would" : "cannot") +
+         " override this";
+}
+
+static StringRef outermostNamespace(const Decl *D) {
+  StringRef Name;
+  for (const DeclContext *Scope = D->getDeclContext(); Scope;
+       Scope = Scope->getParent())
+    if (const auto *Space = dyn_cast<NamespaceDecl>(Scope))
+      Name = Space->getName();
+  return Name;
+}
+
+bool isInLibrary(const Decl *D) {
+  StringRef Name = outermostNamespace(D);
+  return Name == "std" || Name == "__gnu_cxx" || Name == "__tasktrail";
+}
+
+bool isInjected(const Decl *D) {
+  return outermostNamespace(D) == "__tasktrail";
+}
+
+} // namespace tasktrail::plugin
