@@ -100,7 +100,7 @@ struct CallFacts {
   /// Why the callable was not wrapped.
   std::string Unwrapped;
   /// What the callable is in every instantiation: see ArgumentLimits.
-  bool IsTemporary = true, IsNewlyFilled = true;
+  bool IsTemporary = false, IsNewlyFilled = false;
   /// The call that creates the coroutine that this one is given.
   std::optional<CallKey> Coroutine;
   /// The stage's argument is evaluated before that call.

@@ -14,6 +14,7 @@ struct Traced {
   Traced(const Traced &) { std::puts("copied"); }
   Traced(Traced &&) noexcept { std::puts("moved"); }
   ~Traced() { std::printf("destroyed after %d calls\n", Calls); }
+  explicit operator bool() const { return std::puts("tested"); }
   void operator()() { ++Calls, app::note("q:ran"); }
 };
 struct ByValue {};

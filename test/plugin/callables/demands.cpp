@@ -47,6 +47,15 @@ struct Pool {
   template <class F> void submit(F Work, Case<9>) { Any = Work, std::any_cast<void (*)()>(Any)(); }
   template <class F> void submit(F, Case<10>) { F()(); }
   template <class F> void submit(F, Case<11>) { std::puts(__PRETTY_FUNCTION__); }
+  template <class F> void submit(F Work, Case<12>) { std::printf("%ld\n", (char *)(&Work + 1) - (char *)&Work); }
+  class Loud {
+    std::function<void()> Content;
+
+  public:
+    template <class F> Loud(F Work) : Content(Work) { std::puts("filled"); }
+    void operator()() { Content(); }
+  };
+  void submit(Loud Work, Case<13>) { Work(); }
   std::any Any;
 };
 
@@ -72,4 +81,6 @@ int main() {
   P.submit(say, Case<9>());    // CHECK-NEXT: :[[@LINE]] {{.*}} std::any
   P.submit(Empty, Case<10>()); // CHECK-NEXT: :[[@LINE]] {{.*}} member
   P.submit(say, Case<11>());   // CHECK-NEXT: :[[@LINE]] {{.*}} another answer
+  P.submit(Empty, Case<12>()); // CHECK-NEXT: :[[@LINE]] {{.*}} as another type
+  P.submit(Empty, Case<13>()); // CHECK-NEXT: :[[@LINE]] {{.*}} constructor may have an effect
 }

@@ -167,8 +167,8 @@ chooseSpawns(const FunctionDecl *F, ArrayRef<rules::Match> Matches) {
   return Chosen.empty() ? Unsuited : Chosen;
 }
 
-static TemplateArgument boolean(ASTContext &Ctx, bool Value) {
-  return {Ctx, Ctx.MakeIntValue(Value, Ctx.BoolTy), Ctx.BoolTy};
+static TemplateArgument constant(ASTContext &Ctx, uint64_t Value, QualType T) {
+  return {Ctx, Ctx.MakeIntValue(Value, T), T};
 }
 
 /// The call operator that a wrapper can declare again, just as it is.
@@ -223,13 +223,10 @@ QualType wrapperType(Synthesizer &Make, QualType Callable, QualType Held,
         Info);
     IsNoexcept = Make.isNoexcept(Operator);
   }
-  return Make.preludeType(
-      "__task_type",
-      {Callable,
-       Held,
-       Signature,
-       boolean(Ctx, IsNoexcept),
-       {Ctx, Ctx.MakeIntValue(Attempt, Ctx.UnsignedIntTy), Ctx.UnsignedIntTy}});
+  return Make.preludeType("__task_type",
+                          {Callable, Held, Signature,
+                           constant(Ctx, IsNoexcept, Ctx.BoolTy),
+                           constant(Ctx, Attempt, Ctx.UnsignedIntTy)});
 }
 
 QualType holderWrapperType(Synthesizer &Make, QualType Holder) {
@@ -237,8 +234,16 @@ QualType holderWrapperType(Synthesizer &Make, QualType Holder) {
                      /*IsPreset=*/true, /*Attempt=*/0);
 }
 
+QualType finderType(Synthesizer &Make, Fingerprint Words) {
+  ASTContext &Ctx = Make.Ctx;
+  return Make.preludeType(
+      "__finder_type", {constant(Ctx, Words.Direct, Ctx.UnsignedLongLongTy),
+                        constant(Ctx, Words.Virtual, Ctx.UnsignedLongLongTy)});
+}
+
 QualType loanType(Synthesizer &Make, QualType Callable, bool Pinned) {
-  return Make.preludeType("__loan_type", {Callable, boolean(Make.Ctx, Pinned)});
+  return Make.preludeType(
+      "__loan_type", {Callable, constant(Make.Ctx, Pinned, Make.Ctx.BoolTy)});
 }
 
 } // namespace tasktrail::plugin

@@ -24,6 +24,16 @@ enum class Handover {
   Lend,
 };
 
+/// The words of a holder that tell the type of what it holds, one bit for each.
+struct Fingerprint {
+  /// Pointers to functions, or to a constant table of them.
+  uint64_t Direct = 0;
+  /// Pointers to an object whose virtual table tells.
+  uint64_t Virtual = 0;
+
+  explicit operator bool() const { return Direct || Virtual; }
+};
+
 struct CallableParameter {
   Handover How = Handover::None;
   std::string WhyNot;
@@ -54,6 +64,8 @@ clang::QualType wrapperType(Synthesizer &Make, clang::QualType Callable,
                             unsigned Attempt);
 /// The one wrapper that a holder is ever given, so that it can be found there.
 clang::QualType holderWrapperType(Synthesizer &Make, clang::QualType Holder);
+/// The prelude's class that looks for that wrapper.
+clang::QualType finderType(Synthesizer &Make, Fingerprint Words);
 clang::QualType loanType(Synthesizer &Make, clang::QualType Callable,
                          bool Pinned);
 

@@ -120,7 +120,9 @@ const Match *noteCall(const Call &Site, const Decl *Owner,
   std::optional<unsigned> Index = Callees.tag(Site.Callee);
   if (!Index)
     return nullptr;
-  CallFacts &Facts = Callees.plan().Facts[{Site.location(), *Index}];
+  auto [Entry, IsFirst] =
+      Callees.plan().Facts.try_emplace({Site.location(), *Index});
+  CallFacts &Facts = Entry->second;
   Facts.Function = functionName(Owner);
 
   ArrayRef<Match> Matches = Callees.matches(*Index);
@@ -148,8 +150,9 @@ const Match *noteCall(const Call &Site, const Decl *Owner,
     if (R.Form != SpawnForm::Callable)
       continue;
     Expr *Work = Site.Arguments[*Subject];
-    Facts.IsTemporary &= boundTemporary(Work) != nullptr;
-    Facts.IsNewlyFilled &= isNewlyFilled(Work, Owner);
+    Facts.IsTemporary = (IsFirst || Facts.IsTemporary) && boundTemporary(Work);
+    Facts.IsNewlyFilled =
+        (IsFirst || Facts.IsNewlyFilled) && isNewlyFilled(Work);
     if (classifyCallable(Site.Callee, *Subject, R).How == Handover::Wrap)
       return M;
   }

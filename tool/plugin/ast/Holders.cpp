@@ -1,11 +1,40 @@
 #include "plugin/ast/Holders.h"
 #include "plugin/ast/Escapes.h"
 #include "plugin/ast/Outline.h"
-#include "clang/AST/StmtCXX.h"
+#include "clang/AST/RecordLayout.h"
 
 using namespace clang;
 
 namespace tasktrail::plugin {
+
+/// Adds the pointers of \p Class, a part of the holder that starts at bit
+/// \p Start. A union is left out, as its bytes may be the callable's own.
+static void addWords(const CXXRecordDecl *Class, uint64_t Start,
+                     const Outline &Filling, Fingerprint &Words) {
+  constexpr uint64_t WordBits = 64;
+  if (!Class || Class->isUnion())
+    return;
+  ASTContext &Ctx = Class->getASTContext();
+  const ASTRecordLayout &Layout = Ctx.getASTRecordLayout(Class);
+  for (const CXXBaseSpecifier &Base : Class->bases())
+    if (const CXXRecordDecl *Part = Base.getType()->getAsCXXRecordDecl();
+        !Base.isVirtual())
+      addWords(Part, Start + Ctx.toBits(Layout.getBaseClassOffset(Part)),
+               Filling, Words);
+  for (const FieldDecl *Field : Class->getDefinition()->fields()) {
+    QualType T = Field->getType();
+    uint64_t At = Start + Layout.getFieldOffset(Field->getFieldIndex());
+    addWords(T->getAsCXXRecordDecl(), At, Filling, Words);
+    if (!T->isPointerType() || At % WordBits || At / WordBits >= WordBits)
+      continue;
+    uint64_t Bit = uint64_t(1) << At / WordBits;
+    const CXXRecordDecl *Pointee = T->getPointeeCXXRecordDecl();
+    if (T->isFunctionPointerType() || (Pointee && Filling.hasTable(Pointee)))
+      Words.Direct |= Bit;
+    else if (Pointee && Filling.hasSubclass(Pointee))
+      Words.Virtual |= Bit;
+  }
+}
 
 /// The wrapper contains the holder, so it can never fit inside it. A holder is
 /// therefore accepted only if it is seen to put the wrapper on the heap.
@@ -21,17 +50,26 @@ const Holders::Capacity &Holders::capacity(QualType Holder) {
   auto Build = [&] {
     Wrapper = holderWrapperType(Make, Holder);
     const auto *Call = cast_or_null<CallExpr>(
-        Wrapper.isNull() ? nullptr
-                         : Make.callPrelude("__fill", {}, {Wrapper, Holder}));
+        Wrapper.isNull()
+            ? nullptr
+            : Make.callPrelude("__fill", {},
+                               {Wrapper, finderType(Make, {}), Holder}));
     Fill = Call ? Call->getDirectCallee() : nullptr;
     return Fill != nullptr;
   };
   Result.Compiles = Make.tryOut([&] {
     Make.attempt(Make.Ctx.getTranslationUnitDecl(), Make.nowhere(), Build);
   }) && Fill;
-  if (Fill && !isInLibrary(Class)) {
+  // A std::function needs no reading.
+  if (Fill && !(isInLibrary(Class) && tellsItsContent(Holder))) {
     Outline Filling(Fill, Wrapper);
+    if (!tellsItsContent(Holder))
+      addWords(Class, 0, Filling, Result.Words);
     Result.Doubt = Filling.obstacle();
+    // Refilling runs the constructor once more than the program does.
+    if (!Result.Doubt && Filling.outsideCall())
+      Result.Doubt = {Filling.outsideCall()->getExprLoc(),
+                      "takes a holder whose constructor may have an effect"};
     if (!Result.Doubt && Result.Compiles && !Filling.allocates())
       Result.Doubt = {Class->getLocation(),
                       "takes a holder that may have no room for a wrapper"};
@@ -54,11 +92,11 @@ Refill Holders::plan(const FunctionDecl *Callee, unsigned Index, Handover How,
   // against that, since `copies` allows a move.
   bool MayBeMoved = How == Handover::Lend && !T.isConstQualified();
   if (R.Copies && !MayBeMoved)
-    return {How, ""};
+    return {How, "", Room.Words};
   if (Verdict Asks = findEscape(Callee, Index, Allowed::AllButMembers))
     return {Handover::Refused, Asks->reason(P, !MayBeMoved)};
 
-  Refill Result = {How, ""};
+  Refill Result = {How, "", Room.Words};
   if (How == Handover::Lend)
     if (Verdict Escape = findEscape(Callee, Index, Allowed::Nothing)) {
       if (MayBeMoved)
@@ -67,69 +105,24 @@ Refill Holders::plan(const FunctionDecl *Callee, unsigned Index, Handover How,
       Result.How = Handover::Rewrap;
       Result.Limits.UnlessTemporary = Escape->reason(P);
     }
-  if (!R.Copies && !tellsItsContent(T))
+  if (!R.Copies && !Room.Words && !tellsItsContent(T))
     Result.Limits.UnlessNewlyFilled =
         Obstacle{T->getAsCXXRecordDecl()->getLocation(),
-                 "takes a holder with no target(), and this one may hold a "
-                 "wrapper from an earlier spawn"}
+                 "takes a holder that does not show whether it has a wrapper "
+                 "from an earlier spawn"}
             .reason(P);
   return Result;
 }
 
-/// Looks through conversions to the same type, copies and moves.
-static const Expr *sourceOf(const Expr *E) {
-  for (const Expr *Last = nullptr; E != Last;) {
-    Last = E;
-    E = E->IgnoreImplicit()->IgnoreParenCasts();
-    if (const auto *Copy = dyn_cast<CXXConstructExpr>(E)) {
-      if (Copy->getConstructor()->isCopyOrMoveConstructor())
-        E = Copy->getArg(0);
-    } else if (const auto *Move = dyn_cast<CallExpr>(E)) {
-      if (Move->isCallToStdMove())
-        E = Move->getArg(0);
-    }
+bool isNewlyFilled(const Expr *Argument) {
+  while (
+      const auto *Built = dyn_cast<CXXConstructExpr>(
+          Argument->IgnoreImplicit()->IgnoreParenCasts()->IgnoreImplicit())) {
+    if (!Built->getConstructor()->isCopyOrMoveConstructor())
+      return true;
+    Argument = Built->getArg(0);
   }
-  return E;
-}
-
-/// Whether \p Variable is named at most once for each time that it is declared.
-static bool isUsedOnce(const VarDecl *Variable, const Stmt *Body) {
-  // Each statement goes with the innermost one around it that may repeat.
-  SmallVector<std::pair<const Stmt *, const Stmt *>, 32> Work = {{Body, Body}};
-  SmallVector<const Stmt *, 2> Uses;
-  const Stmt *DeclaredIn = nullptr;
-  while (!Work.empty()) {
-    auto [Node, Loop] = Work.pop_back_val();
-    if (!Node)
-      continue;
-    if (isa<LabelStmt>(Node))
-      return false;
-    if (const auto *Name = dyn_cast<DeclRefExpr>(Node))
-      if (Name->getDecl() == Variable)
-        Uses.push_back(Loop);
-    if (const auto *Declarations = dyn_cast<DeclStmt>(Node))
-      if (llvm::is_contained(Declarations->decls(), Variable))
-        DeclaredIn = Loop;
-    bool Repeats =
-        isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt, LambdaExpr>(Node);
-    const auto *For = dyn_cast<ForStmt>(Node);
-    for (const Stmt *Child : Node->children())
-      Work.emplace_back(
-          Child, Repeats && !(For && Child == For->getInit()) ? Node : Loop);
-  }
-  return Uses.size() == 1 && Uses[0] == DeclaredIn;
-}
-
-bool isNewlyFilled(const Expr *Argument, const Decl *Owner) {
-  const Expr *Source = sourceOf(Argument);
-  if (const auto *Name = dyn_cast<DeclRefExpr>(Source)) {
-    const auto *Local = dyn_cast<VarDecl>(Name->getDecl());
-    if (!Local || isa<ParmVarDecl>(Local) || !Local->hasLocalStorage() ||
-        !Local->hasInit() || !isUsedOnce(Local, Owner->getBody()))
-      return false;
-    Source = sourceOf(Local->getInit());
-  }
-  return isa<CXXConstructExpr>(Source);
+  return false;
 }
 
 } // namespace tasktrail::plugin

@@ -15,6 +15,7 @@ struct Refill {
   Handover How = Handover::Refused;
   /// Why no call does.
   std::string WhyNot;
+  Fingerprint Words = {};
   ArgumentLimits Limits = {};
 };
 
@@ -30,6 +31,8 @@ private:
   struct Capacity {
     bool Compiles = true;
     Verdict Doubt;
+    /// Empty where `target()` serves instead.
+    Fingerprint Words;
   };
   const Capacity &capacity(clang::QualType Holder);
 
@@ -39,9 +42,8 @@ private:
   std::map<const clang::CXXRecordDecl *, Capacity> Known;
 };
 
-/// Whether \p Argument, in function \p Owner, is a holder that was filled there
-/// and has not been spawned before.
-bool isNewlyFilled(const clang::Expr *Argument, const clang::Decl *Owner);
+/// Whether \p Argument is a holder that is built right there, from a callable.
+bool isNewlyFilled(const clang::Expr *Argument);
 
 } // namespace tasktrail::plugin
 

@@ -104,6 +104,7 @@ Misfit HookPlanner::describeCallable(const Match &M, unsigned Subject, Hook &H,
     Refill Planned = Refills.plan(F, Subject, How, M.rule());
     Parameter = {Planned.How, Planned.WhyNot};
     H.Limits = Planned.Limits;
+    Task.Words = Planned.Words;
   }
   switch (Parameter.How) {
   case Handover::None:

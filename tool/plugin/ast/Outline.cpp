@@ -272,8 +272,13 @@ bool Outline::readCall(const CallExpr *Call) {
   // A failed assert prints the function's name, template arguments and all.
   if (F->getIdentifier() && F->getName() == "__assert_fail")
     return true;
-  if (!isAllocator(F) && !F->isReplaceableGlobalAllocationFunction())
+  if (!isAllocator(F) && !F->isReplaceableGlobalAllocationFunction()) {
+    if (IsOwnCode && !OutsideCall && !isa<CXXMethodDecl>(F) && !Depends.of(F) &&
+        !isInLibrary(F) && !F->isConstexpr() && !F->isNoReturn() &&
+        !rules::simpleName(F).starts_with("__builtin"))
+      OutsideCall = Call;
     return false;
+  }
   // The heap gives whatever size it is asked for.
   Allocates |= isAllocator(F);
   for (const Expr *Argument : Call->arguments()) {
@@ -305,6 +310,19 @@ void Outline::readNew(const CXXNewExpr *New) {
     KnowsSize = true;
   else
     refuse(New->getBeginLoc(), "has no room for a wrapper");
+}
+
+void Outline::readCast(const ExplicitCastExpr *Cast) {
+  QualType To = Cast->getType();
+  chooseType(Cast->getBeginLoc(), To);
+  bool Reinterprets =
+      Cast->getCastKind() == CK_LValueBitCast ||
+      Cast->getCastKind() == CK_LValueToRValueBitCast ||
+      (Cast->getCastKind() == CK_BitCast && !To->isVoidPointerType() &&
+       !To->isFunctionPointerType());
+  if (IsOwnCode && Reinterprets && !Depends.of(To) &&
+      Depends.of(Cast->getSubExpr()->getType()))
+    refuse(Cast->getBeginLoc(), "reads the callable as another type");
 }
 
 /// A lambda may be called through a function pointer, which names no body.
@@ -347,7 +365,7 @@ void Outline::readStatement(const Stmt *Node) {
   } else if (const auto *New = dyn_cast<CXXNewExpr>(Node)) {
     readNew(New);
   } else if (const auto *Cast = dyn_cast<ExplicitCastExpr>(Node)) {
-    chooseType(Cast->getBeginLoc(), Cast->getType());
+    readCast(Cast);
   } else if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(Node)) {
     Unread.push_back(Default->getExpr());
   } else if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(Node)) {
@@ -367,6 +385,22 @@ void Outline::readStatement(const Stmt *Node) {
   size_t First = Unread.size();
   llvm::append_range(Unread, Node->children());
   std::reverse(Unread.begin() + First, Unread.end());
+}
+
+bool Outline::hasTable(const CXXRecordDecl *Class) const {
+  return llvm::any_of(Reached, [&](const Decl *D) {
+    const auto *Variable = dyn_cast<VarDecl>(D);
+    return Variable &&
+           declaresSameEntity(Variable->getType()->getAsCXXRecordDecl(), Class);
+  });
+}
+
+bool Outline::hasSubclass(const CXXRecordDecl *Base) const {
+  return Base->hasDefinition() && Base->isPolymorphic() &&
+         llvm::any_of(Reached, [&](const Decl *D) {
+           const auto *Class = dyn_cast<CXXRecordDecl>(D);
+           return Class && Class->hasDefinition() && Class->isDerivedFrom(Base);
+         });
 }
 
 Verdict Outline::findDifference(const Outline &Original) const {

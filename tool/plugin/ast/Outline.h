@@ -32,6 +32,14 @@ public:
   Verdict findDifference(const Outline &Original) const;
   /// Whether the callable, or something that holds it, is put on the heap.
   bool allocates() const { return Allocates; }
+  /// The first call of a free function that has nothing to do with the
+  /// callable.
+  const clang::CallExpr *outsideCall() const { return OutsideCall; }
+  /// Whether a constant of that class was made for the callable's type.
+  bool hasTable(const clang::CXXRecordDecl *Class) const;
+  /// Whether \p Base is polymorphic, and has a subclass for the callable's
+  /// type.
+  bool hasSubclass(const clang::CXXRecordDecl *Base) const;
 
 private:
   enum class Choice { Function, Constant, Type };
@@ -50,6 +58,7 @@ private:
   bool readConstant(const clang::Expr *E);
   bool readCall(const clang::CallExpr *Call);
   void readNew(const clang::CXXNewExpr *New);
+  void readCast(const clang::ExplicitCastExpr *Cast);
   void readLambda(const clang::LambdaExpr *Lambda);
   void refer(clang::SourceLocation Where, const clang::ValueDecl *D);
   void referToFunction(clang::SourceLocation Where,
@@ -70,6 +79,7 @@ private:
 
   llvm::MapVector<Key, Choice> Choices;
   Verdict Found;
+  const clang::CallExpr *OutsideCall = nullptr;
   bool Allocates = false;
   /// The code has looked at the callable's size, or has room for it.
   bool KnowsSize = false;

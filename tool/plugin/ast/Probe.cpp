@@ -38,6 +38,7 @@ private:
   Stmt *callValueAdapter();
   Stmt *markOperand(unsigned Index);
   Stmt *attachTask();
+  Expr *callForHolder(StringRef Name, ArrayRef<Expr *> Arguments);
   Stmt *findObject(ValueBuilder &Builder);
 
   Synthesizer &Make;
@@ -133,17 +134,21 @@ Stmt *ProbeBuilder::attachTask() {
   if (Task.How == Handover::Arm)
     return Make.statement(Make.callPrelude("__arm", Arguments));
 
-  QualType Holder =
-      Callable->getType().getNonReferenceType().getUnqualifiedType();
-  bool IsLent = Task.How == Handover::Lend;
-  QualType Wrapper = holderWrapperType(Make, Holder);
-  if (Wrapper.isNull())
-    return nullptr;
-  if (!IsLent)
-    return Make.statement(Make.callPrelude("__rewrap", Arguments, {Wrapper}));
+  if (Task.How == Handover::Rewrap)
+    return Make.statement(callForHolder("__rewrap", Arguments));
   Arguments.push_back(Make.refer(Storage));
-  Expr *StandIn = Make.callPrelude("__lend", Arguments, {Wrapper});
-  return Make.statement(Make.assign(Make.refer(Object), StandIn));
+  return Make.statement(
+      Make.assign(Make.refer(Object), callForHolder("__lend", Arguments)));
+}
+
+/// The first of \p Arguments is the holder.
+Expr *ProbeBuilder::callForHolder(StringRef Name, ArrayRef<Expr *> Arguments) {
+  QualType Wrapper =
+      holderWrapperType(Make, Arguments[0]->getType().getUnqualifiedType());
+  QualType Finder = finderType(Make, Task.Words);
+  if (Wrapper.isNull() || Finder.isNull())
+    return nullptr;
+  return Make.callPrelude(Name, Arguments, {Wrapper, Finder});
 }
 
 /// The spawn and the run must agree on the address, so both take that of the
@@ -179,12 +184,10 @@ Stmt *ProbeBuilder::buildBody() {
     Work.push_back(Make.swallowExceptions(Make.statement(
         Make.callPrelude(Task.Adapter, {Make.refer(Site), Make.refer(Self)}))));
 
-  // An empty holder often tells a worker to stop. It stays empty.
   if (Task.How == Handover::Rewrap || Task.How == Handover::Lend)
     Body.push_back(
-        Make.branch(Make.callPrelude(
-                        "__is_set", {Make.refer(Mirrors[Task.Operands.front()]),
-                                     Make.integer(0, Ctx.IntTy)}),
+        Make.branch(callForHolder("__takes_task",
+                                  Make.refer(Mirrors[Task.Operands.front()])),
                     Make.block(Work)));
   else
     Body.push_back(Make.block(Work));

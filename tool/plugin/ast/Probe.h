@@ -35,6 +35,7 @@ struct ProbeTask {
   llvm::SmallVector<unsigned, 2> Operands;
   /// What to do to the first of those, a callable.
   Handover How = Handover::None;
+  Fingerprint Words;
   /// A function of an adapter, to call with the site and `this`.
   llvm::StringRef Adapter;
   /// One to call with `this` and the arguments, which reports all the values.

@@ -202,11 +202,14 @@ Expr *CallWrapper::buildCall(Expr *Wrapper) {
                           E->getValueKind(), End, Original->getFPFeatures());
 }
 
-/// A pool may take an empty callable for a signal, and a wrapper is never
-/// empty. So where there may be one, it still goes to the original call.
+/// A pool may take an empty callable for a signal, and a std::function that is
+/// built from a wrapper is never empty. So a null pointer, or an empty holder
+/// of the standard library, still goes to the original call. The user's own
+/// class is tested through its wrapper, as one more test could have an effect.
 bool CallWrapper::keepNullCallables() {
+  const CXXRecordDecl *Class = Argument->getType()->getAsCXXRecordDecl();
   if (M.rule().isPreset() || !isNullable(Argument->getType()) ||
-      isKnownFunction(Argument))
+      isKnownFunction(Argument) || (Class && !isInLibrary(Class)))
     return true;
   Expr *IsSet = Argument->HasSideEffects(Ctx) || !isa<CallExpr>(Site.Whole)
                     ? nullptr
