@@ -1,4 +1,5 @@
-// The log format, shared by the runtime that writes it and the reader.
+// The log's header and chunks, for the runtime that writes them and the reader.
+// log_records.h and log_rows.h say what is inside a chunk.
 //
 // A log is a header and then chunks, end to end, in little-endian byte order.
 // A chunk decodes by itself, so damage costs only the chunk it is in. Chunks
@@ -8,17 +9,20 @@
 //
 // A lane is a sequence of chunks that one thread at a time writes to. A thread
 // that ends hands its lane on to a later one.
+//
+// Every header states its own size, so fields may be added at its end, and a
+// reader passes over a chunk of a kind that it does not know. The structs start
+// as those of format 1 did, and what that format lacks reads as zero.
 
 #ifndef TASKTRAIL_LOG_FORMAT_H
 #define TASKTRAIL_LOG_FORMAT_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "checksum.h"
 
 namespace tasktrail::format {
 
 constexpr char Magic[8] = {'\x89', 'T', 'T', 'R', 'A', 'I', 'L', '\n'};
-constexpr uint32_t Version = 1;
+constexpr uint32_t Version = 2;
 constexpr char FileExtension[] = ".ttlog";
 
 constexpr uint32_t ChunkMagic = 0x4b435454; // "TTCK"
@@ -55,7 +59,9 @@ constexpr uint32_t MaxStages = 4096;
   LOSS(HooksSkipped, "hooks_skipped",                                          \
        "hooks were reached from inside another, as by a signal handler")       \
   LOSS(TooManyKeys, "too_many_keys",                                           \
-       "registrations past the limit are not remembered in memory")
+       "registrations past the limit are not remembered in memory")            \
+  LOSS(JobTableFull, "job_table_full",                                         \
+       "open jobs past the limit are known only by their records")
 
 enum class Loss : uint8_t {
 #define TASKTRAIL_LOSS_ENUMERATOR(Id, Name, Meaning) Id,
@@ -64,11 +70,40 @@ enum class Loss : uint8_t {
 };
 constexpr uint32_t MaxLosses = 32;
 
+/// Durations under 16 ticks share bucket 0; then each doubling has four.
+constexpr unsigned HistogramBuckets = 166;
+constexpr unsigned histogramBucket(uint64_t Ticks) {
+  if (__builtin_expect(Ticks - 16 >= (uint64_t(1) << 45) - 16, 0))
+    return Ticks < 16 ? 0 : HistogramBuckets - 1;
+  // A double's exponent and first two digits.
+  auto Bits = __builtin_bit_cast(uint64_t, double(int64_t(Ticks)));
+  return static_cast<unsigned>(Bits >> 50) - (1023 + 4) * 4 + 1;
+}
+/// The shortest duration in a bucket.
+constexpr uint64_t histogramFloor(unsigned Bucket) {
+  return Bucket ? uint64_t(4 + (Bucket - 1) % 4) << ((Bucket - 1) / 4 + 2) : 0;
+}
+
 enum HeaderFlags : uint32_t {
   /// The process ran its exit handlers.
   HeaderEnded = 1 << 0,
   /// StateChecksum is valid.
   HeaderSealed = 1 << 1,
+};
+
+/// Says which log this is, and which others it belongs with. It never changes.
+struct LogIdentity {
+  /// No other log has it. With a job's number, it names the job anywhere.
+  uint64_t Id;
+  /// Of the log that the process was writing when it was forked, or 0.
+  uint64_t ParentId;
+  /// Logs that agree in this have their ticks from one counter. With 0, the
+  /// ticks are nanoseconds, and only StartUnixNs relates them to another log's.
+  uint64_t ClockId;
+  uint64_t Spare[4];
+  uint32_t Spare2;
+  /// Of all the bytes above.
+  uint32_t Checksum;
 };
 
 struct FileHeader {
@@ -85,7 +120,7 @@ struct FileHeader {
   uint64_t StartTicks;
   uint64_t StartUnixNs;
   /// A task or job with a lower number was made before a fork, and is
-  /// described in an ancestor's log.
+  /// described in the log that Identity.ParentId names, or in an ancestor's.
   uint64_t FirstTask;
   uint64_t FirstJob;
   uint32_t Reserved2;
@@ -103,8 +138,20 @@ struct FileHeader {
   /// Of the bytes from TickScale up to this field.
   uint32_t StateChecksum;
   uint8_t Padding[24];
+
+  // Format 1 ends here.
+
+  LogIdentity Identity;
+
+  // No checksum covers the rest, so any process may update it at any time.
+
+  /// How many ticks TickScale was measured over.
+  uint64_t MeasuredTicks;
+  uint64_t Spare[7];
 };
-static_assert(sizeof(FileHeader) == 384, "part of the stored format");
+static_assert(sizeof(FileHeader) == 512, "part of the stored format");
+constexpr uint32_t Format1HeaderSize = offsetof(FileHeader, Identity);
+static_assert(Format1HeaderSize == 384, "part of the stored format");
 
 enum class ChunkKind : uint16_t {
   /// Holds nothing.
@@ -115,161 +162,91 @@ enum class ChunkKind : uint16_t {
   Registry = 3,
   /// What one lane's threads did, in order.
   Lane = 4,
-  /// One StageTotals.
+  /// Only in format 1: one Format1Totals.
   Totals = 5,
+  /// The jobs that one lane began. They are kept apart from its other records,
+  /// so that a reader can find a job by name without decoding those.
+  Jobs = 6,
+  /// One lane's rows, which are updated in place.
+  Table = 7,
+};
+
+/// Holds every job that was added, and perhaps others.
+struct JobFilter {
+  uint64_t Least = UINT64_MAX, Greatest = 0;
+  /// Two bits stand for a job. Its number's low bits choose one, which tells a
+  /// few long jobs apart. Higher bits choose the other, which tells a run of
+  /// neighbours from the next when one old job has widened the range.
+  uint64_t Fine[2] = {}, Coarse[2] = {};
+
+  /// Takes 0, for no job, too.
+  void add(uint64_t Job) {
+    if (!Job)
+      return;
+    Least = Job < Least ? Job : Least;
+    Greatest = Job > Greatest ? Job : Greatest;
+    Fine[Job >> 6 & 1] |= uint64_t(1) << (Job & 63);
+    Coarse[Job >> 13 & 1] |= uint64_t(1) << (Job >> 7 & 63);
+  }
+  bool mayHold(uint64_t Job) const {
+    return Least <= Job && Job <= Greatest &&
+           Fine[Job >> 6 & 1] >> (Job & 63) & 1 &&
+           Coarse[Job >> 13 & 1] >> (Job >> 7 & 63) & 1;
+  }
+};
+
+/// Lets a reader pass by a sealed chunk without decoding it.
+struct ChunkSummary {
+  /// No record in the chunk is later.
+  uint64_t LastTicks;
+  /// The jobs that its records concern.
+  JobFilter Jobs;
 };
 
 struct ChunkHeader {
   uint32_t Magic;
   ChunkKind Kind;
-  uint16_t Reserved;
+  /// Where the records start. In format 1 this is 0, and they start at
+  /// Format1ChunkHeaderSize.
+  uint16_t HeaderSize;
   /// Including this header; a multiple of ChunkAlignment.
   uint32_t Size;
   uint32_t Lane;
-  /// What the first record's time is a difference from.
+  /// No record is earlier. The first one's time is a difference from this.
   uint64_t BaseTicks;
-  /// Of all the bytes above, which never change.
+  /// See checksumOfFixedPart.
   uint32_t HeaderChecksum;
   /// Bytes of finished records after this header. Stored after each record.
   uint32_t Used;
-  /// Of the Used bytes. Set when the chunk is full or the process ends, except
-  /// in the last chunks of threads that are still running then.
+  /// Of the summary, if any, and the Used bytes. Set when the chunk is full or
+  /// the process ends, except in the last chunks of threads that still run
+  /// then.
   uint32_t Checksum;
-  /// 0, or ChunkSealed once Checksum is valid.
+  /// 0, or ChunkSealed once Checksum and the summary are valid.
   uint32_t Seal;
+
+  // Format 1 ends here.
+
+  /// Rises with each chunk that the log hands out. This is their order, and
+  /// their place in the file is not, so that a place can be used again.
+  uint64_t Sequence;
+
+  // A Lane or Jobs chunk goes on with a ChunkSummary.
+
+  /// Covers the fields that never change.
+  uint32_t checksumOfFixedPart() const {
+    return crc32c(this, offsetof(ChunkHeader, HeaderChecksum)) ^
+           static_cast<uint32_t>(Sequence ^ Sequence >> 32);
+  }
 };
-static_assert(sizeof(ChunkHeader) == 40, "part of the stored format");
+static_assert(sizeof(ChunkHeader) == 48 && sizeof(ChunkSummary) == 56,
+              "part of the stored format");
+constexpr uint32_t Format1ChunkHeaderSize = offsetof(ChunkHeader, Sequence);
 constexpr uint32_t ChunkSealed = 0x4c414553; // "SEAL"
 
-/// Durations under 16 ticks share bucket 0; then each doubling has four.
-constexpr unsigned HistogramBuckets = 166;
-constexpr unsigned histogramBucket(uint64_t Ticks) {
-  if (__builtin_expect(Ticks - 16 >= (uint64_t(1) << 45) - 16, 0))
-    return Ticks < 16 ? 0 : HistogramBuckets - 1;
-  // A double's exponent and first two digits.
-  auto Bits = __builtin_bit_cast(uint64_t, double(int64_t(Ticks)));
-  return static_cast<unsigned>(Bits >> 50) - (1023 + 4) * 4 + 1;
+constexpr bool hasSummary(ChunkKind Kind) {
+  return Kind == ChunkKind::Lane || Kind == ChunkKind::Jobs;
 }
-/// The shortest duration in a bucket.
-constexpr uint64_t histogramFloor(unsigned Bucket) {
-  return Bucket ? uint64_t(4 + (Bucket - 1) % 4) << ((Bucket - 1) / 4 + 2) : 0;
-}
-
-/// One lane's share of a stage's totals, updated in place. A stage's figures
-/// are the sum of all its shares. Times cover finished slices and compiles.
-struct StageTotals {
-  uint32_t Stage;
-  /// One more than the latest slice's bucket, or 0. Histogram lacks that slice.
-  uint32_t LatestBucket;
-  uint64_t Spawned;
-  uint64_t Started;
-  uint64_t Profiled;
-  uint64_t RunTicks;
-  uint64_t CompileTicks;
-  uint64_t MaxTicks;
-  /// Records of any kind that found no room in the log.
-  uint64_t Dropped;
-  /// Slices, by their run time. A full bucket makes the lane start a new share.
-  uint32_t Histogram[HistogramBuckets];
-};
-static_assert(sizeof(ChunkHeader) + sizeof(StageTotals) == 768,
-              "part of the stored format");
-
-/// A record is a tag byte and then its fields, which are unsigned LEB128, not
-/// always of the shortest form, unless a comment says otherwise.
-///
-/// - dt: ticks since the chunk's previous record with a dt.
-/// - ~x: the zigzag-coded difference from the chunk's previous x, or from 0.
-/// - text: (size << 2 | TextFlags), then that many bytes. With TextCut, the
-///   full size and a hash of the full text follow.
-/// - frames: a count, then a module and an address for each, innermost first.
-///   The address is as in the module's ELF file; with module 0 it is absolute.
-///   All but a sample's first frame are return addresses.
-///
-/// Tasks, jobs, sites, modules and stacks are numbered from 1; 0 is none. A
-/// task that is only counted has no number. A job's number is not its task's.
-enum class Tag : uint8_t {
-  // In Catalog chunks.
-
-  /// text host, text options, count, text argument...
-  Process = 1,
-  /// module, text path, text build id (raw bytes)
-  Module = 2,
-  /// site, SiteKind, DuplicatePolicy, module, line, column, text rule,
-  /// text file, text function, text macro
-  Site = 3,
-  /// stage, text name
-  Stage = 4,
-  /// stack, callers wanted, frames. The first frame is the site itself; the
-  /// functions that it was inlined into are the first callers.
-  Stack = 5,
-
-  // In Registry chunks. The registry and its policy are the site's. The
-  // instance is a number that only serves to tell registries apart.
-
-  /// dt, site, stack, ~instance, ~task, ~job, text key
-  Add = 8,
-  /// As Add.
-  Remove = 9,
-  /// dt, site, ~instance
-  Reset = 10,
-
-  // In Lane chunks.
-
-  /// The system's thread id, and a number that no other thread of the process
-  /// has. Opens each chunk, and stands wherever the lane changes hands.
-  Thread = 16,
-  /// dt, ~task. A call of the task's callable. Enter, Resume and LeaveFull
-  /// share one previous task.
-  Enter = 17,
-  /// dt. An Enter of the previous task plus one.
-  EnterNext = 18,
-  /// dt, ~task. Any other start of a slice.
-  Resume = 19,
-  /// dt. Ends the slice that this chunk's latest Enter or Resume began, which
-  /// had nothing nested in it.
-  Leave = 20,
-  /// dt, ~task, ticks since the slice began, ticks of slices nested in it
-  LeaveFull = 21,
-  /// task, job, text name. Follows the task's Spawn.
-  Job = 22,
-  /// dt (its end), task, job, site, ticks since it began, ticks less nested
-  /// slices, CPU nanoseconds, 1 if a recompile, text label
-  Compile = 23,
-  /// dt (its end), task, job, ticks waited
-  CompileWait = 24,
-  /// task, CPU nanoseconds, voluntary and involuntary context switches, minor
-  /// and major page faults: of one slice, less the slices nested in it.
-  Usage = 25,
-  /// dt, task, the CPU nanoseconds that it stands for, frames
-  Sample = 26,
-  /// task, job, text name, a signed amount in 8 plain bytes. The writer may add
-  /// to the amount in place.
-  Count = 27,
-  /// dt, task, job, text kind, text data
-  Event = 28,
-  /// dt, task, job, text name, text payload
-  Artifact = 29,
-  /// Plus SpawnFields: dt, then the fields that the bits name, in their order.
-  /// The others are as in the chunk's previous Spawn, or 0, but for the task,
-  /// which is the previous one plus one.
-  Spawn = 0x40,
-};
-
-enum SpawnFields : uint8_t {
-  SpawnTask = 1 << 0,   ///< ~task
-  SpawnParent = 1 << 1, ///< ~parent
-  SpawnJob = 1 << 2,    ///< ~job
-  SpawnSite = 1 << 3,   ///< site
-  SpawnStage = 1 << 4,  ///< stage
-  /// No field: this task is profiled.
-  SpawnProfiled = 1 << 5,
-};
-
-enum TextFlags : uint8_t {
-  TextNull = 1 << 0,
-  TextCut = 1 << 1,
-};
 
 } // namespace tasktrail::format
 

@@ -25,15 +25,26 @@ void __tasktrail_main() noexcept {
   _exit(0);
 }
 
+/// A log says where it has a gap on purpose.
+static void logPause(bool Paused) {
+  if (LaneGuard L; L && Process.Logging && isPaused() != Paused)
+    L->write(record::Pause{L->now(), L->Top->Task.task(), L->Top->Task.job(),
+                           Paused});
+}
+
 void __tasktrail_enable() noexcept {
   if (ThisThread.Busy)
     return;
+  logPause(false);
   BusyGuard Busy;
   enableProcess();
 }
 
 // __tasktrail_on stays set, so that hooks go on being called in pairs.
-void __tasktrail_disable() noexcept { Process.Paused = true; }
+void __tasktrail_disable() noexcept {
+  logPause(true);
+  Process.Paused = true;
+}
 
 void __tasktrail_start() noexcept {
   if (LaneGuard Entered; Entered)

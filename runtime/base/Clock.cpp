@@ -85,6 +85,8 @@ void startClock(bool AllowCycles) {
 
 uint64_t tickScale() { return Scale.load(std::memory_order_relaxed); }
 
+uint64_t tickScaleMeasuredOver() { return MeasuredOver; }
+
 void refineTickScale() {
   if (!TicksAreCycles || readTicks() - Origin.Ticks < 2 * MeasuredOver)
     return;

@@ -33,6 +33,8 @@ void startClock(bool AllowCycles);
 
 /// Nanoseconds per tick, times 2^32.
 uint64_t tickScale();
+/// The length, in ticks, of the stretch that the rate was measured over.
+uint64_t tickScaleMeasuredOver() TASKTRAIL_NEEDS_LOCK;
 /// Measures the rate again if the run has become much longer.
 void refineTickScale() TASKTRAIL_NEEDS_LOCK;
 

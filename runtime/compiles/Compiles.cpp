@@ -108,10 +108,17 @@ static bool needsCpuTime(const Scope &Open) {
 /// calls are no part of the figure.
 static void startTiming(Lane &L, Scope &Open, Site &Origin) {
   Open.Origin = &Origin;
+  bool Shown = Process.Logging && logSite(Origin);
+  if (Shown)
+    L.showTop();
   if (needsCpuTime(Open))
     chargeUsage(L, Open.below(), /*WithEvents=*/false);
   Open.Before.SliceCpu = Open.slice().Used.CpuNs;
   Open.Start = L.now();
+  if (!Shown)
+    return;
+  Open.Row->Site = Origin.Number;
+  Open.show();
 }
 
 /// The CPU time of the top scope, less nested slices.
@@ -126,17 +133,10 @@ static void logCompile(Lane &L, uint64_t Now, uint64_t Own, uint64_t CpuNs) {
   Text Label = Offset == Open.DataEnd ? Text() : L.ScopeData.textAt(Offset);
   if (!logSite(*Open.Origin))
     L.dropRecord();
-  else if (L.reserve(RecordRoom + Label.Size))
-    Record(L.Records, Tag::Compile)
-        .time(Now)
-        .number(Open.Task.task())
-        .number(Open.Task.job())
-        .number(Open.Origin->Number)
-        .number(Now - Open.Start)
-        .number(Own)
-        .number(CpuNs)
-        .number(Open.Flags & ScopeRepeated ? 1 : 0)
-        .text(Label);
+  else
+    L.write(record::Compile{Now, Open.Task.task(), Open.Task.job(),
+                            Open.Origin->Number, Now - Open.Start, Own, CpuNs,
+                            bool(Open.Flags & ScopeRepeated), Label});
 }
 
 static void endCompile(Lane &L) {
@@ -156,7 +156,7 @@ static void endCompile(Lane &L) {
       Outer->Before.SliceCpu += CpuNs;
     }
   // Run time first, so that it covers compile time even if the task never ends.
-  StageTotals &Share = L.share(Open.Task.stage());
+  StageRow &Share = L.share(Open.Task.stage());
   Share.RunTicks += Own;
   std::atomic_signal_fence(std::memory_order_seq_cst);
   Share.CompileTicks += Own;
@@ -180,12 +180,9 @@ static void endWait(Lane &L) {
   if (!Waited)
     return;
   chargeCompile(Open.Task, {0, 0, 0, toNanoseconds(Waited)});
-  if (Process.Logging && L.reserve(RecordRoom))
-    Record(L.Records, Tag::CompileWait)
-        .time(Now)
-        .number(Open.Task.task())
-        .number(Open.Task.job())
-        .number(Waited);
+  if (Process.Logging)
+    L.write(
+        record::CompileWait{Now, Open.Task.task(), Open.Task.job(), Waited});
 }
 
 Scope *beginCompile(Lane &L, Site &Origin, const Text &Label) {
@@ -200,7 +197,7 @@ Scope *beginCompile(Lane &L, Site &Origin, const Text &Label) {
     keepLabel(L, Origin, Label);
   if (Label.Size && rememberLabel(*Origin.Family, Label))
     Open->Flags |= ScopeRepeated;
-  Open->Charge = endCompile;
+  Open->Before.Charge = endCompile;
   startTiming(L, *Open, Origin);
   if (!isEngineInUseBelow(L))
     Open->Before.EngineBusy =
@@ -215,7 +212,7 @@ Scope *beginWait(Lane &L, Site &Origin) {
   Scope *Open = pushInnerScope(L, ScopeKind::Wait, ScopeInWait);
   if (!Open)
     return nullptr;
-  Open->Charge = endWait;
+  Open->Before.Charge = endWait;
   startTiming(L, *Open, Origin);
   Open->Before.EngineBusy = readOthersBusy(L, Open->Start);
   return Open;

@@ -1,23 +1,34 @@
-// A lane's slow paths: more scopes, more task numbers, and a stage's share.
+// A lane's slow paths: more scopes, more rows and more task numbers.
 
 #include "core/Lane.h"
-#include "base/Loss.h"
-#include "core/Stages.h"
-#include "log/Log.h"
 #include "log/Numbers.h"
 
 namespace tasktrail::rt {
 
-using namespace format;
-
 bool Lane::growScopes() {
   size_t Depth = Top - Bottom;
+  size_t Shown = Ceiling - Bottom;
+  size_t Known = ScopeMemory.Size / sizeof(Scope);
   if (!ScopeMemory.extend(std::max(ScopeMemory.Size, 32 * sizeof(Scope))))
     return false;
   Bottom = reinterpret_cast<Scope *>(ScopeMemory.Data);
   Top = Bottom + Depth;
-  Ceiling = Bottom + ScopeMemory.Size / sizeof(Scope) - 1;
+  Ceiling = Bottom + Shown;
+  Roof = Bottom + ScopeMemory.Size / sizeof(Scope) - 1;
+  for (Scope *Fresh = Bottom + Known; Fresh <= Roof; ++Fresh)
+    Fresh->Row = &Rows.UnreadScope;
   return true;
+}
+
+void Lane::raiseCeiling() {
+  while (Ceiling < Top)
+    (++Ceiling)->Row = Rows.addScopeRow();
+}
+
+void Lane::forgetRows() {
+  Rows.restart(Number);
+  for (; Ceiling != Bottom; --Ceiling)
+    Ceiling->Row = &Rows.UnreadScope;
 }
 
 /// Blocks start small, so that the numbers in a small log are small too.
@@ -28,35 +39,5 @@ void Lane::takeTaskBlock() {
 }
 
 void Lane::dropRecord() { ++share(Top->Task.stage()).Dropped; }
-
-void Lane::sealShare(uint32_t Stage) {
-  StageTotals *Share = Shares[Stage];
-  if (!Share || Share == &Discarded)
-    return;
-  Shares[Stage] = nullptr;
-  sealChunk(reinterpret_cast<ChunkHeader *>(Share)[-1]);
-}
-
-StageTotals &Lane::openShare(uint32_t Stage) {
-  TASKTRAIL_ASSERT(Stage < stageCount());
-  sealShare(Stage);
-  Shares[Stage] = &Discarded;
-  // Discarded is reused, and its latest bucket may be full.
-  Discarded.LatestBucket = 0;
-  if (!Process.Logging)
-    return Discarded;
-  ChunkHeader *Chunk = nullptr;
-  if (!Stage || logStage(stageByNumber(Stage)))
-    Chunk = allocateChunk({ChunkKind::Totals, /*Essential=*/true, Number, 0,
-                           sizeof(StageTotals), 0});
-  if (!Chunk) {
-    countLoss(Loss::TotalsLost);
-    return Discarded;
-  }
-  Shares[Stage] = reinterpret_cast<StageTotals *>(Chunk + 1);
-  Shares[Stage]->Stage = Stage;
-  __atomic_store_n(&Chunk->Used, sizeof(StageTotals), __ATOMIC_RELEASE);
-  return *Shares[Stage];
-}
 
 } // namespace tasktrail::rt

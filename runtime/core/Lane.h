@@ -8,13 +8,12 @@
 #define TASKTRAIL_RUNTIME_CORE_LANE_H
 
 #include "base/Clock.h"
+#include "core/LaneRows.h"
 #include "core/Scope.h"
 #include "core/Values.h"
 #include "unwind/Unwind.h"
 
 namespace tasktrail::rt {
-
-using format::StageTotals;
 
 struct CounterName;
 
@@ -52,6 +51,7 @@ struct Lane {
   Scope *Top = nullptr;
   /// The scope at depth 0, a slice of no task that never ends.
   Scope *Bottom = nullptr;
+  /// Scopes up to this one have their rows.
   Scope *Ceiling = nullptr;
   uint64_t LastTicks = 0;
   uint64_t NextTask = 0;
@@ -61,6 +61,9 @@ struct Lane {
   /// Takes the ends of logged slices once Records has stopped, so that they do
   /// not seem to be running still.
   Stream Closing{format::ChunkKind::Lane, /*Essential=*/true};
+  Stream Jobs{format::ChunkKind::Jobs};
+  /// The last scope that there is memory for.
+  Scope *Roof = nullptr;
   uint32_t Number = 0;
   uint32_t TaskBlockSize = 0;
   /// Coroutines' scopes that there was no memory for.
@@ -76,9 +79,7 @@ struct Lane {
   Lane *NextOfAll = nullptr;
 
   // The arrays rely on the lane's pages being zero, and are touched as used.
-  StageTotals *Shares[format::MaxStages];
-  /// Takes the totals that have no place in a log.
-  StageTotals Discarded;
+  LaneRows Rows;
   WalkState Walks;
   ValueStack Values;
 
@@ -97,14 +98,26 @@ struct Lane {
 
   /// Returns the new top scope, unset, or null. Other scopes may move.
   Scope *push() {
-    if (TASKTRAIL_UNLIKELY(Top == Ceiling) && !growScopes())
+    if (TASKTRAIL_UNLIKELY(Top == Roof) && !growScopes())
       return nullptr;
     return ++Top;
   }
 
-  StageTotals &share(uint32_t Stage) {
-    StageTotals *Share = Shares[Stage];
-    return TASKTRAIL_LIKELY(Share) ? *Share : openShare(Stage);
+  /// Gives the top scope a row, if it has none.
+  void showTop() {
+    if (TASKTRAIL_UNLIKELY(Top > Ceiling))
+      raiseCeiling();
+  }
+
+  StageRow &share(uint32_t Stage) { return *Rows.share(Stage).Totals; }
+
+  /// Writes a record of Records.h, or counts it as dropped and returns false.
+  template <class Record> bool write(const Record &Fields) {
+    bool Written = (Record::Chunk == format::ChunkKind::Jobs ? Jobs : Records)
+                       .write(Fields);
+    if (TASKTRAIL_UNLIKELY(!Written))
+      dropRecord();
+    return Written;
   }
 
   /// Whether Records has room. If not, the record is counted as dropped.
@@ -118,9 +131,9 @@ struct Lane {
   [[gnu::cold]] bool growScopes();
   [[gnu::cold]] void takeTaskBlock();
   [[gnu::cold]] void dropRecord();
-  /// Starts a share, in place of any that the stage has.
-  [[gnu::cold]] StageTotals &openShare(uint32_t Stage);
-  void sealShare(uint32_t Stage);
+  [[gnu::cold]] void raiseCeiling();
+  /// Lets go of the rows, which are sealed or are a parent process's.
+  void forgetRows();
 };
 
 } // namespace tasktrail::rt

@@ -4,7 +4,6 @@
 #include "core/LanePool.h"
 #include "base/Gate.h"
 #include "base/Listeners.h"
-#include "core/Stages.h"
 #include <unistd.h>
 
 namespace tasktrail::rt {
@@ -19,8 +18,9 @@ Lane *firstLane() { return AllLanes; }
 static void sealLane(Lane &L) {
   L.Records.seal();
   L.Closing.seal();
-  for (uint32_t Stage = 0, End = stageCount(); Stage != End; ++Stage)
-    L.sealShare(Stage);
+  L.Jobs.seal();
+  L.Rows.seal();
+  L.forgetRows();
 }
 
 /// Seals the chunks of this thread, and of threads that have ended.
@@ -54,6 +54,7 @@ static void enlist(Lane &L) TASKTRAIL_NEEDS_LOCK {
   L.Number = LaneCount++;
   L.NextOfAll = AllLanes;
   AllLanes = &L;
+  L.forgetRows();
 }
 
 static Lane *makeLane() TASKTRAIL_NEEDS_LOCK {
@@ -75,11 +76,10 @@ static Lane *makeLane() TASKTRAIL_NEEDS_LOCK {
 static void adoptInChild(Lane &L) TASKTRAIL_NEEDS_LOCK {
   L.Records.forget();
   L.Closing.forget();
+  L.Jobs.forget();
   L.Counts = {};
   L.NextTask = L.EndOfTasks = 0;
   L.Sampler.Source = 0;
-  for (uint32_t Stage = 0, End = stageCount(); Stage != End; ++Stage)
-    L.Shares[Stage] = nullptr;
   for (Scope *Open = L.Top; Open != L.Bottom; --Open) {
     Open->Flags &= ~(ScopeLogged | ScopeMetered);
     if (Open->Flags & ScopeSlice)
@@ -103,8 +103,10 @@ Lane *acquireLane() {
     else if (!(L = makeLane()))
       return nullptr;
     pid_t Thread = gettid();
-    L->Records.handOver(L->Number, Thread, ++ThreadCount);
-    L->Closing.handOver(L->Number, Thread, ThreadCount);
+    ++ThreadCount;
+    for (Stream *Each : {&L->Records, &L->Closing, &L->Jobs})
+      Each->handOver(L->Number, Thread, ThreadCount);
+    L->Rows.handOver(Thread, ThreadCount);
   }
   ThisThread.Current = L;
   return L;

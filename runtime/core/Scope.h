@@ -8,6 +8,7 @@
 #define TASKTRAIL_RUNTIME_CORE_SCOPE_H
 
 #include "core/Token.h"
+#include "internal/log_rows.h"
 
 namespace tasktrail::rt {
 
@@ -87,6 +88,8 @@ struct Timing {
   uint64_t Nested;
   /// Slice or wait: ticks of its own finished compiles.
   uint64_t Compiled;
+  /// Where the log shows the scope at this depth. Never null.
+  format::ScopeRow *Row;
 };
 
 struct alignas(64) Scope : Timing, PortableScope {
@@ -97,13 +100,23 @@ struct alignas(64) Scope : Timing, PortableScope {
     struct {
       uint64_t SliceCpu;
       uint64_t EngineBusy;
+      /// Charges it, as it ends on top of the stack.
+      void (*Charge)(Lane &);
     } Before;
   };
 
-  /// Compile or wait: charges it, as it ends on top of the stack.
-  void (*Charge)(Lane &);
-
   Scope &below() { return this[-1]; }
+
+  /// Shows the slice, compile or wait in its row, once Start is set.
+  void show() const {
+    tasktrail_token Raw = Task;
+    Row->Token[0] = Raw.words[0];
+    Row->Token[1] = Raw.words[1];
+    __atomic_store_n(&Row->StartTicks, Start, __ATOMIC_RELEASE);
+  }
+  /// Every scope must leave its row so. One that set the Site clears that too.
+  void hide() const { Row->StartTicks = Row->NestedTicks = 0; }
+  void addNested(uint64_t Ticks) { Row->NestedTicks = Nested += Ticks; }
 
   Scope &slice() {
     Scope *Found = this;

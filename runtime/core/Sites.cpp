@@ -92,20 +92,13 @@ Site *siteAt(SiteKind Kind, uint16_t Flags, const Text &RuleName,
 bool logSite(Site &Entry) {
   if (Entry.isLogged())
     return true;
-  size_t Size = Entry.Family->Name.Size + Entry.File.Size +
-                Entry.Function.Size + Entry.Macro.Size;
   return logModule(Entry.Object) &&
-         define(Entry, Tag::Site, Size + RecordRoom, [&](Record &Out) {
-           Out.number(static_cast<uint8_t>(Entry.Kind))
-               .number(static_cast<uint8_t>(Entry.Policy))
-               .number(numberOf(Entry.Object))
-               .number(Entry.Line)
-               .number(Entry.Column)
-               .text(Entry.Family->Name)
-               .text(Entry.File)
-               .text(Entry.Function)
-               .text(Entry.Macro);
-         });
+         define(Entry,
+                record::Site{Entry.Number, static_cast<uint8_t>(Entry.Kind),
+                             static_cast<uint8_t>(Entry.Policy),
+                             numberOf(Entry.Object), Entry.Line, Entry.Column,
+                             Entry.Family->Name, Entry.File, Entry.Function,
+                             Entry.Macro, Entry.Flags});
 }
 
 } // namespace tasktrail::rt

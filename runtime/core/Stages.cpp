@@ -74,8 +74,7 @@ uint32_t nameStageAfter(Site &Origin) {
 }
 
 bool logStage(Stage &Entry) {
-  return define(Entry, Tag::Stage, Entry.Name.Size,
-                [&](Record &Out) { Out.text(Entry.Name); });
+  return define(Entry, record::Stage{Entry.Number, Entry.Name});
 }
 
 } // namespace tasktrail::rt

@@ -12,8 +12,8 @@ static Stream Definitions TASKTRAIL_GUARDED(ChunkKind::Catalog);
 static Stream StageNames TASKTRAIL_GUARDED(ChunkKind::Catalog,
                                            /*Essential=*/true);
 
-Stream &catalogStream(Tag Kind) {
-  return Kind == Tag::Stage ? StageNames : Definitions;
+Stream &catalogStream(uint8_t Tag) {
+  return Tag == record::Stage::Tag ? StageNames : Definitions;
 }
 
 static void sealCatalog() TASKTRAIL_NEEDS_LOCK {

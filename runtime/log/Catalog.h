@@ -21,22 +21,16 @@ struct CatalogEntry {
   }
 };
 
-Stream &catalogStream(Tag Kind) TASKTRAIL_NEEDS_LOCK;
+Stream &catalogStream(uint8_t Tag) TASKTRAIL_NEEDS_LOCK;
 
-/// Writes the entry's number, and then fields of up to Size bytes, unless the
-/// log has them already. Returns whether it has them now.
-template <class Writer>
-bool define(CatalogEntry &Entry, Tag Kind, size_t Size, Writer WriteFields) {
+/// Writes the entry's definition, unless the log has it already. Returns
+/// whether it has it now.
+template <class Record> bool define(CatalogEntry &Entry, const Record &Fields) {
   Lock Guard;
   if (Entry.isLogged())
     return true;
-  Stream &Into = catalogStream(Kind);
-  if (!Into.reserve(RecordRoom + Size))
+  if (!catalogStream(Record::Tag).write(Fields))
     return false;
-  {
-    Record Out(Into, Kind);
-    WriteFields(Out.number(Entry.Number));
-  }
   Entry.LoggedIn.store(Process.LogGeneration, std::memory_order_release);
   return true;
 }

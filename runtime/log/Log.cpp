@@ -12,8 +12,8 @@
 #include "base/Listeners.h"
 #include "base/Loss.h"
 #include "base/Memory.h"
-#include "internal/checksum.h"
 #include "log/Handover.h"
+#include "log/Identity.h"
 #include "log/LogFile.h"
 #include "log/Numbers.h"
 #include <sys/mman.h>
@@ -60,12 +60,16 @@ static LogFile File TASKTRAIL_GUARDED;
 static Segment Segments[MaxSegments] TASKTRAIL_GUARDED;
 static unsigned SegmentCount TASKTRAIL_GUARDED;
 static FileHeader *Header TASKTRAIL_GUARDED;
+/// Where the last chunk ends. Another program can empty the file at any moment,
+/// so no size or address is ever read back from the mapping.
+static uint64_t LogEnd TASKTRAIL_GUARDED;
 /// Where the chunks that hold more than the process's description begin.
 static uint64_t FirstRecord TASKTRAIL_GUARDED;
 static std::atomic<uint64_t> RunStart;
 static uint64_t FirstTask TASKTRAIL_GUARDED = 1;
 static uint64_t FirstJob TASKTRAIL_GUARDED = 1;
 static uint64_t ParentLosses[MaxLosses] TASKTRAIL_GUARDED;
+static uint64_t ChunkCount TASKTRAIL_GUARDED;
 static bool Complained TASKTRAIL_GUARDED;
 
 bool isLogBuffered() { return State == LogState::Buffered; }
@@ -124,6 +128,12 @@ static bool addSegment(uint64_t Needed) TASKTRAIL_NEEDS_LOCK {
   return true;
 }
 
+static void logTickScale() TASKTRAIL_NEEDS_LOCK {
+  refineTickScale();
+  Header->TickScale = tickScale();
+  Header->MeasuredTicks = tickScaleMeasuredOver();
+}
+
 static void identifyProcess() TASKTRAIL_NEEDS_LOCK {
   Header->Pid = getpid();
   Header->ParentPid = getppid();
@@ -139,19 +149,20 @@ static void bufferNewLog() TASKTRAIL_NEEDS_LOCK {
   Header = reinterpret_cast<FileHeader *>(Segments[0].Memory);
   copyBytes(Header->Magic, Magic, sizeof(Magic));
   Header->Version = Version;
-  Header->End = Header->HeaderSize = sizeof(FileHeader);
+  LogEnd = Header->End = Header->HeaderSize = sizeof(FileHeader);
   Header->Rank = Process.Rank;
   Header->FirstTask = FirstTask;
   Header->FirstJob = FirstJob;
-  Header->TickScale = tickScale();
+  logTickScale();
   State = LogState::Buffered;
   // A forked child has been recording since a little before its first chunk.
   Header->StartTicks = Process.OriginTicks;
   Header->StartUnixNs = readNanoseconds(CLOCK_REALTIME) -
                         toNanoseconds(readTicks() - Header->StartTicks);
+  Header->Identity = identifyNewLog();
   identifyProcess();
   notifyListeners(Occasion::LogBegun);
-  FirstRecord = Header->End;
+  FirstRecord = LogEnd;
 }
 
 /// Returns the failure, having mapped as much as reached the disk.
@@ -161,7 +172,7 @@ static long writeBufferedLog() TASKTRAIL_NEEDS_LOCK {
   iovec Parts[MaxSegments];
   for (unsigned I = 0; I != SegmentCount; ++I) {
     const Segment &Part = Segments[I];
-    uint64_t End = std::clamp(Header->End, Part.Offset, Part.end());
+    uint64_t End = std::clamp(LogEnd, Part.Offset, Part.end());
     Parts[I] = {Part.Memory, End - Part.Offset};
   }
   long Error = File.write(Parts, static_cast<int>(SegmentCount));
@@ -225,29 +236,31 @@ static void logLosses() TASKTRAIL_NEEDS_LOCK {
 }
 TASKTRAIL_LISTEN(LossCounted, logLosses);
 
-static ChunkHeader *appendChunk(const Segment &Into,
-                                const ChunkRequest &Request,
-                                uint64_t Size) TASKTRAIL_NEEDS_LOCK {
+static uint16_t headerSizeOf(ChunkKind Kind) {
+  return sizeof(ChunkHeader) + (hasSummary(Kind) ? sizeof(ChunkSummary) : 0);
+}
+
+static Chunk appendChunk(const Segment &Into, const ChunkRequest &Request,
+                         uint64_t Size) TASKTRAIL_NEEDS_LOCK {
   TASKTRAIL_ASSERT(Size % ChunkAlignment == 0);
-  TASKTRAIL_ASSERT(Header->End >= Into.Offset &&
-                   Header->End + Size <= Into.end());
-  auto *Chunk =
-      reinterpret_cast<ChunkHeader *>(Into.Memory + Header->End - Into.Offset);
+  TASKTRAIL_ASSERT(LogEnd >= Into.Offset && LogEnd + Size <= Into.end());
+  auto *Placed =
+      reinterpret_cast<ChunkHeader *>(Into.Memory + LogEnd - Into.Offset);
   ChunkHeader Fields = {};
   Fields.Kind = Request.Kind;
   Fields.Magic = ChunkMagic;
   Fields.Size = static_cast<uint32_t>(Size);
   Fields.Lane = Request.Lane;
   Fields.BaseTicks = Request.BaseTicks;
-  Fields.HeaderChecksum =
-      crc32c(&Fields, offsetof(ChunkHeader, HeaderChecksum));
-  *Chunk = Fields;
-  refineTickScale();
+  Fields.HeaderSize = headerSizeOf(Request.Kind);
+  Fields.Sequence = ++ChunkCount;
+  Fields.HeaderChecksum = Fields.checksumOfFixedPart();
+  *Placed = Fields;
   updateHeader([&]() TASKTRAIL_NEEDS_LOCK {
-    Header->TickScale = tickScale();
-    __atomic_store_n(&Header->End, Header->End + Size, __ATOMIC_RELEASE);
+    logTickScale();
+    __atomic_store_n(&Header->End, LogEnd += Size, __ATOMIC_RELEASE);
   });
-  return Chunk;
+  return {Placed, Fields.HeaderSize, Fields.Size};
 }
 
 /// Ordinary chunks leave an eighth of max_size, within bounds, to the others.
@@ -282,43 +295,45 @@ static bool makeRoom(uint64_t End, uint64_t Limit,
   return !Error;
 }
 
-static ChunkHeader *placeChunk(const ChunkRequest &Request) {
+static Chunk placeChunk(const ChunkRequest &Request) {
   Lock Guard;
   openInChild();
   if (!isLogBuffered() && !isLogOpen())
-    return nullptr;
+    return {};
   uint64_t Limit = sizeLimit(Request.Essential);
   const Segment &Last = Segments[SegmentCount - 1];
   uint64_t Needed =
-      roundUp(sizeof(ChunkHeader) + Request.Needed, ChunkAlignment);
-  bool Fits = Header->End + Needed <= Last.end();
-  uint64_t Start = Fits ? Header->End : Last.end();
+      roundUp(headerSizeOf(Request.Kind) + Request.Needed, ChunkAlignment);
+  bool Fits = LogEnd + Needed <= Last.end();
+  uint64_t Start = Fits ? LogEnd : Last.end();
   uint64_t Room = std::max(Fits ? std::min(Limit, Last.end()) : Limit, Start);
   uint64_t Size = std::max(Needed, std::min(Request.Wanted, Room - Start));
   if (!makeRoom(Start + Size, Limit, Request.Essential))
-    return nullptr;
+    return {};
   if (!Fits) {
-    if (Header->End != Start)
-      sealChunk(*appendChunk(Last, {ChunkKind::Padding, false, 0, 0, 0, 0},
-                             Start - Header->End));
+    if (LogEnd != Start)
+      sealChunk(appendChunk(Last, {ChunkKind::Padding, false, 0, 0, 0, 0},
+                            Start - LogEnd),
+                0);
     if (!addSegment(Size))
-      return nullptr;
+      return {};
   }
   return appendChunk(Segments[SegmentCount - 1], Request, Size);
 }
 
-ChunkHeader *allocateChunk(const ChunkRequest &Request) {
-  ChunkHeader *Chunk = placeChunk(Request);
-  if (Chunk && Chunk->Size >= LargeChunk)
-    populatePages(Chunk, Chunk->Size);
-  return Chunk;
+Chunk allocateChunk(const ChunkRequest &Request) {
+  Chunk Placed = placeChunk(Request);
+  if (Placed.Size >= LargeChunk)
+    populatePages(Placed.Header, Placed.Size);
+  return Placed;
 }
 
-void sealChunk(ChunkHeader &Chunk) {
-  Chunk.Checksum = crc32c(&Chunk + 1, Chunk.Used);
-  __atomic_store_n(&Chunk.Seal, ChunkSealed, __ATOMIC_RELEASE);
-  if (Chunk.Size >= LargeChunk && isLogOpen())
-    advisePages(&Chunk, Chunk.Size, MADV_DONTNEED);
+void sealChunk(const Chunk &Full, uint32_t Used) {
+  Full.Header->Checksum =
+      crc32c(Full.Header + 1, Full.HeaderSize - sizeof(ChunkHeader) + Used);
+  __atomic_store_n(&Full.Header->Seal, ChunkSealed, __ATOMIC_RELEASE);
+  if (Full.Size >= LargeChunk && isLogOpen())
+    advisePages(Full.Header, Full.Size, MADV_DONTNEED);
 }
 
 static void forgetParentLog() TASKTRAIL_NEEDS_LOCK {
@@ -351,18 +366,17 @@ TASKTRAIL_LISTEN(Forked, forgetParentLog);
 
 void endLog() {
   if (isLogBuffered()) {
-    if (Header->End != FirstRecord)
+    if (LogEnd != FirstRecord)
       warn("no task ran, so no log was written; start=now writes one anyway");
     return;
   }
   if (!Header)
     return;
-  refineTickScale();
-  Header->TickScale = tickScale();
+  logTickScale();
   Header->EndTicks = readTicks();
   Header->Flags |= HeaderEnded;
   updateHeader([] {});
-  File.trim(Header->End);
+  File.trim(LogEnd);
 }
 
 } // namespace tasktrail::rt

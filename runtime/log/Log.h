@@ -19,11 +19,23 @@ struct ChunkRequest {
   size_t Wanted;
 };
 
-/// Returns null, and counts the loss, if there is no room.
-format::ChunkHeader *allocateChunk(const ChunkRequest &Request);
+/// A chunk in the mapping, with private copies of its sizes.
+struct Chunk {
+  format::ChunkHeader *Header = nullptr;
+  uint32_t HeaderSize = 0;
+  uint32_t Size = 0;
 
-/// Ends all writing to a chunk.
-void sealChunk(format::ChunkHeader &Chunk);
+  uint8_t *begin() const {
+    return reinterpret_cast<uint8_t *>(Header) + HeaderSize;
+  }
+  uint8_t *end() const { return reinterpret_cast<uint8_t *>(Header) + Size; }
+};
+
+/// If there is no room, counts the loss and returns a chunk with no Header.
+Chunk allocateChunk(const ChunkRequest &Request);
+
+/// Ends all writing to a chunk, whose records take Used bytes.
+void sealChunk(const Chunk &Full, uint32_t Used);
 
 /// Writes a buffered log to the disk. Does nothing to any other.
 void startRun();

@@ -10,6 +10,17 @@ namespace tasktrail::rt {
 
 using format::ChunkKind;
 
+/// The items are C strings, one after another.
+static void writeArguments(RecordWriter &Out,
+                           const record::encoding::Texts::Type &Arguments) {
+  const auto *Next = static_cast<const char *>(Arguments.First);
+  for (size_t Left = Arguments.Count; Left; --Left) {
+    Text Argument = Text::ofCString(Next);
+    Out.text(Argument);
+    Next += Argument.Size + 1;
+  }
+}
+
 static void logProcess() TASKTRAIL_NEEDS_LOCK {
   static char Arguments[format::MaxTextSize];
   static utsname System;
@@ -32,17 +43,8 @@ static void logProcess() TASKTRAIL_NEEDS_LOCK {
   Text Given = Text::of(Process.GivenText.Data, Process.GivenText.Size, Limit);
   // A forked child gets here from inside another stream's first refill.
   Stream Own(ChunkKind::Catalog, /*Essential=*/true);
-  if (!Own.reserve(RecordRoom + Host.Size + Given.Size + Size + Count))
-    return;
-  {
-    Record Out(Own, Tag::Process);
-    Out.text(Host).text(Given).number(Count);
-    for (const char *Next = Arguments; Next != Arguments + Size;) {
-      Text Argument = Text::ofCString(Next);
-      Out.text(Argument);
-      Next += Argument.Size + 1;
-    }
-  }
+  Own.write(record::Process{
+      Host, Given, {Arguments, Count, Size + Count, writeArguments}});
   Own.seal();
 }
 TASKTRAIL_LISTEN(LogBegun, logProcess);

@@ -1,7 +1,7 @@
-// A stream's slow paths: opening and sealing chunks, and encoding texts.
+// A stream's slow paths: opening and sealing chunks.
 
 #include "log/Stream.h"
-#include "log/Log.h"
+#include <new>
 
 namespace tasktrail::rt {
 
@@ -10,18 +10,6 @@ using namespace format;
 /// Chunks start small, for threads that write little, and double up to this.
 constexpr uint32_t SmallestChunk = 256;
 constexpr uint32_t LargestChunk = 64 << 10;
-constexpr size_t ThreadRecordRoom = 1 + 2 * MaxNumberSize;
-
-uint8_t *encodeText(uint8_t *Out, const Text &Value) {
-  Out = encodeNumber(Out, Value.Size << 2 | (Value.isNull() ? TextNull : 0) |
-                              (Value.TailSize ? TextCut : 0));
-  copyBytes(Out, Value.Data, Value.Size);
-  Out += Value.Size;
-  if (!Value.TailSize)
-    return Out;
-  return encodeNumber(encodeNumber(Out, Value.Size + Value.TailSize),
-                      Value.hash());
-}
 
 void Stream::handOver(uint32_t NewLane, uint32_t NewThreadId,
                       uint64_t NewSerial) {
@@ -33,9 +21,11 @@ void Stream::handOver(uint32_t NewLane, uint32_t NewThreadId,
 }
 
 void Stream::seal() {
-  if (Chunk)
-    sealChunk(*Chunk);
-  Chunk = nullptr;
+  if (Current.Header && hasSummary(Kind))
+    new (Current.Header + 1) ChunkSummary{Ticks, Last.Jobs};
+  if (Current.Header)
+    sealChunk(Current, static_cast<uint32_t>(Cursor - First));
+  Current = {};
   Cursor = Limit = nullptr;
   ChunkSize = 0;
   Last = {};
@@ -45,31 +35,32 @@ void Stream::seal() {
 bool Stream::openChunk(size_t Size) {
   uint32_t Wanted = std::clamp(ChunkSize * 2, SmallestChunk, LargestChunk);
   Ticks = std::max(Ticks, Process.OriginTicks);
-  ChunkHeader *Next =
-      allocateChunk({Kind, Essential, Lane, Ticks, Size, Wanted});
+  Chunk Next = allocateChunk({Kind, Essential, Lane, Ticks, Size, Wanted});
   // One payload that is too large for what is left does not end the stream.
-  if (!Next && Size > LargestChunk)
+  if (!Next.Header && Size > LargestChunk)
     return false;
   seal();
-  Stopped = !Next;
+  Stopped = !Next.Header;
   if (Stopped)
     return false;
-  Chunk = Next;
+  Current = Next;
   ChunkSize = Wanted;
-  Cursor = reinterpret_cast<uint8_t *>(Chunk + 1);
+  Cursor = First = Current.begin();
   return true;
 }
 
 bool Stream::refill(size_t Size) {
   if (Stopped)
     return false;
-  Size += ThreadRecordRoom;
-  auto End = [&] { return reinterpret_cast<uint8_t *>(Chunk) + Chunk->Size; };
-  if ((!Chunk || size_t(End() - Cursor) < Size) && !openChunk(Size))
-    return false;
-  Limit = End();
+  record::Thread Writer = {ThreadId, ThreadSerial};
+  RecordRoom Room = roomFor(Writer);
   if (Kind == ChunkKind::Lane)
-    Record(*this, Tag::Thread).number(ThreadId).number(ThreadSerial);
+    Size += Room.Numbers + Room.Extra;
+  if (size_t(Current.end() - Cursor) < Size && !openChunk(Size))
+    return false;
+  Limit = Current.end();
+  if (Kind == ChunkKind::Lane)
+    append(Writer, Room);
   return true;
 }
 

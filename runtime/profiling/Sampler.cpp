@@ -41,13 +41,12 @@ TASKTRAIL_LISTEN(ThreadEnding, disarmOwnSampler);
 static void logSample(Lane &L, const ucontext_t &Context, uint64_t WeightNs) {
   uint64_t Task = L.Top->Task.task();
   size_t Depth = Task ? unwindSample(L.Walks, Context) : 0;
-  if (!Task || !logModules(L.Walks.Frames, Depth)) {
+  if (!Task || !logModules(L.Walks.Frames, Depth))
     L.dropRecord();
-  } else if (L.reserve(RecordRoom + framesRoom(Depth))) {
-    Record Out(L.Records, Tag::Sample);
-    writeFrames(Out.time(L.now()).number(Task).number(WeightNs), L.Walks.Frames,
-                Depth);
-  }
+  else
+    L.write(record::Sample{L.now(), Task, WeightNs,
+                           framesField(L.Walks.Frames, Depth),
+                           L.Top->Task.job(), L.Top->Task.stage()});
 }
 
 static void onTick(int /*Number*/, siginfo_t *Info, void *Context) {

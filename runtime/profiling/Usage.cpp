@@ -40,12 +40,10 @@ void meterSliceEnd(Lane &L, Scope &Slice) {
   if (!(Slice.Flags & ScopeProfiled))
     return;
   checkSampler();
-  if (!(Slice.Flags & ScopeLogged) || !L.reserve(RecordRoom))
-    return;
-  Record Out(L.Records, Tag::Usage);
-  Out.number(Slice.Task.task()).number(Slice.Used.CpuNs);
-  for (uint64_t Count : Slice.Used.Events)
-    Out.number(Count);
+  const auto &[CpuNs, Events] = Slice.Used;
+  if (Slice.Flags & ScopeLogged)
+    L.write(record::Usage{Slice.Task.task(), CpuNs, Events[0], Events[1],
+                          Events[2], Events[3], Slice.Task.job()});
 }
 
 } // namespace tasktrail::rt

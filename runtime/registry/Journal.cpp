@@ -18,7 +18,7 @@ namespace {
 struct Head {
   uint32_t SiteNumber;
   uint16_t KeySize;
-  format::Tag Kind;
+  ChangeKind Kind;
   DuplicatePolicy Policy : 4;
   bool HasInstance : 1;
   bool IsCut : 1;

@@ -8,9 +8,10 @@
 
 namespace tasktrail::rt {
 
+enum class ChangeKind : uint8_t { Add, Remove, Reset };
+
 struct Change {
-  /// Add, Remove or Reset.
-  format::Tag Kind;
+  ChangeKind Kind;
   DuplicatePolicy Policy;
   Site *Origin;
   uint64_t Instance;

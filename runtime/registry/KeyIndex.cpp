@@ -22,7 +22,7 @@ struct Entry {
   uint64_t TailHash;
   uint32_t Sequence;
   uint16_t KeySize;
-  Tag Kind;
+  ChangeKind Kind;
   tasktrail_key_state State : 8;
 
   Text key() const { return {KeyData, KeySize, 0, TailHash}; }
@@ -65,7 +65,8 @@ static auto inInstanceOf(const Entry &Sought) {
 
 /// Whether this is an add that no remove or reset has undone.
 static bool isLive(const Entry *Made) TASKTRAIL_NEEDS_LOCK {
-  if (!Made || Made->Kind != Tag::Add || Made->State == tasktrail_key_removed)
+  if (!Made || Made->Kind != ChangeKind::Add ||
+      Made->State == tasktrail_key_removed)
     return false;
   const Entry *Reset = Indexed.Resets.find(
       hashIn(Made->Origin->Family, Made->Instance), inInstanceOf(*Made));
@@ -93,14 +94,14 @@ static void link(Entry &Made) TASKTRAIL_NEEDS_LOCK {
 
 static void addToIndex(Entry &Made,
                        DuplicatePolicy Policy) TASKTRAIL_NEEDS_LOCK {
-  if (Made.Kind == Tag::Reset) {
+  if (Made.Kind == ChangeKind::Reset) {
     Indexed.Resets.exchange(hashIn(Made.Origin->Family, Made.Instance),
                             inInstanceOf(Made), &Made);
     return;
   }
   link(Made);
   Entry *Earlier = Made.SameEntry;
-  if (Made.Kind == Tag::Remove) {
+  if (Made.Kind == ChangeKind::Remove) {
     for (; isLive(Earlier); Earlier = Earlier->SameEntry)
       Earlier->State = tasktrail_key_removed;
   } else if (isLive(Earlier)) {
@@ -171,7 +172,7 @@ size_t findRegistrations(const Text &RegistryName, const Text &Key,
   for (const Entry *Made = Indexed.ByKey.find(hashIn(Registry, Key.hash()),
                                               hasKey(Registry, Key));
        Made; Made = Made->SameKey)
-    if (Made->Kind == Tag::Add && Count++ < Capacity)
+    if (Made->Kind == ChangeKind::Add && Count++ < Capacity)
       Found[Count - 1] = describe(*Made);
   return Count;
 }

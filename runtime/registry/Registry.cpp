@@ -28,22 +28,27 @@ struct Provenance {
 };
 } // namespace
 
-static void logChange(Lane &L, Tag Kind, Provenance From, uint64_t Instance,
-                      const Text &Key) TASKTRAIL_NEEDS_LOCK {
-  if (!logSite(*From.Origin) || (From.Callers && !logStack(*From.Callers)) ||
-      !Changes.reserve(RecordRoom + Key.Size)) {
+template <class Record>
+static bool writeChange(Lane &L, Provenance From, uint64_t Instance,
+                        const Text &Key) TASKTRAIL_NEEDS_LOCK {
+  return Changes.write(Record{readTicks(), From.Origin->Number,
+                              From.Callers ? From.Callers->Number : 0, Instance,
+                              L.Top->Task.task(), L.Top->Task.job(), Key});
+}
+
+static void logChange(Lane &L, ChangeKind Kind, Provenance From,
+                      uint64_t Instance, const Text &Key) TASKTRAIL_NEEDS_LOCK {
+  bool Written =
+      logSite(*From.Origin) && (!From.Callers || logStack(*From.Callers));
+  if (Written && Kind == ChangeKind::Reset)
+    Written = Changes.write(
+        record::Reset{readTicks(), From.Origin->Number, Instance});
+  else if (Written)
+    Written = Kind == ChangeKind::Add
+                  ? writeChange<record::Add>(L, From, Instance, Key)
+                  : writeChange<record::Remove>(L, From, Instance, Key);
+  if (!Written)
     L.dropRecord();
-    return;
-  }
-  Record Out(Changes, Kind);
-  Out.time(readTicks()).number(From.Origin->Number);
-  if (Kind != Tag::Reset)
-    Out.number(From.Callers ? From.Callers->Number : 0);
-  Out.difference(Instance, Changes.Last.Instance);
-  if (Kind != Tag::Reset)
-    Out.difference(L.Top->Task.task(), Changes.Last.Task)
-        .difference(L.Top->Task.job(), Changes.Last.Job)
-        .text(Key);
 }
 
 [[gnu::cold]] static void
@@ -60,16 +65,16 @@ reportFatalDuplicate(const Site &First, const Site &Second, const Text &Key) {
   Print("second:", Second);
 }
 
-static void recordChange(Lane &L, Tag Kind, Provenance From,
+static void recordChange(Lane &L, ChangeKind Kind, Provenance From,
                          DuplicatePolicy Policy, uint64_t Instance,
                          const Text &Key) {
   Lock Guard;
   if (Process.Logging)
     logChange(L, Kind, From, Instance, Key);
   // A null key duplicates nothing, and tasktrail::where cannot ask for it.
-  if ((Key.isNull() && Kind != Tag::Reset) ||
+  if ((Key.isNull() && Kind != ChangeKind::Reset) ||
       !appendToJournal({Kind, Policy, From.Origin, Instance, Key}) ||
-      Kind != Tag::Add || !reportsDuplicate(Policy))
+      Kind != ChangeKind::Add || !reportsDuplicate(Policy))
     return;
   // A fatal duplicate is reported at once, and any duplicate starts the run.
   // Otherwise the reader finds it later.
@@ -129,7 +134,8 @@ tasktrail_mark recordAdd(Lane &L, Site &Origin, const ValueList &Values,
   if (!IsOuterAdd)
     Values.forEachKey([&](const Text &Key) {
       if (!Outer || !isAdding(L, *Outer, Values.Instance, Key))
-        recordChange(L, Tag::Add, Where, Origin.Policy, Values.Instance, Key);
+        recordChange(L, ChangeKind::Add, Where, Origin.Policy, Values.Instance,
+                     Key);
     });
 
   Scope *Open = Origin.Flags & SiteScoped
@@ -148,12 +154,14 @@ void recordRemove(Lane &L, Site &Origin, const ValueList &Values,
                   const Caller &From) {
   Provenance Where = findProvenance(L, Origin, From);
   Values.forEachKey([&](const Text &Key) {
-    recordChange(L, Tag::Remove, Where, Origin.Policy, Values.Instance, Key);
+    recordChange(L, ChangeKind::Remove, Where, Origin.Policy, Values.Instance,
+                 Key);
   });
 }
 
 void recordReset(Lane &L, Site &Origin, uint64_t Instance) {
-  recordChange(L, Tag::Reset, {&Origin, nullptr}, Origin.Policy, Instance, {});
+  recordChange(L, ChangeKind::Reset, {&Origin, nullptr}, Origin.Policy,
+               Instance, {});
 }
 
 } // namespace tasktrail::rt

@@ -29,14 +29,13 @@ static void logCount(Lane &L, const Text &Name, const CounterName *Known,
       return;
     }
   }
-  if (!L.reserve(RecordRoom + Name.Size))
+  if (!L.write(record::Count{Task.task(), Task.job(), Name, Amount}))
     return;
-  Record Out(L.Records, Tag::Count);
-  Out.number(Task.task()).number(Task.job()).text(Name);
   for (size_t Way = CountCache::Ways - 1; Way; --Way)
     Set[Way] = Set[Way - 1];
+  // The amount is the record's last field.
   Set[0] = {Known, Task.task(), Task.job(), L.Records.epoch(),
-            Out.amount(Amount)};
+            L.Records.Cursor - sizeof(Amount)};
 }
 
 void addToCounter(Lane &L, const Text &Name, int64_t Amount) {

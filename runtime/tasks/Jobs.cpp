@@ -4,6 +4,7 @@
 #include "tasks/Jobs.h"
 #include "base/Loss.h"
 #include "log/Numbers.h"
+#include <utility>
 
 namespace tasktrail::rt {
 
@@ -51,6 +52,9 @@ struct alignas(32) JobSlot {
   Shared<uint64_t> Tag;
   Figures WithTasks;
   Figures Own;
+  /// Valid only in the log of that generation.
+  format::JobRow *Row = nullptr;
+  uint32_t RowGeneration = 0;
 };
 
 /// Apart from the slots, so that only a program that counts touches them.
@@ -98,8 +102,15 @@ void closeJob(uint64_t Job) {
   SpinLock Guard(Slot.Writing);
   if (!isJobOpen(Job))
     return;
+  if (std::exchange(Slot.RowGeneration, 0) == Process.LogGeneration)
+    __atomic_store_n(&Slot.Row->Job, 0, __ATOMIC_RELEASE);
   Slot.Open.set(false);
   OpenJobs.fetch_sub(1, std::memory_order_relaxed);
+}
+
+void setJobRow(uint64_t Job, format::JobRow &Row) {
+  slotOf(Job).Row = &Row;
+  slotOf(Job).RowGeneration = Process.LogGeneration;
 }
 
 bool isJobOpen(uint64_t Job) {

@@ -8,6 +8,7 @@
 #define TASKTRAIL_RUNTIME_TASKS_JOBS_H
 
 #include "core/Token.h"
+#include "internal/log_rows.h"
 #include "tasktrail/detail/header_abi.h"
 
 namespace tasktrail::rt {
@@ -18,6 +19,9 @@ struct CounterName;
 uint64_t openJob();
 void closeJob(uint64_t Job);
 bool isJobOpen(uint64_t Job);
+/// Has the row freed when the job is closed. No other thread may know the job
+/// yet.
+void setJobRow(uint64_t Job, format::JobRow &Row);
 
 /// Adds to the figures of the task's job and of the process.
 void chargeCompile(Token Task, const tasktrail_compile_figures &Amount);

@@ -12,7 +12,8 @@ namespace tasktrail::rt {
 
 static void startSliceClock(Lane &L, Scope &Slice, SliceStart How) {
   // Finding room may take a while, which is not the task's time.
-  bool Logged = Slice.Task.task() && L.reserve(RecordRoom);
+  bool Logged = Slice.Task.task() && L.reserve(ShortRecordRoom);
+  L.showTop();
   stampSlice(L, Slice, How, Logged, L.now());
 }
 
@@ -41,17 +42,22 @@ Scope *pushSlice(Lane &L, Token Task, SliceStart How, uint16_t Flags) {
 
 static void logLeave(Lane &L, const Scope &Slice, uint64_t Now) {
   if (fitsShortLeave(L)) {
-    Record(L.Records, Tag::Leave).time(Now);
+    RecordWriter(L.Records, format::TagLeave).time(Now);
     return;
   }
-  Stream &Out = L.Records.reserve(RecordRoom) ? L.Records : L.Closing;
-  if (!Out.reserve(RecordRoom)) {
+  Stream &Out = L.Records.reserve(ShortRecordRoom) ? L.Records : L.Closing;
+  if (!Out.reserve(ShortRecordRoom)) {
     L.dropRecord();
     return;
   }
-  Record(Out, Tag::LeaveFull)
-      .time(Now)
-      .difference(Slice.Task.task(), Out.Last.SliceTask)
+  uint64_t Job = Slice.Task.job();
+  bool OtherJob = Job != Out.Last.Job;
+  RecordWriter Writer(Out, format::TagLeaveFull |
+                               (OtherJob ? format::TagOtherJob : 0));
+  Writer.time(Now);
+  if (OtherJob)
+    Writer.nextJob(Job);
+  Writer.next(Slice.Task.task(), Out.Last.Task)
       .number(Now - Slice.Start)
       .number(Slice.Nested);
 }
@@ -61,12 +67,13 @@ static void endSlice(Lane &L) {
   Scope &Slice = *L.Top;
   uint64_t Now = L.now();
   uint64_t Elapsed = Now - Slice.Start;
-  Slice.below().Nested += Elapsed;
+  Slice.below().addNested(Elapsed);
   if (Slice.Flags & ScopeUncounted)
     return;
-  StageTotals &Share = L.share(Slice.Task.stage());
-  chargeSlice(isFull(Share) ? L.openShare(Slice.Task.stage()) : Share, Slice,
-              Elapsed);
+  const LaneRows::Share &Share = L.Rows.share(Slice.Task.stage());
+  if (!latestBucketOf(Share))
+    L.Rows.openHistogramGroup(Slice.Task.stage());
+  chargeSlice(*Share.Totals, *latestBucketOf(Share), Slice, Elapsed);
   if (Slice.Flags & ScopeLogged) {
     logLeave(L, Slice, Now);
     L.Records.Last.OpenSlice = 0;
@@ -106,10 +113,12 @@ void popScope(Lane &L) {
       closeJob(Top.Task.job());
   } else {
     if (Top.Kind == ScopeKind::Compile || Top.Kind == ScopeKind::Wait)
-      Top.Charge(L);
-    Top.below().Nested += Top.Nested;
+      Top.Before.Charge(L);
+    Top.below().addNested(Top.Nested);
     L.ScopeData.Size = Top.DataStart;
   }
+  Top.hide();
+  Top.Row->Site = 0;
   --L.Top;
 }
 
@@ -154,9 +163,9 @@ void countCurrentSlice(Lane &L) {
   uint64_t UncountedSince = Slice.Start;
   Slice.Flags &= ~ScopeUncounted;
   startSliceClock(L, Slice, SliceStart::Resumption);
-  Slice.below().Nested += Slice.Start - UncountedSince;
-  for (Scope *Open = L.Top; Open != &Slice; --Open)
-    Open->Nested = 0;
+  Slice.below().addNested(Slice.Start - UncountedSince);
+  for (Scope *Open = L.Top; Open >= &Slice; --Open)
+    Open->Row->NestedTicks = Open->Nested = 0;
 }
 
 } // namespace tasktrail::rt

@@ -19,29 +19,40 @@ enum class SliceStart : uint8_t { Call, Resumption };
 stampSlice(Lane &L, Scope &Slice, SliceStart How, bool Logged, uint64_t Now) {
   Slice.Start = Now;
   Slice.Nested = Slice.Compiled = 0;
+  Slice.show();
   if (!Logged)
     return;
+  using namespace format;
   uint64_t Task = Slice.Task.task();
+  uint64_t Job = Slice.Task.job();
   Slice.Flags |= ScopeLogged;
   Previous &Last = L.Records.Last;
   Last.OpenSlice = static_cast<uint32_t>(&Slice - L.Bottom);
-  if (How == SliceStart::Call && Task == Last.SliceTask + 1) {
-    Last.SliceTask = Task;
-    Record(L.Records, Tag::EnterNext).time(Now);
-  } else {
-    Record(L.Records, How == SliceStart::Call ? Tag::Enter : Tag::Resume)
-        .time(Now)
-        .difference(Task, Last.SliceTask);
+  bool IsNext = How == SliceStart::Call && Task == Last.Task + 1;
+  if (TASKTRAIL_LIKELY(IsNext && Job == Last.Job)) {
+    Last.Task = Task;
+    RecordWriter(L.Records, TagEnterNext).time(Now);
+    return;
   }
+  unsigned Tag = IsNext                    ? TagEnterNext
+                 : How == SliceStart::Call ? TagEnter
+                                           : TagResume;
+  RecordWriter Out(L.Records, Job == Last.Job ? Tag : Tag | TagOtherJob);
+  Out.time(Now);
+  if (Job != Last.Job)
+    Out.nextJob(Job);
+  if (!IsNext)
+    Out.difference(Task, Last.Task);
+  Last.Task = Task;
 }
 
 /// pushSlice, for tryQuickly.
 [[gnu::always_inline]] inline bool
 tryPushSlice(Lane &L, Token Task, SliceStart How, uint16_t Flags) {
-  StageTotals *Share = L.Shares[Task.stage()];
+  StageRow *Share = L.Rows.Shares[Task.stage()].Totals;
   if (TASKTRAIL_UNLIKELY(!Task.stage() || !Share || Task.is(Token::Profiled) ||
-                         L.Top == L.Ceiling || L.Top->Flags & ScopeMetered ||
-                         (Task.task() && !L.Records.hasRoom(RecordRoom))))
+                         L.Top >= L.Ceiling || L.Top->Flags & ScopeMetered ||
+                         (Task.task() && !L.Records.hasRoom(ShortRecordRoom))))
     return false;
   Scope &Slice = *++L.Top;
   Slice.Task = Task;
@@ -51,18 +62,21 @@ tryPushSlice(Lane &L, Token Task, SliceStart How, uint16_t Flags) {
   return true;
 }
 
-inline bool isFull(const StageTotals &Share) {
-  return Share.LatestBucket &&
-         Share.Histogram[Share.LatestBucket - 1] == UINT32_MAX;
+/// The counter for the stage's latest slice. Null if its group has no row yet.
+inline uint64_t *latestBucketOf(const LaneRows::Share &Of) {
+  unsigned Latest = Of.Totals->LatestBucket;
+  uint64_t *Group = Of.Slices->groupOf(Latest);
+  return Group ? Group + Histogram::placeOf(Latest) : nullptr;
 }
 
-/// Adds a slice that has ended to a share that is not full.
-[[gnu::always_inline]] inline void
-chargeSlice(StageTotals &Share, const Scope &Slice, uint64_t Elapsed) {
+/// Adds a slice that has ended to a stage's totals.
+[[gnu::always_inline]] inline void chargeSlice(StageRow &Share,
+                                               uint64_t &LatestBucket,
+                                               const Scope &Slice,
+                                               uint64_t Elapsed) {
   // A store whose address waits for the clock stalls the processor for about as
   // long as the read took. So each slice counts the one before it.
-  if (Share.LatestBucket)
-    ++Share.Histogram[Share.LatestBucket - 1];
+  ++LatestBucket;
   TASKTRAIL_ASSERT(Elapsed >= Slice.Nested + Slice.Compiled);
   uint64_t Run = Elapsed - Slice.Nested;
   Share.LatestBucket = format::histogramBucket(Run) + 1;
@@ -74,27 +88,30 @@ chargeSlice(StageTotals &Share, const Scope &Slice, uint64_t Elapsed) {
 /// Whether the short record says all about the end of the top scope.
 inline bool fitsShortLeave(const Lane &L) {
   return !L.Top->Nested && L.Records.Last.OpenSlice == L.depth() &&
-         L.Records.hasRoom(RecordRoom);
+         L.Records.hasRoom(ShortRecordRoom);
 }
 
 /// popScope, for tryQuickly, if the top scope is a slice with these flags.
 [[gnu::always_inline]] inline bool tryPopSlice(Lane &L, uint16_t Flags) {
   Scope &Slice = *L.Top;
-  StageTotals *Share = L.Shares[Slice.Task.stage()];
+  const LaneRows::Share &Share = L.Rows.Shares[Slice.Task.stage()];
   bool Logged = Slice.Flags & ScopeLogged;
   if (TASKTRAIL_UNLIKELY((Slice.Flags & ~ScopeLogged) != (Flags | ScopeSlice) ||
                          Slice.below().Flags & (ScopeMetered | ScopeOrphaned) ||
-                         !Share || (Logged && !fitsShortLeave(L)) ||
-                         isFull(*Share)))
+                         !Share.Totals || (Logged && !fitsShortLeave(L))))
+    return false;
+  uint64_t *Bucket = latestBucketOf(Share);
+  if (TASKTRAIL_UNLIKELY(!Bucket))
     return false;
   uint64_t Now = L.now(readCycles());
   uint64_t Elapsed = Now - Slice.Start;
-  chargeSlice(*Share, Slice, Elapsed);
-  (--L.Top)->Nested += Elapsed;
+  chargeSlice(*Share.Totals, *Bucket, Slice, Elapsed);
+  (--L.Top)->addNested(Elapsed);
   if (Logged) {
     L.Records.Last.OpenSlice = 0;
-    Record(L.Records, Tag::Leave).time(Now);
+    RecordWriter(L.Records, format::TagLeave).time(Now);
   }
+  Slice.hide();
   return true;
 }
 

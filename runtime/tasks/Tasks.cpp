@@ -16,7 +16,7 @@ static Token makeTask(Lane &L, Site &Origin, Token Parent, uint32_t Named,
   Token Task = describeTask(Origin, Parent, Named, Job, Flags);
   uint32_t Stage = Task.stage() ? Task.stage() : nameStageAfter(Origin);
   Flags = Task.flags();
-  StageTotals &Share = L.share(Stage);
+  StageRow &Share = L.share(Stage);
   ++Share.Spawned;
   if (Process.Profiling) {
     bool Inherits =
@@ -35,7 +35,7 @@ static Token makeTask(Lane &L, Site &Origin, Token Parent, uint32_t Named,
   if (!Process.Tracing &&
       !(Flags & (Token::Profiled | Token::IsJob) && Process.Logging))
     return Task;
-  if (!L.Records.reserve(RecordRoom) || !logSite(Origin)) {
+  if (!L.Records.reserve(ShortRecordRoom) || !logSite(Origin)) {
     ++Share.Dropped;
     return Task;
   }
@@ -63,6 +63,20 @@ Token spawnTask(Lane &L, tasktrail_site *Handle, tasktrail_values Values,
                   Parent.job(), Parent.flags() & Token::JobSelected);
 }
 
+/// Gives a job that has just been spawned a row, until it is closed.
+static void showJob(Lane &L, const Site &Origin, Token Task, const Text &Name) {
+  JobRow *Row = L.Rows.findFreeJobRow();
+  if (!Row)
+    return;
+  Row->Site = Origin.isLogged() ? Origin.Number : 0;
+  Row->Task = Task.task();
+  Row->StartTicks = Task.task() ? L.LastTicks : L.now();
+  Row->NameSize = static_cast<uint32_t>(Name.Size + Name.TailSize);
+  copyBytes(Row->Name, Name.Data, std::min(Name.Size, sizeof(Row->Name)));
+  __atomic_store_n(&Row->Job, Task.job(), __ATOMIC_RELEASE);
+  setJobRow(Task.job(), *Row);
+}
+
 Scope *enterJob(Lane &L, Site &Origin, const Text &Name, uint16_t Flags) {
   startRunIfBuffered();
   uint32_t JobFlags = Token::IsJob;
@@ -71,10 +85,13 @@ Scope *enterJob(Lane &L, Site &Origin, const Text &Name, uint16_t Flags) {
   Token Parent = L.Top->Task;
   uint64_t Job = openJob();
   Token Task = makeTask(L, Origin, Parent, 0, Job, JobFlags);
-  if (Task.task() && L.reserve(RecordRoom + Name.Size))
-    Record(L.Records, Tag::Job).number(Task.task()).number(Job).text(Name);
+  if (Task.task())
+    L.write(record::Job{L.LastTicks, Task.task(), Job, Origin.Number, Name});
+  bool IsOpen = isJobOpen(Job);
+  if (Process.Logging && IsOpen)
+    showJob(L, Origin, Task, Name);
   // A coroutine's job outlives the call that starts it.
-  if (!(Origin.Flags & SiteCoroutine) && isJobOpen(Job))
+  if (!(Origin.Flags & SiteCoroutine) && IsOpen)
     Flags |= ScopeClosesJob;
   Scope *Slice = pushSlice(L, Task.withScopedStage(Parent.scopedStage()),
                            SliceStart::Call, Flags);

@@ -16,28 +16,27 @@ namespace tasktrail::rt {
   TASKTRAIL_ASSERT(L.NextTask != L.EndOfTasks);
   uint64_t Number = L.NextTask++;
   Previous &Last = L.Records.Last;
-  unsigned Fields = (Number != Last.Task + 1 ? SpawnTask : 0) |
+  unsigned Fields = (Number != Last.Spawned + 1 ? SpawnTask : 0) |
                     (Parent != Last.Parent ? SpawnParent : 0) |
                     (Task.job() != Last.Job ? SpawnJob : 0) |
                     (Origin.Number != Last.Site ? SpawnSite : 0) |
                     (Task.stage() != Last.Stage ? SpawnStage : 0) |
                     (Task.is(Token::Profiled) ? SpawnProfiled : 0);
-  Record Out(L.Records,
-             static_cast<Tag>(static_cast<unsigned>(Tag::Spawn) | Fields));
+  RecordWriter Out(L.Records, TagSpawn | Fields);
   Out.time(Now);
   if (TASKTRAIL_UNLIKELY(Fields)) {
     if (Fields & SpawnTask)
-      Out.difference(Number, Last.Task);
+      Out.difference(Number, Last.Spawned);
     if (Fields & SpawnParent)
-      Out.difference(Parent, Last.Parent);
+      Out.next(Parent, Last.Parent);
     if (Fields & SpawnJob)
-      Out.difference(Task.job(), Last.Job);
+      Out.nextJob(Task.job());
     if (Fields & SpawnSite)
       Out.number(Last.Site = Origin.Number);
     if (Fields & SpawnStage)
       Out.number(Last.Stage = Task.stage());
   }
-  Last.Task = Number;
+  Last.Spawned = Number;
   return Task.withNumber(Number);
 }
 
@@ -64,7 +63,7 @@ namespace tasktrail::rt {
   Token Parent = L.Top->Task;
   Task = describeTask(*Origin, Parent, 0, Parent.job(),
                       Parent.flags() & Token::JobSelected);
-  StageTotals *Share = L.Shares[Task.stage()];
+  StageRow *Share = L.Rows.Shares[Task.stage()].Totals;
   if (TASKTRAIL_UNLIKELY(!Task.stage() || !Share))
     return false;
   if (Process.Profiling &&
@@ -73,7 +72,7 @@ namespace tasktrail::rt {
     return false;
   bool Logged = Process.Tracing;
   if (Logged &&
-      TASKTRAIL_UNLIKELY(!L.Records.hasRoom(RecordRoom) ||
+      TASKTRAIL_UNLIKELY(!L.Records.hasRoom(ShortRecordRoom) ||
                          !Origin->isLogged() || L.NextTask == L.EndOfTasks))
     return false;
   ++Share->Spawned;

@@ -185,9 +185,8 @@ const Mapping *findMapping(uintptr_t Address) {
 
 bool logModule(Module *Entry) {
   return !Entry || Entry->isLogged() ||
-         define(
-             *Entry, Tag::Module, Entry->Path.Size + Entry->BuildId.Size,
-             [&](Record &Out) { Out.text(Entry->Path).text(Entry->BuildId); });
+         define(*Entry,
+                record::Module{Entry->Number, Entry->Path, Entry->BuildId});
 }
 
 } // namespace tasktrail::rt

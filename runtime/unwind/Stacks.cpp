@@ -40,19 +40,26 @@ bool logModules(const StackFrame *Frames, size_t Count) {
   return true;
 }
 
-void writeFrames(Record &Out, const StackFrame *Frames, size_t Count) {
-  Out.number(Count);
-  for (size_t I = 0; I != Count; ++I)
+using FramesField = record::encoding::Frames::Type;
+
+static void writeFrames(RecordWriter &Out, const FramesField &Field) {
+  const auto *Frames = static_cast<const StackFrame *>(Field.First);
+  for (size_t I = 0; I != Field.Count; ++I)
     Out.number(numberOf(Frames[I].Object)).number(Frames[I].Address);
+}
+
+FramesField framesField(const StackFrame *Frames, size_t Count) {
+  constexpr size_t ModuleNumberSize = 5;
+  return {Frames, Count, Count * (ModuleNumberSize + MaxNumberSize),
+          writeFrames};
 }
 
 bool logStack(Stack &Entry) {
   return Entry.isLogged() ||
          (logModules(Entry.frames(), Entry.Depth) &&
-          define(Entry, Tag::Stack, framesRoom(Entry.Depth), [&](Record &Out) {
-            writeFrames(Out.number(Process.Given.Callers), Entry.frames(),
-                        Entry.Depth);
-          }));
+          define(Entry,
+                 record::Stack{Entry.Number, Process.Given.Callers,
+                               framesField(Entry.frames(), Entry.Depth)}));
 }
 
 } // namespace tasktrail::rt

@@ -23,9 +23,9 @@ bool logStack(Stack &Entry);
 /// Defines the modules that the frames are in.
 bool logModules(const StackFrame *Frames, size_t Count);
 
-/// Room for, and the encoding of, a record's `frames` field.
-constexpr size_t framesRoom(size_t Count) { return Count * 15; }
-void writeFrames(Record &Out, const StackFrame *Frames, size_t Count);
+/// The frames as a field of a record. Their modules must be defined.
+record::encoding::Frames::Type framesField(const StackFrame *Frames,
+                                           size_t Count);
 
 } // namespace tasktrail::rt
 

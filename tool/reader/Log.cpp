@@ -35,6 +35,8 @@ Expected<Log::Member> Log::identify(StringRef Path) {
       File.Format = &Format;
       if (Format.Order)
         File.Order = Format.Order(Start);
+      if (Format.Clock)
+        File.Clock = Format.Clock(Start);
       if (ByMagic)
         File.Identity = xxh3_64bits(Start);
       return std::move(File);
@@ -174,6 +176,10 @@ Error Log::read(Sink &Into) {
 }
 
 Error Log::readMembers(Sink &Into) {
+  for (const Member &Each : Members)
+    if (Each.Clock.Id &&
+        Each.Clock.MeasuredTicks > Into.Clocks[Each.Clock.Id].MeasuredTicks)
+      Into.Clocks[Each.Clock.Id] = Each.Clock;
   std::function<void(double)> Overall = Into.Progress;
   std::vector<std::string> Refused;
   for (size_t Index = 0; Index != Members.size(); ++Index) {

@@ -22,6 +22,8 @@ struct InputFormat {
   bool HasMagic = false;
   /// Files are read in order of this, if it is given, and then of name.
   std::pair<int64_t, uint64_t> (*Order)(llvm::StringRef Start) = nullptr;
+  /// For Sink::Clocks, if the format has such a thing.
+  SharedClock (*Clock)(llvm::StringRef Start) = nullptr;
 };
 
 class Log {
@@ -44,6 +46,7 @@ private:
     uint64_t Identity = 0;
     /// Kept only for a lone file, which may be a pipe.
     std::unique_ptr<Input> Opened;
+    SharedClock Clock = {};
   };
   static llvm::Expected<Member> identify(llvm::StringRef Path);
   static llvm::Error readMember(Member &File, Sink &Into);

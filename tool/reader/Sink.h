@@ -27,6 +27,16 @@ struct Subscribers {
   std::vector<RecordHandler> OfSelection, OfWholeLog;
 };
 
+/// One process's measure of a clock that others on its host read too.
+struct SharedClock {
+  /// 0 if the clock is not shared.
+  uint64_t Id = 0;
+  /// TickScale is nanoseconds per tick, times 2^32, over that many ticks.
+  uint64_t MeasuredTicks = 0, TickScale = 0;
+  /// One moment, in both units.
+  uint64_t StartTicks = 0, StartUnixNs = 0;
+};
+
 /// Delivers records of one type. It is false if nobody wants them.
 template <class Record> class Channel {
 public:
@@ -91,6 +101,9 @@ public:
     return !OnlyRank || Rank == OnlyRank;
   }
   std::optional<int> OnlyRank;
+
+  /// By id, the best measure of each clock among the logs that are read.
+  std::map<uint64_t, SharedClock> Clocks;
 
   /// Numbers the process, keeps it and delivers it. Its text must be saved.
   const records::Process &beginProcess(records::Process Described);

@@ -2,12 +2,12 @@
 
 import json
 import random
-import struct
 import subprocess
 import sys
 from pathlib import Path
 
-HEADER, CHUNK_HEADER, LANE = 384, 40, 4
+from ttlog import CHUNK_HEADER, HEADER, LANE, chunks
+
 whole, scratch = Path(sys.argv[1]).read_bytes(), Path(sys.argv[2])
 chance = random.Random(1)
 
@@ -22,14 +22,6 @@ def read(data):
         return [json.loads(line) for line in done.stdout.splitlines()]
 
     return rows("summary")[0]["problems"], {row["id"]: row for row in rows("tasks")}
-
-
-def chunks():
-    offset = HEADER
-    while offset < len(whole):
-        kind, size, used = struct.unpack_from("<4xH2xI16xI", whole, offset)
-        yield offset, kind, used
-        offset += size
 
 
 def check_nothing_is_invented(tasks):
@@ -51,7 +43,11 @@ for size in [1, 7, 100, HEADER, *sorted(chance.sample(range(HEADER, len(whole)),
     kept = len(tasks)
 assert kept
 
-filled = [chunk for chunk in chunks() if chunk[2]]
+filled = [
+    (chunk.offset, chunk.kind, len(chunk.summary + chunk.records))
+    for chunk in chunks(whole)
+    if chunk.records
+]
 for _ in range(40):
     start, kind, used = chance.choice(filled)
     offset = start + chance.choice([chance.randrange(28), CHUNK_HEADER + chance.randrange(used)])
@@ -63,7 +59,7 @@ for _ in range(40):
     # A record is at least two bytes, so this bounds what one chunk held.
     assert len(tasks) >= len(truth) - (used // 2 if kind == LANE else 0), offset
 
-for offset in [0, 12, 16, 24, 48, 56, 72, 80, 100]:
+for offset in [0, 12, 16, 24, 48, 56, 72, 80, 100, 384, 400]:
     data = bytearray(whole)
     data[offset] ^= 0x10
     problems, tasks = read(data)

@@ -5,17 +5,24 @@
 #include "reader/CallStubs.cpp"
 #include "reader/Decompress.cpp"
 #include "reader/Input.cpp"
+#include "reader/Selection.cpp"
 #include "reader/Sink.cpp"
 #include "reader/Symbolizer.cpp"
 #include "reader/native/Assembly.cpp"
 #include "reader/native/Catalog.cpp"
 #include "reader/native/ChunkFile.cpp"
+#include "reader/native/JobNames.cpp"
+#include "reader/native/JobSums.cpp"
 #include "reader/native/LaneRecords.cpp"
 #include "reader/native/NativeFormat.cpp"
 #include "reader/native/Registries.cpp"
+#include "reader/native/Rows.cpp"
+#include "reader/native/Shortcuts.cpp"
 #include "reader/native/Stacks.cpp"
 #include "reader/native/Survey.cpp"
 #include "reader/native/Totals.cpp"
+#include "support/Spill.cpp"
+#include "support/TempFile.cpp"
 // NOLINTEND(bugprone-suspicious-include)
 
 /// Makes each chunk's header valid and unsealed, so mutations reach the
@@ -27,8 +34,9 @@ static void passChecksums(std::string &Bytes) {
     std::memcpy(&Header, &Bytes[At], sizeof(Header));
     if (Header.Magic != ChunkMagic)
       continue;
-    Header.HeaderChecksum =
-        crc32c(&Header, offsetof(ChunkHeader, HeaderChecksum));
+    ChunkHeader Checked = Header;
+    Checked.Sequence = Header.HeaderSize ? Header.Sequence : 0;
+    Header.HeaderChecksum = Checked.checksumOfFixedPart();
     Header.Seal = 0;
     std::memcpy(&Bytes[At], &Header, sizeof(Header));
   }
@@ -43,7 +51,7 @@ static void readAll(StringRef Bytes) {
   Sink Into;
   for (const char *Kind :
        {"registration", "duplicate", "spawn", "slice", "running_task", "stage",
-        "compile", "sample", "event", "artifact", "counter_name"})
+        "compile", "sample", "event", "artifact", "counter_name", "other"})
     Into.subscribe(Kind, [](const void *) {});
   Into.subscribe("task", [](const void *Given) {
     checkTimes(*static_cast<const records::Task *>(Given));

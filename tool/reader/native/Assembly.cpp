@@ -1,15 +1,18 @@
 // Nothing in a log marks a task's end, and its records lie in any lanes, in any
-// order. But the survey knows the last chunk that concerns each page of task
-// numbers, so a page is delivered and freed once that chunk has been read.
-// Memory therefore follows the tasks in flight, not the length of the log.
+// order. But the survey knows the last chunk that concerns each task, so a page
+// of tasks is delivered and freed once that chunk has been read. Only a log
+// with very many tasks in flight at once needs a temporary file.
 //
 // Finished pages wait in a short queue, lowest first. A log of up to 65,536
 // tasks thus comes out in order of number, and a longer one nearly so.
 
 #include "reader/native/Assembly.h"
+#include "reader/native/Counters.h"
+#include "reader/native/JobSums.h"
 #include "reader/native/LaneRecords.h"
 #include "llvm/ADT/DenseSet.h"
 #include <queue>
+#include <variant>
 
 using namespace llvm;
 using namespace tasktrail;
@@ -17,123 +20,131 @@ using namespace tasktrail::native;
 
 namespace {
 
+constexpr unsigned TasksPerPage = 64;
 constexpr size_t QueuedPages = 1024;
 
-/// What few tasks have.
+/// What every task has, so far.
+struct Partial {
+  stored::Spawn Spawned;
+  uint64_t FirstBegin = UINT64_MAX, LastEnd = 0, Run = 0, Slices = 0;
+  /// The thread of the latest slice, and a bit for each of the process's first
+  /// 64 threads that it has run on. Other threads are Extras.
+  uint64_t LatestThread = 0, EarlyThreads = 0;
+  uint32_t SpawnThread = 0;
+  bool Seen = false, HasSpawn = false, Running = false;
+};
+
+/// One more of what few tasks have.
+struct Extra {
+  struct Count {
+    const std::string_view *Name;
+    uint64_t Amount;
+  };
+  struct Thread {
+    uint64_t Number;
+  };
+  uint64_t Task;
+  std::variant<Thread, Count, records::Times, records::Usage> What;
+};
+
+/// The sum of a task's Extras.
 struct Extras {
   records::Times Compiles;
   records::Usage Used;
-  std::vector<records::Counter> Counters;
-  /// Those after the first.
+  CounterSums Counters;
   SmallDenseSet<uint64_t, 4> Threads;
-};
 
-struct Partial {
-  lane::Spawn Spawned;
-  uint64_t FirstBegin = UINT64_MAX, LastEnd = 0, Run = 0, Slices = 0;
-  uint64_t FirstThread = 0;
-  std::unique_ptr<Extras> More;
-  uint32_t SpawnThread = 0;
-  bool Seen = false, HasSpawn = false, Running = false;
-
-  Extras &more() {
-    if (!More)
-      More = std::make_unique<Extras>();
-    return *More;
+  void operator()(const Extra::Thread &Added) { Threads.insert(Added.Number); }
+  void operator()(const Extra::Count &Added) {
+    Counters.add(*Added.Name, Added.Amount);
+  }
+  void operator()(const records::Times &Added) { addCompiles(Compiles, Added); }
+  void operator()(const records::Usage &Added) {
+    Used.CpuNs += Added.CpuNs;
+    Used.VoluntarySwitches += Added.VoluntarySwitches;
+    Used.InvoluntarySwitches += Added.InvoluntarySwitches;
+    Used.MinorFaults += Added.MinorFaults;
+    Used.MajorFaults += Added.MajorFaults;
   }
 };
 
-struct KeptSlice : lane::Slice {
-  uint32_t Thread;
-  bool Running;
+struct KeptSlice : stored::Slice {
+  uint32_t Thread = 0;
+  bool Running = false;
+
+  /// By task and start, and the outer of two that start together first.
+  bool operator<(const KeptSlice &Other) const {
+    return std::tie(Task, Begin, Other.End, Thread) <
+           std::tie(Other.Task, Other.Begin, End, Other.Thread);
+  }
 };
 
-struct Page {
-  uint64_t Number = 0;
-  Partial Tasks[TasksPerPage];
-  /// Only if slices are wanted.
-  std::vector<KeptSlice> Slices;
-};
-
-struct JobSum {
-  records::Job Sum;
-  uint64_t BeginNs = UINT64_MAX, EndNs = 0;
-};
-
-/// Wraps around, as the program's own sum did.
-void addCounter(std::vector<records::Counter> &To, records::Counter Added) {
-  for (records::Counter &Each : To)
-    if (Each.Name.data() == Added.Name.data()) {
-      Each.Amount = int64_t(uint64_t(Each.Amount) + uint64_t(Added.Amount));
-      return;
-    }
-  To.push_back(Added);
-}
-
-void addCompiles(records::Times &To, const records::Times &Added) {
-  To.CompileNs += Added.CompileNs;
-  To.CompileCount += Added.CompileCount;
-  To.RecompileNs += Added.RecompileNs;
-  To.CompileWaitNs += Added.CompileWaitNs;
-}
-
-class Assembler : public lane::Visitor {
+class Assembler : public stored::Visitor {
 public:
   Assembler(ChunkFile &File, Catalog &Names, const Survey &Known, Sink &Into)
       : File(File), Names(Names), Known(Known),
         Tasks(Into.channel<records::Task>()),
-        Slices(Into.channel<records::Slice>()),
-        Jobs(Into.channel<records::Job>()) {}
+        Slices(Into.channel<records::Slice>()), Jobs(Names, Into) {}
 
   void run();
 
   using Visitor::visit;
-  void visit(const lane::Thread &Read) { On = Read; }
-  void visit(const lane::Slice &Read) { addSlice(Read, /*Running=*/false); }
-  void visit(const lane::Spawn &Read) {
-    if (Partial *Task = find(Read.Task)) {
+  void visit(const stored::Thread &Read) { On = Read; }
+  void visit(const stored::Slice &Read) { addSlice(Read, /*Running=*/false); }
+  void visit(const stored::Spawn &Read) {
+    if (Partial *Task = find(Read.Task, Read.Job)) {
       Task->Spawned = Read;
       Task->SpawnThread = On.System;
       Task->HasSpawn = true;
     }
   }
-  void visit(const lane::Compile &Read) {
+  void visit(const stored::Compile &Read) {
     records::Times Added;
     Added.CompileCount = 1;
     Added.CompileNs = File.nanoseconds(Read.Own);
     Added.RecompileNs = Read.Recompile ? Added.CompileNs : 0;
     charge(Read.Task, Read.Job, Read.End, Added);
   }
-  void visit(const lane::CompileWait &Read) {
+  void visit(const stored::CompileWait &Read) {
     records::Times Added;
     Added.CompileWaitNs = File.nanoseconds(Read.Waited);
     charge(Read.Task, Read.Job, Read.End, Added);
   }
-  void visit(const lane::Usage &Read);
-  void visit(const lane::Count &Read);
+  void visit(const stored::Usage &Read) {
+    addExtra(Read.Job,
+             {Read.Task, records::Usage{Read.CpuNs, Read.VoluntarySwitches,
+                                        Read.InvoluntarySwitches,
+                                        Read.MinorFaults, Read.MajorFaults}});
+  }
+  void visit(const stored::Count &Read) {
+    const std::string_view &Name = Names.counter(Read.Name);
+    addExtra(Read.Job, {Read.Task, Extra::Count{&Name, uint64_t(Read.Amount)}});
+    Jobs.addCount(Read.Job, Name, Read.Amount);
+  }
 
 private:
-  /// Null for no task.
-  Partial *find(uint64_t Task) {
+  /// Null for no task. The job, if not 0, serves should the spawn be lost.
+  Partial *find(uint64_t Task, uint64_t Job) {
     if (!Names.task(Task))
       return nullptr;
-    if (!Current || Current->Number != Task / TasksPerPage)
-      turnTo(Task / TasksPerPage);
-    Partial &Found = Current->Tasks[Task % TasksPerPage];
+    if (LLVM_UNLIKELY(!Partials.hasPage(Task / TasksPerPage)))
+      Unfinished.emplace(Known.lastUse(Task), Task / TasksPerPage);
+    Partial &Found = Partials[Task];
     Found.Seen = true;
+    if (!Found.HasSpawn && Job)
+      Found.Spawned.Job = Job;
     return &Found;
   }
-  LLVM_ATTRIBUTE_NOINLINE void turnTo(uint64_t Number);
-  JobSum *jobSum(uint64_t Number);
-  void addSlice(const lane::Slice &Read, bool Running);
+  /// Returns false for no task.
+  LLVM_ATTRIBUTE_NOINLINE bool addExtra(uint64_t Job, const Extra &Added);
+  void addSlice(const stored::Slice &Read, bool Running);
   void charge(uint64_t Task, uint64_t Job, uint64_t End,
               const records::Times &Added);
-  void retirePages(uint64_t ReadUpTo, size_t Keep);
-  void deliverPage(Page &Done);
-  void finishTask(uint64_t Number, Partial &Sums);
-  void addToJob(JobSum &To) const;
+  void retirePages(uint32_t ChunksRead, size_t Keep);
+  template <class Source> void deliverPage(uint64_t Page, Source NextSlice);
+  void deliverPage(uint64_t Page);
+  void finishTask(uint64_t Number, Partial &Sums, Extras *More);
   void deliverSlice(const KeptSlice &Kept, const records::Task *Owner) const;
-  void deliverJobs();
 
   template <class T>
   using MinQueue = std::priority_queue<T, std::vector<T>, std::greater<T>>;
@@ -143,86 +154,53 @@ private:
   const Survey &Known;
   Channel<records::Task> Tasks;
   Channel<records::Slice> Slices;
-  Channel<records::Job> Jobs;
+  JobSums Jobs;
 
-  lane::Thread On;
-  DenseMap<uint64_t, std::unique_ptr<Page>> Pages;
-  Page *Current = nullptr;
-  /// The offset of its last chunk, and its number.
-  MinQueue<std::pair<uint64_t, uint64_t>> Unfinished;
+  stored::Thread On;
+  PagedTable<Partial, TasksPerPage> Partials{16 << 20};
+  PagedLists<Extra> ExtrasByPage{4 << 20};
+  /// Only if slices are wanted.
+  PagedLists<KeptSlice> SlicesByPage{8 << 20};
+  /// A page's last use, and its number.
+  MinQueue<std::pair<uint32_t, uint64_t>> Unfinished;
   MinQueue<uint64_t> Finished;
-  DenseMap<uint64_t, JobSum> JobSums;
   /// The one being delivered.
   records::Task Whole;
 };
 
 } // namespace
 
-void Assembler::turnTo(uint64_t Number) {
-  std::unique_ptr<Page> &Found = Pages[Number];
-  if (!Found) {
-    Found = std::make_unique<Page>();
-    Found->Number = Number;
-    Unfinished.emplace(Known.LastUse.lookup(Number), Number);
-  }
-  Current = Found.get();
+bool Assembler::addExtra(uint64_t Job, const Extra &Added) {
+  if (!find(Added.Task, File.format1() ? 0 : Job))
+    return false;
+  ExtrasByPage.add(Added.Task / TasksPerPage, Added);
+  return true;
 }
 
-JobSum *Assembler::jobSum(uint64_t Number) {
-  return Jobs && Names.job(Number) ? &JobSums[Number] : nullptr;
-}
-
-void Assembler::addSlice(const lane::Slice &Read, bool Running) {
-  Partial *Task = find(Read.Task);
+void Assembler::addSlice(const stored::Slice &Read, bool Running) {
+  Partial *Task = find(Read.Task, Read.Job);
   if (!Task)
     return deliverSlice({Read, On.System, Running}, nullptr);
-  if (!Task->Slices++)
-    Task->FirstThread = On.Number;
-  else if (Task->FirstThread != On.Number)
-    Task->more().Threads.insert(On.Number);
+  if (On.Number < 64)
+    Task->EarlyThreads |= uint64_t(1) << On.Number;
+  if (Task->Slices++ && Task->LatestThread != On.Number &&
+      Task->LatestThread >= 64)
+    addExtra(0, {Read.Task, Extra::Thread{Task->LatestThread}});
+  Task->LatestThread = On.Number;
   Task->FirstBegin = std::min(Task->FirstBegin, Read.Begin);
   Task->LastEnd = std::max(Task->LastEnd, Read.End);
   Task->Run += Read.run();
   Task->Running |= Running;
   if (Slices)
-    Current->Slices.push_back({Read, On.System, Running});
+    SlicesByPage.add(Read.Task / TasksPerPage, {Read, On.System, Running});
 }
 
 void Assembler::charge(uint64_t Task, uint64_t Job, uint64_t End,
                        const records::Times &Added) {
-  Partial *Owner = find(Task);
-  if (Owner)
-    addCompiles(Owner->more().Compiles, Added);
-  if (JobSum *To = jobSum(Job)) {
-    addCompiles(To->Sum, Added);
-    To->EndNs = std::max(To->EndNs, File.timeOf(End));
-    // Of a task that is only counted, this much of the run time is known.
-    if (!Owner)
-      To->Sum.RunNs += Added.CompileNs + Added.CompileWaitNs;
-  }
+  Jobs.addCompile(Job, Added, File.timeOf(End), addExtra(Job, {Task, Added}));
 }
 
-void Assembler::visit(const lane::Usage &Read) {
-  Partial *Task = find(Read.Task);
-  if (!Task)
-    return;
-  records::Usage &Sum = Task->more().Used;
-  Sum.CpuNs += Read.Used.CpuNs;
-  Sum.VoluntarySwitches += Read.Used.VoluntarySwitches;
-  Sum.InvoluntarySwitches += Read.Used.InvoluntarySwitches;
-  Sum.MinorFaults += Read.Used.MinorFaults;
-  Sum.MajorFaults += Read.Used.MajorFaults;
-}
-
-void Assembler::visit(const lane::Count &Read) {
-  records::Counter Added{Names.counter(Read.Name), Read.Amount};
-  if (Partial *Task = find(Read.Task))
-    addCounter(Task->more().Counters, Added);
-  if (JobSum *To = jobSum(Read.Job))
-    addCounter(To->Sum.Counters, Added);
-}
-
-void Assembler::finishTask(uint64_t Number, Partial &Sums) {
+void Assembler::finishTask(uint64_t Number, Partial &Sums, Extras *More) {
   if (!Sums.HasSpawn) {
     Sums.Spawned.Task = Number;
     Sums.Spawned.Ticks = Sums.Slices ? Sums.FirstBegin : 0;
@@ -234,10 +212,12 @@ void Assembler::finishTask(uint64_t Number, Partial &Sums) {
   static_cast<records::Spawn &>(Whole) =
       spawnRecord(Names, Sums.Spawned, Sums.SpawnThread);
   static_cast<records::Times &>(Whole) =
-      Sums.More ? Sums.More->Compiles : records::Times();
+      More ? More->Compiles : records::Times();
   Whole.Slices = Sums.Slices;
-  Whole.Threads =
-      (Sums.Slices != 0) + (Sums.More ? Sums.More->Threads.size() : 0);
+  Whole.Threads = llvm::popcount(Sums.EarlyThreads) +
+                  (More ? More->Threads.size() : 0) +
+                  (Sums.LatestThread >= 64 &&
+                   !(More && More->Threads.contains(Sums.LatestThread)));
   Whole.Running = Sums.Running;
   // A compile proves that much run time, even if its slice was lost.
   Whole.RunNs = std::max(File.nanoseconds(Sums.Run),
@@ -248,21 +228,10 @@ void Assembler::finishTask(uint64_t Number, Partial &Sums) {
     Whole.QueueNs = File.nanoseconds(Sums.FirstBegin - Start);
   Whole.Used.reset();
   if (Whole.Profiled)
-    Whole.Used = Sums.More ? Sums.More->Used : records::Usage();
+    Whole.Used = More ? More->Used : records::Usage();
   Whole.Counters.clear();
-  if (Sums.More)
-    Whole.Counters.swap(Sums.More->Counters);
-}
-
-void Assembler::addToJob(JobSum &To) const {
-  ++To.Sum.Tasks;
-  To.Sum.RunNs += Whole.RunNs;
-  To.Sum.Running |= Whole.Running;
-  To.BeginNs = std::min(To.BeginNs, Whole.TimeNs);
-  if (Whole.Slices)
-    To.EndNs = std::max(To.EndNs, Whole.TimeNs + Whole.WallNs);
-  if (Whole.isJob())
-    To.Sum.At = Whole.At;
+  if (More)
+    Whole.Counters.swap(More->Counters.Sums);
 }
 
 void Assembler::deliverSlice(const KeptSlice &Kept,
@@ -279,74 +248,75 @@ void Assembler::deliverSlice(const KeptSlice &Kept,
   Slices(Given);
 }
 
-void Assembler::deliverPage(Page &Done) {
-  llvm::sort(Done.Slices, [](const KeptSlice &A, const KeptSlice &B) {
-    return std::tie(A.Task, A.Begin, B.End, A.Thread) <
-           std::tie(B.Task, B.Begin, A.End, B.Thread);
+/// NextSlice gives the page's slices in order, and then null.
+template <class Source>
+void Assembler::deliverPage(uint64_t Page, Source NextSlice) {
+  std::unique_ptr<Extras> More[TasksPerPage];
+  ExtrasByPage.take(Page, [&](const Extra &Each) {
+    std::unique_ptr<Extras> &To = More[Each.Task % TasksPerPage];
+    if (!To)
+      To = std::make_unique<Extras>();
+    std::visit(*To, Each.What);
   });
-  auto Next = Done.Slices.begin();
+  const KeptSlice *Next = NextSlice();
   for (unsigned Index = 0; Index != TasksPerPage; ++Index) {
-    Partial &Sums = Done.Tasks[Index];
-    uint64_t Number = Done.Number * TasksPerPage + Index;
+    uint64_t Number = Page * TasksPerPage + Index;
+    Partial &Sums = Partials[Number];
     // In a running program's log, a spawn that is missing for no other reason
     // happened after its lane was listed.
     bool Shown = Sums.HasSpawn || (Sums.Seen && (File.ended() || File.lossy()));
     if (Shown) {
-      finishTask(Number, Sums);
+      finishTask(Number, Sums, More[Index].get());
       Tasks(Whole);
-      if (JobSum *To = jobSum(Sums.Spawned.Job))
-        addToJob(*To);
+      Jobs.addTask(Sums.Spawned.Job, Whole);
     }
-    for (; Next != Done.Slices.end() && Next->Task == Number; ++Next)
+    for (; Next && Next->Task == Number; Next = NextSlice())
       if (Shown)
         deliverSlice(*Next, &Whole);
   }
+  Partials.dropPage(Page);
 }
 
-void Assembler::retirePages(uint64_t ReadUpTo, size_t Keep) {
-  for (; !Unfinished.empty() && Unfinished.top().first <= ReadUpTo;
+void Assembler::deliverPage(uint64_t Page) {
+  // One long-lived task can have more slices than fit in memory.
+  if (SlicesByPage.size(Page) > SpillBudget / sizeof(KeptSlice)) {
+    Sorter<KeptSlice> Sorted;
+    SlicesByPage.take(Page, [&](const KeptSlice &Each) { Sorted.add(Each); });
+    return deliverPage(Page, [&] { return Sorted.next(); });
+  }
+  std::vector<KeptSlice> Sorted;
+  SlicesByPage.take(Page,
+                    [&](const KeptSlice &Each) { Sorted.push_back(Each); });
+  llvm::sort(Sorted);
+  size_t Taken = 0;
+  deliverPage(Page, [&] {
+    return Taken == Sorted.size() ? nullptr : &Sorted[Taken++];
+  });
+}
+
+void Assembler::retirePages(uint32_t ChunksRead, size_t Keep) {
+  for (; !Unfinished.empty() && Unfinished.top().first <= ChunksRead;
        Unfinished.pop())
     Finished.push(Unfinished.top().second);
-  Current = nullptr;
-  for (; Finished.size() > Keep; Finished.pop()) {
-    auto Found = Pages.find(Finished.top());
-    deliverPage(*Found->second);
-    Pages.erase(Found);
-  }
-}
-
-void Assembler::deliverJobs() {
-  std::vector<std::pair<uint64_t, uint64_t>> Order;
-  Order.reserve(JobSums.size());
-  for (const auto &[Number, Job] : JobSums)
-    Order.emplace_back(
-        std::min(Job.BeginNs, Job.Sum.Tasks ? UINT64_MAX : Job.EndNs), Number);
-  llvm::sort(Order);
-  for (auto [BeginNs, Number] : Order) {
-    JobSum &Job = JobSums[Number];
-    const records::JobRef *Named = Names.job(Number);
-    static_cast<records::Record &>(Job.Sum) = {Names.Proc, Named->Task, Named,
-                                               BeginNs};
-    Job.Sum.WallNs = Job.EndNs - std::min(Job.EndNs, BeginNs);
-    Job.Sum.RunNs =
-        std::max(Job.Sum.RunNs, Job.Sum.CompileNs + Job.Sum.CompileWaitNs);
-    Jobs(Job.Sum);
-  }
+  for (; Finished.size() > Keep; Finished.pop())
+    deliverPage(Finished.top());
 }
 
 void Assembler::run() {
+  uint32_t ChunksRead = 0;
   for (const OpenSlice &Open : Known.Open) {
     On = Open.On;
     addSlice(Open, /*Running=*/true);
   }
-  File.forEach(format::ChunkKind::Lane,
-               [&](const Chunk &From, std::string_view Bytes) {
-                 bool Sound = lane::decode(From, Bytes, *this).Sound;
-                 retirePages(From.Offset, QueuedPages);
-                 return Sound;
-               });
-  retirePages(UINT64_MAX, 0);
-  deliverJobs();
+  File.forEach(
+      format::ChunkKind::Lane, [&](const Chunk &From, std::string_view Bytes) {
+        bool Sound =
+            stored::decode<format::ChunkKind::Lane>(From, Bytes, *this).Sound;
+        retirePages(++ChunksRead, QueuedPages);
+        return Sound;
+      });
+  retirePages(UINT32_MAX, 0);
+  Jobs.deliver();
 }
 
 bool native::wantsAssembly(const Sink &Into) {

@@ -9,7 +9,7 @@ namespace tasktrail::native {
 
 /// Whether the sink wants a Task, Slice or Job.
 bool wantsAssembly(const Sink &Into);
-/// Delivers those. The survey must have found the jobs and the pages.
+/// Delivers those. The survey must have found the last uses.
 void assemble(ChunkFile &File, Catalog &Names, const Survey &Known, Sink &Into);
 
 } // namespace tasktrail::native

@@ -1,83 +1,70 @@
 // Decodes the Catalog chunks.
 
 #include "reader/native/Catalog.h"
+#include "reader/native/Decoder.h"
 
 using namespace llvm;
 using namespace tasktrail;
 using namespace tasktrail::native;
-using format::Tag;
+
+struct Catalog::Loader : stored::Visitor {
+  Catalog &To;
+  Sink &Into;
+  records::Process &Described;
+
+  void visit(const stored::Process &Read) {
+    Described.Host = Into.save(Read.Host.Bytes);
+    Described.Options = Into.save(Read.Options.Bytes);
+    Described.Arguments.clear();
+    for (std::string_view Argument : Read.Arguments)
+      Described.Arguments.push_back(Into.save(Argument));
+  }
+
+  void visit(const stored::Module &Read) {
+    if (Read.Number)
+      To.Modules.Entries[Read.Number] = {Into.save(Read.Path.Bytes),
+                                         Into.save(Read.BuildId.Bytes),
+                                         Described.StartUnixNs};
+  }
+
+  void visit(const stored::Site &Read) {
+    if (!Read.Number)
+      return;
+    SiteEntry &Made = *(To.Sites[Read.Number] = &Into.make<SiteEntry>());
+    Made.Kind = SiteKind(Read.Kind);
+    Made.Flags = Read.Flags;
+    // A policy from a later release is at least a duplicate to report.
+    if (Read.Policy <= uint32_t(DuplicatePolicy::Allowed))
+      Made.Policy = DuplicatePolicy(Read.Policy);
+    Made.Module = Read.Module;
+    Made.Line = Read.Line;
+    Made.Column = Read.Column;
+    Made.Rule = Into.save(Read.Rule.Bytes);
+    Made.File = Into.save(Read.File.Bytes);
+    Made.Function = Into.save(Read.Function.Bytes);
+    Made.Macro = Into.save(Read.Macro.Bytes);
+  }
+
+  void visit(const stored::Stage &Read) {
+    if (Read.Number)
+      To.Stages[Read.Number] = &Into.make<records::Stage>(
+          records::Stage{Into.save(Read.Name.marked())});
+  }
+
+  void visit(const stored::Stack &Read) {
+    if (Read.Number)
+      To.Stacks[Read.Number] = &Into.make<CallerStack>(
+          To.Modules, Into.save(Read.Frames), Read.Wanted);
+  }
+};
 
 Catalog::Catalog(ChunkFile &File, Sink &Into)
-    : File(File), Into(Into), Modules(Into.make<ModuleTable>(Into)) {}
-
-void Catalog::readProcess(Cursor &In, records::Process &Described) {
-  Described.Host = Into.save(In.text().Bytes);
-  Described.Options = Into.save(In.text().Bytes);
-  Described.Arguments.clear();
-  for (uint64_t Count = In.number(); Count && In.ok(); --Count)
-    Described.Arguments.push_back(Into.save(In.text().Bytes));
-}
-
-void Catalog::readSite(Cursor &In) {
-  uint32_t Number = In.small();
-  SiteEntry Read;
-  In.number(); // The kind follows from the records that use the site.
-  uint64_t Policy = In.number();
-  if (Policy > uint64_t(DuplicatePolicy::Allowed))
-    Policy = In.fail();
-  Read.Policy = DuplicatePolicy(Policy);
-  Read.Module = In.small();
-  Read.Line = In.small();
-  Read.Column = In.small();
-  for (std::string_view *Field :
-       {&Read.Rule, &Read.File, &Read.Function, &Read.Macro})
-    *Field = Into.save(In.text().Bytes);
-  if (In.ok() && Number)
-    Sites[Number] = &Into.make<SiteEntry>(Read);
-}
-
-void Catalog::readRecord(Cursor &In, records::Process &Described) {
-  switch (Tag(In.tag())) {
-  case Tag::Process:
-    return readProcess(In, Described);
-  case Tag::Site:
-    return readSite(In);
-  case Tag::Module: {
-    uint32_t Number = In.small();
-    Module Read{Into.save(In.text().Bytes), Into.save(In.text().Bytes),
-                Described.StartUnixNs};
-    if (In.ok() && Number)
-      Modules.Entries[Number] = Read;
-    return;
-  }
-  case Tag::Stage: {
-    uint32_t Number = In.small();
-    records::Stage Read{Into.save(In.text().marked())};
-    if (In.ok() && Number)
-      Stages[Number] = &Into.make<records::Stage>(Read);
-    return;
-  }
-  case Tag::Stack: {
-    uint32_t Number = In.small(), Wanted = In.small();
-    std::string_view Frames = In.frames();
-    if (In.ok() && Number)
-      Stacks[Number] =
-          &Into.make<CallerStack>(Modules, Into.save(Frames), Wanted);
-    return;
-  }
-  default:
-    In.fail();
-  }
-}
+    : Jobs(File, *this, Into), File(File), Into(Into),
+      Modules(Into.make<ModuleTable>(Into)) {}
 
 void Catalog::read(records::Process &Described) {
-  File.forEach(format::ChunkKind::Catalog,
-               [&](const Chunk &, std::string_view Bytes) {
-                 Cursor In(Bytes);
-                 for (; !In.atEnd(); Records += In.ok())
-                   readRecord(In, Described);
-                 return In.ok();
-               });
+  Loader Pass{{}, *this, Into, Described};
+  Records = stored::visitAll<format::ChunkKind::Catalog>(File, Pass).Records;
   for (auto &[Number, Site] : Sites)
     if (const Module *In = Modules.find(Site->Module))
       Site->Object = In->Path;
@@ -90,17 +77,11 @@ const records::Stack *Catalog::sampleStack(std::string_view Frames) {
   return Known;
 }
 
-std::string_view Catalog::counter(const Text &Name) {
+const std::string_view &Catalog::counter(const Text &Name) {
   auto [Known, Added] = Counters.try_emplace(Name.marked());
   if (Added) {
     Known->second = Into.save(Known->first());
     Into.channel<records::CounterName>()({Known->second});
   }
   return Known->second;
-}
-
-void Catalog::addJob(uint64_t Number, uint64_t Task, const Text &Name) {
-  if (Number && Number >= File.header().FirstJob)
-    Jobs[Number] = &Into.make<records::JobRef>(
-        records::JobRef{task(Task), Into.save(Name.marked())});
 }

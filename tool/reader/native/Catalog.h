@@ -6,6 +6,7 @@
 #include "internal/site_table.h"
 #include "reader/native/ChunkFile.h"
 #include "reader/native/Cursor.h"
+#include "reader/native/JobNames.h"
 #include "reader/native/Stacks.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringMap.h"
@@ -13,8 +14,11 @@
 namespace tasktrail::native {
 
 struct SiteEntry : records::Site {
-  /// The registry's name or the compile engine.
+  /// The registry's name, the compile engine, or the function of the rule.
   std::string_view Rule;
+  SiteKind Kind = SiteKind::Spawn;
+  /// SiteFlags. Format 1 has none.
+  uint32_t Flags = 0;
   DuplicatePolicy Policy = DuplicatePolicy::Both;
   uint32_t Module = 0;
 };
@@ -33,21 +37,17 @@ public:
   }
   const records::Stack *sampleStack(std::string_view Frames);
 
-  /// Equal names give the same text. Delivers the CounterName of a new one.
-  std::string_view counter(const Text &Name);
+  /// Equal names give the same object. Delivers the CounterName of a new one.
+  const std::string_view &counter(const Text &Name);
 
-  void addJob(uint64_t Number, uint64_t Task, const Text &Name);
-  /// A job from before a fork is null too.
-  const records::JobRef *job(uint64_t Number) const {
-    return Number ? Jobs.lookup(Number) : nullptr;
-  }
   records::Id task(uint64_t Number) const {
     return {Proc->Index, Number < File.header().FirstTask ? 0 : Number};
   }
-  records::Record record(uint64_t Task, uint64_t Job, uint64_t Ticks) const {
-    return {Proc, task(Task), job(Job), File.timeOf(Ticks)};
+  records::Record record(uint64_t Task, uint64_t Job, uint64_t Ticks) {
+    return {Proc, task(Task), Jobs.find(Job), File.timeOf(Ticks)};
   }
 
+  JobNames Jobs;
   /// Set once the process is announced.
   const records::Process *Proc = nullptr;
   uint64_t Records = 0;
@@ -61,9 +61,7 @@ private:
     Undefined |= Number && !Found;
     return Found;
   }
-  void readRecord(Cursor &In, records::Process &Described);
-  void readProcess(Cursor &In, records::Process &Described);
-  void readSite(Cursor &In);
+  struct Loader;
 
   ChunkFile &File;
   Sink &Into;
@@ -73,7 +71,6 @@ private:
   llvm::DenseMap<uint32_t, CallerStack *> Stacks;
   llvm::StringMap<SampleStack *> SampleStacks;
   llvm::StringMap<std::string_view> Counters;
-  llvm::DenseMap<uint64_t, records::JobRef *> Jobs;
 };
 
 } // namespace tasktrail::native

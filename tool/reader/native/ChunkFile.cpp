@@ -2,7 +2,7 @@
 // one at each aligned offset, and counts the stretch between as one loss.
 
 #include "reader/native/ChunkFile.h"
-#include "internal/checksum.h"
+#include "llvm/ADT/STLExtras.h"
 #include <cstring>
 
 using namespace llvm;
@@ -14,20 +14,26 @@ static uint32_t checksumOf(const void *Object, size_t From, size_t To) {
   return crc32c(static_cast<const char *>(Object) + From, To - From);
 }
 
-/// From must hold a whole header.
-static bool parseChunkHeader(const char *From, ChunkHeader &Read) {
-  std::memcpy(&Read, From, sizeof(Read));
+/// Whether the bytes start with a valid header, of either format.
+static bool parseChunkHeader(StringRef From, ChunkHeader &Read) {
+  Read = {};
+  if (From.size() < Format1ChunkHeaderSize)
+    return false;
+  std::memcpy(&Read, From.data(), std::min(From.size(), sizeof(Read)));
+  if (!Read.HeaderSize)
+    Read.Sequence = 0;
+  else if (Read.HeaderSize < sizeof(Read) || Read.HeaderSize > Read.Size)
+    return false;
   return Read.Magic == ChunkMagic && Read.Size &&
          Read.Size % ChunkAlignment == 0 &&
-         Read.HeaderChecksum ==
-             checksumOf(&Read, 0, offsetof(ChunkHeader, HeaderChecksum));
+         Read.HeaderChecksum == Read.checksumOfFixedPart();
 }
 
 /// The offset of the first valid chunk header, or npos.
 static size_t findChunk(StringRef Block) {
   ChunkHeader Read;
-  for (size_t At = 0; At + sizeof(Read) <= Block.size(); At += ChunkAlignment)
-    if (parseChunkHeader(Block.data() + At, Read))
+  for (size_t At = 0; At < Block.size(); At += ChunkAlignment)
+    if (parseChunkHeader(Block.drop_front(At), Read))
       return At;
   return StringRef::npos;
 }
@@ -37,8 +43,9 @@ bool native::startsLikeLog(StringRef Start) {
   if (!Start.empty() && Expected.starts_with(Start.take_front(sizeof(Magic))))
     return true;
   // Further in, a chunk would more likely be part of an archive of logs.
-  return findChunk(Start.take_front(sizeof(FileHeader) + ChunkAlignment)) ==
-         sizeof(FileHeader);
+  size_t First =
+      findChunk(Start.take_front(sizeof(FileHeader) + ChunkAlignment));
+  return First == sizeof(FileHeader) || First == Format1HeaderSize;
 }
 
 void ChunkFile::problem(std::string_view Name, const Twine &Cause,
@@ -46,18 +53,27 @@ void ChunkFile::problem(std::string_view Name, const Twine &Cause,
   if (Proc)
     Into.problem(Proc, Name, Bytes.name() + ": " + Cause, Count);
   else
-    HeldProblems.push_back({Name, Cause.str(), Count});
+    UnsaidProblems.push_back({Name, Cause.str(), Count});
 }
 
 void ChunkFile::announce(const records::Process &Described) {
   Proc = &Described;
-  for (const Held &Each : std::exchange(HeldProblems, {}))
+  for (const Unsaid &Each : std::exchange(UnsaidProblems, {}))
     problem(Each.Name, Each.Cause, Each.Count);
 }
 
 Error ChunkFile::readHeader() {
-  HeaderCut = Bytes.read(0, reinterpret_cast<char *>(&Header),
-                         sizeof(Header)) != sizeof(Header);
+  size_t Got = Bytes.read(0, reinterpret_cast<char *>(&Header), sizeof(Header));
+  // What follows the header tells its size even if the version is damaged.
+  ChunkHeader First;
+  bool Short =
+      Header.HeaderSize == Format1HeaderSize ||
+      parseChunkHeader(StringRef(reinterpret_cast<char *>(&Header), Got)
+                           .substr(Format1HeaderSize),
+                       First);
+  if (Short)
+    std::memset(&Header.Identity, 0, sizeof(Header) - Format1HeaderSize);
+  HeaderCut = Got < (Short ? Format1HeaderSize : sizeof(Header));
   if (Header.Version > Version &&
       !std::memcmp(Header.Magic, Magic, sizeof(Magic)))
     return fileError(Bytes.name(), "the log has format version " +
@@ -76,10 +92,19 @@ Error ChunkFile::readHeader() {
   if (!FixedTrusted) {
     std::memset(&Header, 0, offsetof(FileHeader, TickScale));
     Header.Rank = -1;
+    Header.HeaderSize = Short ? Format1HeaderSize : sizeof(Header);
   }
+  OriginLost = !FixedTrusted;
+  bool IdentityTrusted =
+      Short ||
+      Header.Identity.Checksum ==
+          checksumOf(&Header.Identity, 0, offsetof(LogIdentity, Checksum));
+  if (!IdentityTrusted || !FixedTrusted || !StateTrusted)
+    Header.Identity = {};
   if (!StateTrusted)
     Header.End = Header.EndTicks = 0;
-  if (!HeaderCut && !(FixedTrusted && StateTrusted && Header.TickScale))
+  if (!HeaderCut &&
+      !(FixedTrusted && StateTrusted && IdentityTrusted && Header.TickScale))
     problem("damaged_header", "the header is damaged, so times may be wrong");
   if (!Header.TickScale)
     Header.TickScale = uint64_t(1) << 32;
@@ -112,22 +137,52 @@ void ChunkFile::reportHeaderState() {
     Lossy |= Header.Losses[size_t(Kind)] != 0;
 }
 
-bool ChunkFile::readChunkHeader(uint64_t Offset, ChunkHeader &Read) {
-  char Raw[sizeof(ChunkHeader)];
-  return Bytes.read(Offset, Raw, sizeof(Raw)) == sizeof(Raw) &&
-         parseChunkHeader(Raw, Read);
+/// Each process measures the counter's rate for itself, and the small errors in
+/// that would move long runs apart. So all take the best measurement.
+void ChunkFile::adopt(const SharedClock &Best) {
+  uint64_t Own = Header.TickScale;
+  if (std::max(Own, Best.TickScale) - std::min(Own, Best.TickScale) > Own / 100)
+    return;
+  Header.TickScale = Best.TickScale;
+  bool Later = Header.StartTicks >= Best.StartTicks;
+  uint64_t Apart = Later ? Header.StartTicks - Best.StartTicks
+                         : Best.StartTicks - Header.StartTicks;
+  // Far outside the measured stretch, the system's time is the better guide.
+  if (Apart / 4 <= Best.MeasuredTicks)
+    Header.StartUnixNs = Later ? Best.StartUnixNs + nanoseconds(Apart)
+                               : Best.StartUnixNs - nanoseconds(Apart);
 }
 
-static Chunk describe(uint64_t Offset, const ChunkHeader &Read) {
-  return {Offset,        Read.BaseTicks, Read.Lane,     Read.Used,
-          Read.Checksum, Read.Kind,      Read.Seal != 0};
+uint32_t ChunkFile::readChunkHeader(uint64_t Offset, Chunk &Read) {
+  char Raw[sizeof(ChunkHeader) + sizeof(ChunkSummary)];
+  StringRef Got(Raw, Bytes.read(Offset, Raw, sizeof(Raw)));
+  ChunkHeader Stored;
+  if (!parseChunkHeader(Got, Stored))
+    return 0;
+  Read = {};
+  Read.Offset = Offset;
+  Read.BaseTicks = Stored.BaseTicks;
+  Read.Sequence = Stored.Sequence;
+  Read.Lane = Stored.Lane;
+  Read.Used = Stored.Used;
+  Read.Checksum = Stored.Checksum;
+  Read.Format1 = !Stored.HeaderSize;
+  Read.HeaderSize = Read.Format1 ? Format1ChunkHeaderSize : Stored.HeaderSize;
+  Read.Kind = Stored.Kind;
+  Read.Sealed = Read.Unverified = Stored.Seal != 0;
+  if (Read.Sealed && hasSummary(Read.Kind) && Read.HeaderSize >= sizeof(Raw) &&
+      Got.size() == sizeof(Raw))
+    std::memcpy(&Read.Summary.emplace(), Raw + sizeof(ChunkHeader),
+                sizeof(ChunkSummary));
+  return Stored.Size;
 }
 
-void ChunkFile::addChunk(uint64_t Offset, const ChunkHeader &Read) {
+void ChunkFile::addChunk(const Chunk &Read, uint32_t Size) {
+  Format1 |= Read.Format1;
   if (Read.Kind == ChunkKind::Padding)
     return;
-  Chunk &Added = Chunks.emplace_back(describe(Offset, Read));
-  if (Read.Used > std::min(Read.Size - uint32_t(sizeof(Read)), MaxChunkSize)) {
+  Chunk &Added = Chunks.emplace_back(Read);
+  if (Read.Used > std::min(Size - Read.HeaderSize, MaxChunkSize)) {
     damage(Added, "damaged_chunk", "has an impossible length");
     Added.Used = 0;
   }
@@ -135,7 +190,7 @@ void ChunkFile::addChunk(uint64_t Offset, const ChunkHeader &Read) {
 
 uint64_t ChunkFile::skipToChunk(uint64_t From) {
   constexpr size_t BlockSize = 64 << 10;
-  Buffer.resize(BlockSize);
+  std::vector<char> Buffer(BlockSize);
   uint64_t Offset = From;
   bool Blank = true;
   for (bool Done = false; !Done;) {
@@ -151,7 +206,11 @@ uint64_t ChunkFile::skipToChunk(uint64_t From) {
   bool Expected = ended() ? Blank && From >= Header.End
                           : Blank || (StateTrusted && From >= Header.End);
   if (!Expected && Offset - From >= sizeof(ChunkHeader)) {
-    Chunk &Lost = Chunks.emplace_back(Chunk{From, 0, AnyLane});
+    uint64_t Sequence = Chunks.empty() ? 0 : Chunks.back().Sequence;
+    Chunk &Lost = Chunks.emplace_back();
+    Lost.Offset = From;
+    Lost.Sequence = Sequence;
+    Lost.Lane = AnyLane;
     Lost.Kind = ChunkKind::Lane;
     damage(Lost, "damaged_chunk", "has no valid header");
   }
@@ -161,26 +220,29 @@ uint64_t ChunkFile::skipToChunk(uint64_t From) {
 /// A running program may have defined more since its catalog was listed, and
 /// the lanes that were listed later may use that.
 void ChunkFile::refreshCatalog() {
-  ChunkHeader Read;
+  Chunk Read;
   for (Chunk &Each : Chunks)
     if (Each.Kind == ChunkKind::Catalog && !Each.Damaged &&
         readChunkHeader(Each.Offset, Read) && Read.Used <= MaxChunkSize)
-      Each = describe(Each.Offset, Read);
+      Each = Read;
 }
 
 void ChunkFile::listChunks() {
   reportHeaderState();
-  uint64_t Offset = std::max<uint64_t>(Header.HeaderSize, sizeof(Header));
-  for (ChunkHeader Read;;) {
-    if (readChunkHeader(Offset, Read)) {
-      addChunk(Offset, Read);
-      Offset += Read.Size;
+  uint64_t Offset = std::max(Header.HeaderSize, Format1HeaderSize);
+  for (Chunk Read;;) {
+    if (uint32_t Length = readChunkHeader(Offset, Read)) {
+      addChunk(Read, Length);
+      Offset += Length;
       continue;
     }
     Offset = skipToChunk(Offset);
     if (!readChunkHeader(Offset, Read))
       break;
   }
+  llvm::sort(Chunks, [](const Chunk &A, const Chunk &B) {
+    return std::tie(A.Sequence, A.Offset) < std::tie(B.Sequence, B.Offset);
+  });
   if (!ended())
     refreshCatalog();
 
@@ -190,14 +252,14 @@ void ChunkFile::listChunks() {
   for (Chunk &Each : Chunks) {
     if (Each.BaseTicks)
       Earliest = std::min(Earliest, Each.BaseTicks);
-    uint64_t Start = Each.Offset + sizeof(ChunkHeader);
+    uint64_t Start = Each.Offset + Each.HeaderSize;
     if (Each.Used && Start + Each.Used > Size) {
       Each.Used = Size - std::min(Size, Start);
       Each.Unverified = false;
       Truncated = Each.Cut = true;
     }
   }
-  if (!Header.HeaderSize)
+  if (OriginLost)
     Header.StartTicks = Earliest;
   if (Truncated) {
     Lossy = true;
@@ -211,29 +273,49 @@ void ChunkFile::damage(Chunk &In, std::string_view Name, const char *Cause) {
     problem(Name, "the chunk at offset " + Twine(In.Offset) + " " + Cause);
 }
 
-std::string_view ChunkFile::load(Chunk &From) {
-  if (Buffer.size() < From.Used)
-    Buffer.resize(From.Used);
-  size_t Got =
-      Bytes.read(From.Offset + sizeof(ChunkHeader), Buffer.data(), From.Used);
+void ChunkFile::passBy(function_ref<bool(const Chunk &)> Unneeded) {
+  for (Chunk &Each : Chunks)
+    if (Each.Sealed && Unneeded(Each))
+      Partial = Each.PassedBy = true;
+}
+
+uint64_t ChunkFile::lastTicksPassedBy() const {
+  uint64_t Last = 0;
+  for (const Chunk &Each : Chunks)
+    if (Each.PassedBy && Each.Summary)
+      Last = std::max(Last, Each.Summary->LastTicks);
+  return Last;
+}
+
+std::string_view ChunkFile::load(Chunk &From, std::vector<char> &Buffer) {
+  if (!From.Used)
+    return {};
+  // The checksum starts right after the part of the header that all kinds have.
+  size_t Summary = From.Format1 ? 0 : From.HeaderSize - sizeof(ChunkHeader);
+  size_t Wanted = Summary + From.Used;
+  if (Buffer.size() < Wanted)
+    Buffer.resize(Wanted);
+  size_t Got = Bytes.read(From.Offset + From.HeaderSize - Summary,
+                          Buffer.data(), Wanted);
   bool Verify = std::exchange(From.Unverified, false);
-  if (Got != From.Used ||
+  if (Got != Wanted ||
       (Verify && crc32c(Buffer.data(), Got) != From.Checksum)) {
     damage(From, "damaged_chunk", "does not match its checksum");
     From.Used = 0;
   }
   Loaded += From.Used;
   Into.Progress(double(Loaded) / (double(Size) * ExpectedPasses));
-  return {Buffer.data(), From.Used};
+  return {Buffer.data() + Summary, From.Used};
 }
 
 void ChunkFile::forEach(
     ChunkKind Kind,
     function_ref<bool(const Chunk &, std::string_view)> Decode) {
+  std::vector<char> Buffer;
   for (Chunk &Each : Chunks) {
-    if (Each.Kind != Kind)
+    if (Each.Kind != Kind || Each.PassedBy)
       continue;
-    std::string_view Records = load(Each);
+    std::string_view Records = load(Each, Buffer);
     if (!Decode(Each, Records) && !Each.Cut)
       damage(Each, "damaged_record", "has a record that makes no sense");
   }

@@ -17,9 +17,15 @@ constexpr uint32_t MaxChunkSize = 2 * format::MaxPayloadSize;
 bool startsLikeLog(llvm::StringRef Start);
 
 struct Chunk {
-  uint64_t Offset = 0, BaseTicks = 0;
+  uint64_t Offset = 0, BaseTicks = 0, Sequence = 0;
   uint32_t Lane = 0, Used = 0, Checksum = 0;
+  uint16_t HeaderSize = 0;
   format::ChunkKind Kind = format::ChunkKind::Padding;
+  /// Unset until the chunk is sealed, and for a kind that has none.
+  std::optional<format::ChunkSummary> Summary;
+  bool Format1 = false, Sealed = false;
+  /// The selection needs none of its records, so forEach leaves it out.
+  bool PassedBy = false;
   /// Checksum has yet to be compared.
   bool Unverified = false;
   /// The file ends inside it.
@@ -37,12 +43,20 @@ public:
   /// Fails only for a newer version. What is damaged is left unknown.
   llvm::Error readHeader();
   void listChunks();
-  /// Problems are held back until their process has been announced.
+  /// Puts the log's times on the line of the others that share its clock.
+  void adopt(const SharedClock &Best);
+  /// Problems are kept back until their process has been announced.
   void announce(const records::Process &Described);
 
-  /// Gives the records of each chunk of a kind, in the file's order. Decode
-  /// returns false at a record that makes no sense. A chunk that is lost is
-  /// given as Damaged and empty, and a lost stretch has the lane AnyLane.
+  /// Leaves out of all later passes the sealed chunks that Unneeded names.
+  void passBy(llvm::function_ref<bool(const Chunk &)> Unneeded);
+  /// The time of the last record in those chunks, where their summaries say.
+  uint64_t lastTicksPassedBy() const;
+
+  /// Gives the records of each chunk of a kind, oldest chunk first. Decode
+  /// returns false at a record that makes no sense, and may call forEach. A
+  /// chunk that is lost is given as Damaged and empty, and a lost stretch has
+  /// the lane AnyLane.
   void
   forEach(format::ChunkKind Kind,
           llvm::function_ref<bool(const Chunk &, std::string_view)> Decode);
@@ -54,6 +68,10 @@ public:
                uint64_t Count = 1);
   /// Whether records are known to be missing.
   bool lossy() const { return Lossy; }
+  /// Whether passes leave some chunks out.
+  bool partial() const { return Partial; }
+  /// Whether any chunk is of format 1, which a damaged header cannot say.
+  bool format1() const { return Format1; }
 
   const format::FileHeader &header() const { return Header; }
   bool ended() const { return Header.Flags & format::HeaderEnded; }
@@ -67,12 +85,13 @@ public:
   }
 
 private:
-  bool readChunkHeader(uint64_t Offset, format::ChunkHeader &Read);
-  void addChunk(uint64_t Offset, const format::ChunkHeader &Read);
+  /// Returns the chunk's size, or 0 if there is no valid header.
+  uint32_t readChunkHeader(uint64_t Offset, Chunk &Read);
+  void addChunk(const Chunk &Read, uint32_t Size);
   uint64_t skipToChunk(uint64_t Offset);
   void refreshCatalog();
   void reportHeaderState();
-  std::string_view load(Chunk &From);
+  std::string_view load(Chunk &From, std::vector<char> &Buffer);
   void damage(Chunk &In, std::string_view Name, const char *Cause);
 
   Input &Bytes;
@@ -80,15 +99,15 @@ private:
   const records::Process *Proc = nullptr;
   format::FileHeader Header = {};
   bool HeaderCut = false, StateTrusted = true, Lossy = false;
+  bool OriginLost = false, Partial = false, Format1 = false;
   std::vector<Chunk> Chunks;
-  std::vector<char> Buffer;
   uint64_t Size = 0, Loaded = 0;
-  struct Held {
+  struct Unsaid {
     std::string_view Name;
     std::string Cause;
     uint64_t Count;
   };
-  std::vector<Held> HeldProblems;
+  std::vector<Unsaid> UnsaidProblems;
 };
 
 } // namespace tasktrail::native

@@ -3,17 +3,18 @@
 #ifndef TASKTRAIL_READER_NATIVE_CURSOR_H
 #define TASKTRAIL_READER_NATIVE_CURSOR_H
 
-#include "internal/log_format.h"
+#include "internal/log_records.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Endian.h"
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace tasktrail::native {
 
 struct Text {
   std::string_view Bytes;
-  bool Null = false, Cut = false;
+  bool Null = true, Cut = false;
   /// Of the whole text, if it was cut.
   uint64_t FullSize = 0, Hash = 0;
 
@@ -38,6 +39,18 @@ public:
     Failed = true;
     Next = End;
     return 0;
+  }
+
+  /// Makes the next Size bytes all that there is. Returns the end for widen.
+  const char *narrow(uint64_t Size) {
+    if (Size > uint64_t(End - Next))
+      Size = fail();
+    return std::exchange(End, Next + Size);
+  }
+  /// Skips what is left of those bytes.
+  void widen(const char *OldEnd) {
+    Next = Failed ? OldEnd : End;
+    End = OldEnd;
   }
 
   /// Only where not atEnd().
@@ -68,9 +81,9 @@ public:
   }
 
   /// The number of a task or job. The highest are no keys for a DenseMap.
-  uint64_t id() { return checkedId(number()); }
-  uint64_t idAfter(uint64_t Previous) {
-    return checkedId(plusDifference(Previous));
+  uint64_t idAfter(uint64_t Previous, bool Absolute = false) {
+    uint64_t Value = Absolute ? number() : plusDifference(Previous);
+    return Value >> 62 ? fail() : Value;
   }
   /// The number of a site, stage, module or stack, or a line or column.
   uint32_t small() {
@@ -115,8 +128,6 @@ public:
   }
 
 private:
-  uint64_t checkedId(uint64_t Value) { return Value >> 62 ? fail() : Value; }
-
   const char *Next, *End;
   bool Failed = false;
 };

@@ -1,33 +1,46 @@
 // Each function here is one more pass over the lanes, made only if needed.
+//
+// A kind of record that has no overload of Translator::visit is delivered as a
+// records::Other, with its fields as JSON. So a new kind can be read, selected
+// and exported as soon as it is declared and written.
 
 #include "reader/native/LaneRecords.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
 
 using namespace llvm;
 using namespace tasktrail;
 using namespace tasktrail::native;
+using format::ChunkKind;
 
 namespace {
 
-class Translator : public lane::Visitor {
+class Translator : public stored::Visitor {
 public:
-  Translator(ChunkFile &File, Catalog &Names, const Survey &Known, Sink &Into)
+  Translator(ChunkFile &File, Catalog &Names, Survey &Known, Sink &Into)
       : File(File), Names(Names), Known(Known),
         Spawns(Into.channel<records::Spawn>()),
         Compiles(Into.channel<records::Compile>()),
         Waits(Into.channel<records::CompileWait>()),
         Samples(Into.channel<records::Sample>()),
         Events(Into.channel<records::Event>()),
-        Artifacts(Into.channel<records::Artifact>()) {}
+        Artifacts(Into.channel<records::Artifact>()),
+        Others(Into.channel<records::Other>()) {}
 
-  using Visitor::visit;
-  void visit(const lane::Thread &Read) { Thread = Read.System; }
+  template <class Record> void visit(const Record &Read) {
+    if constexpr (stored::TagOf<Record> >= format::FirstOpenTag)
+      if (Others)
+        deliverOther(Read);
+  }
 
-  void visit(const lane::Spawn &Read) {
+  void visit(const stored::Thread &Read) { Thread = Read.System; }
+
+  void visit(const stored::Spawn &Read) {
     if (Spawns && Names.task(Read.Task))
       Spawns(spawnRecord(Names, Read, Thread));
   }
 
-  void visit(const lane::Compile &Read) {
+  void visit(const stored::Compile &Read) {
     if (!Compiles)
       return;
     records::Compile Given;
@@ -48,63 +61,76 @@ public:
     Compiles(Given);
   }
 
-  void visit(const lane::CompileWait &Read) {
-    Waits({Names.record(Read.Task, Read.Job, Read.End), Thread,
-           File.nanoseconds(Read.Waited)});
+  void visit(const stored::CompileWait &Read) {
+    if (Waits)
+      Waits({Names.record(Read.Task, Read.Job, Read.End), Thread,
+             File.nanoseconds(Read.Waited)});
   }
 
-  void visit(const lane::Sample &Read) {
+  void visit(stored::Sample Read) {
     if (!Samples)
       return;
-    lane::Spawn Of = Known.ProfiledSpawns.lookup(Read.Task);
-    Samples({Names.record(Read.Task, Of.Job, Read.Ticks), Names.stage(Of.Stage),
-             Thread, Read.CpuNs, Names.sampleStack(Read.Frames)});
+    if (const stored::Spawn *Of = Known.ProfiledSpawns.find(Read.Task)) {
+      Read.Job = Of->Job;
+      Read.Stage = Of->Stage;
+    }
+    Samples({Names.record(Read.Task, Read.Job, Read.Ticks),
+             Names.stage(Read.Stage), Thread, Read.CpuNs,
+             Names.sampleStack(Read.Frames)});
   }
 
-  void visit(const lane::Event &Read) {
+  void visit(const stored::Event &Read) {
     if (Events)
       Events({Names.record(Read.Task, Read.Job, Read.Ticks), Read.Name.marked(),
               Read.Data.Bytes, Thread, Read.Data.Cut});
   }
 
-  void visit(const lane::Artifact &Read) {
+  void visit(const stored::Artifact &Read) {
     if (Artifacts)
       Artifacts({Names.record(Read.Task, Read.Job, Read.Ticks),
                  Read.Name.marked(), Read.Data.Bytes, "", Read.Data.Cut});
   }
 
 private:
+  /// The record starts with the fields Ticks, Task and Job.
+  template <class Record>
+  LLVM_ATTRIBUTE_NOINLINE void deliverOther(const Record &Read) {
+    json::Object Fields;
+    stored::forEachField(Read, [&](StringRef Name, const auto &Value) {
+      if (Name == "Ticks" || Name == "Task" || Name == "Job")
+        return;
+      json::Value &To = Fields[convertToSnakeFromCamelCase(Name)];
+      if constexpr (!std::is_same_v<decltype(Value), const Text &>)
+        To = Value;
+      else if (!Value.Null)
+        To = json::fixUTF8(Value.marked());
+    });
+    Others({Names.record(Read.Task, Read.Job, Read.Ticks),
+            convertToSnakeFromCamelCase(stored::NameOf<Record>),
+            formatv("{0}", json::Value(std::move(Fields))).str(), ""});
+  }
+
   ChunkFile &File;
   Catalog &Names;
-  const Survey &Known;
+  Survey &Known;
   Channel<records::Spawn> Spawns;
   Channel<records::Compile> Compiles;
   Channel<records::CompileWait> Waits;
   Channel<records::Sample> Samples;
   Channel<records::Event> Events;
   Channel<records::Artifact> Artifacts;
+  Channel<records::Other> Others;
   uint32_t Thread = 0;
 };
 
-struct JobFinder : lane::Visitor {
-  Catalog &Names;
-  const DenseSet<uint64_t> &Wanted;
-
-  using Visitor::visit;
-  void visit(const lane::Job &Read) {
-    if (Wanted.contains(Read.Number))
-      Names.addJob(Read.Number, Read.Task, Read.Name);
-  }
-};
-
-struct SpawnFinder : lane::Visitor {
+struct SpawnFinder : stored::Visitor {
   /// By task: its spawn, and the thread of that.
-  DenseMap<uint64_t, std::pair<lane::Spawn, uint32_t>> Wanted;
+  DenseMap<uint64_t, std::pair<stored::Spawn, uint32_t>> Wanted;
   uint32_t Thread = 0;
 
   using Visitor::visit;
-  void visit(const lane::Thread &Read) { Thread = Read.System; }
-  void visit(const lane::Spawn &Read) {
+  void visit(const stored::Thread &Read) { Thread = Read.System; }
+  void visit(const stored::Spawn &Read) {
     if (auto Found = Wanted.find(Read.Task); Found != Wanted.end())
       Found->second = {Read, Thread};
   }
@@ -114,24 +140,14 @@ struct SpawnFinder : lane::Visitor {
 
 bool native::wantsLaneRecords(const Sink &Into) {
   using namespace records;
-  return Into.wants<Spawn, Compile, CompileWait, Sample, Event, Artifact>();
+  return Into
+      .wants<Spawn, Compile, CompileWait, Sample, Event, Artifact, Other>();
 }
 
-void native::deliverLaneRecords(ChunkFile &File, Catalog &Names,
-                                const Survey &Known, Sink &Into) {
+void native::deliverLaneRecords(ChunkFile &File, Catalog &Names, Survey &Known,
+                                Sink &Into) {
   Translator Pass(File, Names, Known, Into);
-  lane::visitAll(File, Pass);
-}
-
-void native::findJobs(ChunkFile &File, Catalog &Names,
-                      const DenseSet<uint64_t> &Wanted) {
-  DenseSet<uint64_t> Lacking;
-  for (uint64_t Job : Wanted)
-    if (Job && !Names.job(Job))
-      Lacking.insert(Job);
-  JobFinder Pass{{}, Names, Lacking};
-  if (!Lacking.empty())
-    lane::visitAll(File, Pass);
+  stored::visitAll<ChunkKind::Lane>(File, Pass);
 }
 
 void native::deliverRunningTasks(ChunkFile &File, Catalog &Names,
@@ -139,15 +155,10 @@ void native::deliverRunningTasks(ChunkFile &File, Catalog &Names,
   SpawnFinder Pass;
   for (const OpenSlice &Open : Known.Open)
     if (Names.task(Open.Task))
-      Pass.Wanted[Open.Task].first.Task = Open.Task;
+      Pass.Wanted[Open.Task].first = {0, Open.Task, 0, Open.Job};
   if (Pass.Wanted.empty())
     return;
-  lane::visitAll(File, Pass);
-
-  DenseSet<uint64_t> Jobs;
-  for (const auto &[Task, Found] : Pass.Wanted)
-    Jobs.insert(Found.first.Job);
-  findJobs(File, Names, Jobs);
+  stored::visitAll<ChunkKind::Lane>(File, Pass);
 
   for (const OpenSlice &Open : Known.Open) {
     if (!Names.task(Open.Task))

@@ -4,6 +4,7 @@
 #include "reader/native/Assembly.h"
 #include "reader/native/LaneRecords.h"
 #include "reader/native/Registries.h"
+#include "reader/native/Shortcuts.h"
 #include "reader/native/Totals.h"
 #include <cstring>
 
@@ -31,6 +32,9 @@ static Error readLog(Input &Bytes, Sink &Into) {
   ChunkFile File(Bytes, Into);
   if (Error Failed = File.readHeader())
     return Failed;
+  if (auto Best = Into.Clocks.find(File.header().Identity.ClockId);
+      Best != Into.Clocks.end())
+    File.adopt(Best->second);
   records::Process Described = describe(File, Into.save(Bytes.name()));
   if (!Into.selects(Described.Rank))
     return Error::success();
@@ -42,11 +46,14 @@ static Error readLog(Input &Bytes, Sink &Into) {
   Names.read(Described);
   Names.Proc = &Into.beginProcess(std::move(Described));
   File.announce(*Names.Proc);
+  if (Into.wantsOnly<records::Process>())
+    return Error::success();
 
-  Survey Known = Survey::take(File, Names,
-                              {Assembling || Translating, Assembling,
-                               Into.wants<records::Sample>(),
-                               Into.wants<records::CounterName>()});
+  if (Into.query())
+    passByUnselectedChunks(File, Names, Into);
+  Survey Known(File, Names,
+               {Assembling, File.format1() && Into.wants<records::Sample>(),
+                Into.wants<records::CounterName>(), !Into.query()});
   deliverRegistrations(File, Names, Into, Known.Counts);
   deliverTotals(File, Names, Into);
   if (Translating)
@@ -64,14 +71,28 @@ static Error readLog(Input &Bytes, Sink &Into) {
   return Error::success();
 }
 
-/// By rank, and then parents before their children.
-static std::pair<int64_t, uint64_t> order(StringRef Start) {
+/// Start may end inside the header.
+static format::FileHeader headerIn(StringRef Start) {
   format::FileHeader Header = {};
   std::memcpy(&Header, Start.data(), std::min(Start.size(), sizeof(Header)));
+  return Header;
+}
+
+/// By rank, and then parents before their children.
+static std::pair<int64_t, uint64_t> order(StringRef Start) {
+  format::FileHeader Header = headerIn(Start);
   return {Header.Rank, Header.StartUnixNs};
+}
+
+static SharedClock clockOf(StringRef Start) {
+  format::FileHeader Header = headerIn(Start);
+  if (Header.HeaderSize < sizeof(Header))
+    return {};
+  return {Header.Identity.ClockId, Header.MeasuredTicks, Header.TickScale,
+          Header.StartTicks, Header.StartUnixNs};
 }
 
 static const Registered<InputFormat>
     Entry({FormatName,
            [](StringRef Start, StringRef) { return startsLikeLog(Start); },
-           readLog, /*HasMagic=*/true, order});
+           readLog, /*HasMagic=*/true, order, clockOf});

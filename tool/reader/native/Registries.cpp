@@ -1,48 +1,76 @@
-// An add's state depends on all that follows it, so adds are held until the
-// last Registry chunk has been replayed.
+// What became of an add depends on all the later changes to its key, and a log
+// may have more keys than fit in memory. So the registries are read twice.
+//
+// The first pass notes each change under a hash of its key. Sorting brings each
+// key's changes together, and replaying those gives an outcome for the few adds
+// that were shadowed, removed or duplicated. The second pass delivers every add
+// with its outcomes, which have been sorted back into the order of the log.
 
 #include "reader/native/Registries.h"
-#include "reader/native/LaneRecords.h"
-#include <deque>
+#include "internal/duplicates.h"
+#include "reader/native/Decoder.h"
+#include "support/Pack.h"
+#include "support/Spill.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 using namespace tasktrail;
 using namespace tasktrail::native;
-using format::Tag;
 using State = records::Registration::State;
 using Winner = records::Duplicate::Winner;
 
 namespace {
 
-struct Add {
-  records::Registration Record;
-  uint64_t Job = 0;
-  /// The next of the same key that is active too.
-  Add *AlsoActive = nullptr;
+/// An add or a remove. Changes are numbered in the order of the log.
+struct Change {
+  uint64_t KeyHash[2];
+  uint64_t Number : 56;
+  DuplicatePolicy Policy : 7;
+  bool IsRemove : 1;
+
+  bool hasKeyOf(const Change &Other) const {
+    return KeyHash[0] == Other.KeyHash[0] && KeyHash[1] == Other.KeyHash[1];
+  }
+  bool operator<(const Change &Other) const {
+    return std::tuple(KeyHash[0], KeyHash[1], Number) <
+           std::tuple(Other.KeyHash[0], Other.KeyHash[1], Other.Number);
+  }
 };
 
-struct Collision {
-  const Add *First, *Second;
-  Winner Kept;
+struct Outcome {
+  uint64_t Add;
+  /// The later add of a duplicate that this one is a side of, or else 0.
+  uint64_t Second;
+  /// Only without a Second.
+  State Final;
+
+  /// An add's state comes before its duplicates, which repeat it.
+  bool operator<(const Outcome &Other) const {
+    return std::tie(Add, Second) < std::tie(Other.Add, Other.Second);
+  }
 };
 
-class Replay {
+/// Numbers the changes and the registries' instances, alike in both passes.
+template <class Pass> class Numbering : public stored::Visitor {
 public:
-  Replay(ChunkFile &File, Catalog &Names, Sink &Into, records::Census &Counts)
-      : File(File), Names(Names), Into(Into), Counts(Counts),
-        Registrations(Into.channel<records::Registration>()),
-        Duplicates(Into.channel<records::Duplicate>()) {}
+  Numbering(Catalog &Names, Pass &Next) : Names(Names), Next(Next) {}
 
-  bool readChunk(const Chunk &From, std::string_view Bytes);
-  void deliver();
+  void visit(const stored::Add &Read) {
+    const SiteEntry *At = Names.site(Read.Site);
+    Next.add(++Changes, Read, At, instanceOf(At, Read.Instance));
+  }
+  void visit(const stored::Remove &Read) {
+    const SiteEntry *At = Names.site(Read.Site);
+    if (Changes)
+      Next.remove(++Changes, Read, At, instanceOf(At, Read.Instance));
+  }
+  /// Its adds keep their state: a static registry is destroyed at exit.
+  void visit(const stored::Reset &Read) {
+    if (const SiteEntry *At = Names.site(Read.Site))
+      Registries[At->Rule].Current.erase(Read.Instance);
+  }
 
 private:
-  struct Change {
-    uint64_t Ticks = 0, Instance = 0, Task = 0, Job = 0;
-    const SiteEntry *At = nullptr;
-    uint32_t Stack = 0;
-    Text Key;
-  };
   /// The objects that one name stands for.
   struct Registry {
     uint32_t Instances = 0;
@@ -50,164 +78,216 @@ private:
     std::map<uint64_t, uint32_t> Current;
   };
 
-  uint32_t instanceOf(const Change &Read);
-  Add *&activeOf(const Change &Read, uint32_t Instance);
-  void add(const Change &Read);
-  void collide(Add *&Active, Add &Added, DuplicatePolicy Policy);
-  void remove(const Change &Read);
+  uint32_t instanceOf(const SiteEntry *At, uint64_t Logged) {
+    if (!Logged || !At || !Next.needsInstances())
+      return 0;
+    Registry &Named = Registries[At->Rule];
+    uint32_t &Number = Named.Current[Logged];
+    if (!Number)
+      Number = ++Named.Instances;
+    return Number;
+  }
 
-  ChunkFile &File;
+  Catalog &Names;
+  Pass &Next;
+  uint64_t Changes = 0;
+  StringMap<Registry> Registries;
+};
+
+template <class Pass>
+stored::Decoded readChanges(ChunkFile &File, Catalog &Names, Pass &Next) {
+  Numbering<Pass> Visitor(Names, Next);
+  return stored::visitAll<format::ChunkKind::Registry>(File, Visitor);
+}
+
+/// The first pass.
+class Collector {
+public:
+  explicit Collector(const Sink &Into)
+      : States(Into.wants<records::Registration>()),
+        Duplicates(Into.wants<records::Duplicate>()) {}
+
+  bool needsInstances() const { return States || Duplicates; }
+  void add(uint64_t Number, const stored::Add &Read, const SiteEntry *At,
+           uint32_t Instance) {
+    ++Adds;
+    note(Number, At, Instance, Read.Key, /*IsRemove=*/false);
+  }
+  void remove(uint64_t Number, const stored::Remove &Read, const SiteEntry *At,
+              uint32_t Instance) {
+    note(Number, At, Instance, Read.Key, /*IsRemove=*/true);
+  }
+
+  void replay(Sorter<Outcome> &Outcomes);
+
+  uint64_t Adds = 0;
+
+private:
+  LLVM_ATTRIBUTE_NOINLINE void note(uint64_t Number, const SiteEntry *At,
+                                    uint32_t Instance, const Text &Key,
+                                    bool IsRemove);
+
+  bool States, Duplicates;
+  Packer Identity;
+  Sorter<Change> Changes;
+};
+
+/// The second pass.
+class Deliverer {
+public:
+  Deliverer(Catalog &Names, Sink &Into, Sorter<Outcome> &Outcomes)
+      : Names(Names), Into(Into), Outcomes(Outcomes), Next(Outcomes.next()),
+        Registrations(Into.channel<records::Registration>()) {}
+
+  static bool needsInstances() { return true; }
+  LLVM_ATTRIBUTE_NOINLINE void add(uint64_t Number, const stored::Add &Read,
+                                   const SiteEntry *At, uint32_t Instance);
+  void remove(uint64_t, const stored::Remove &, const SiteEntry *, uint32_t) {}
+  void deliverDuplicates();
+
+private:
+  void finish(records::Registration &Record, uint64_t Job);
+
   Catalog &Names;
   Sink &Into;
-  records::Census &Counts;
+  Sorter<Outcome> &Outcomes;
+  const Outcome *Next;
   Channel<records::Registration> Registrations;
-  Channel<records::Duplicate> Duplicates;
-  std::deque<Add> Adds;
-  std::vector<Collision> Collisions;
-  StringMap<Registry> Registries;
-  /// The earliest active add of each key.
-  StringMap<Add *, BumpPtrAllocator> Active;
-  std::string Identity;
+  /// Both sides of each duplicate, by the number of the second.
+  RecordSorter Sides;
+  Packer SideKey, Side;
 };
 
 } // namespace
 
-uint32_t Replay::instanceOf(const Change &Read) {
-  if (!Read.Instance || !Read.At)
-    return 0;
-  Registry &Named = Registries[Read.At->Rule];
-  uint32_t &Number = Named.Current[Read.Instance];
-  if (!Number)
-    Number = ++Named.Instances;
-  return Number;
+void Collector::note(uint64_t Number, const SiteEntry *At, uint32_t Instance,
+                     const Text &Key, bool IsRemove) {
+  // A null key is nobody's duplicate.
+  if (!At || Key.Null ||
+      !(States || (Duplicates && reportsDuplicate(At->Policy))))
+    return;
+  Identity.clear().number(Instance).number(Key.FullSize).number(Key.Hash);
+  Identity.text(At->Rule).text(Key.Bytes);
+  XXH128_hash_t Hash = xxh3_128bits(arrayRefFromStringRef(Identity.Bytes));
+  Changes.add({{Hash.high64, Hash.low64}, Number, At->Policy, IsRemove});
 }
 
-Add *&Replay::activeOf(const Change &Read, uint32_t Instance) {
-  uint64_t Numbers[] = {Instance, Read.At->Rule.size(), Read.Key.FullSize,
-                        Read.Key.Hash};
-  Identity.assign(reinterpret_cast<const char *>(Numbers), sizeof(Numbers));
-  Identity.append(Read.At->Rule).append(Read.Key.Bytes);
-  return Active[Identity];
-}
+void Collector::replay(Sorter<Outcome> &Outcomes) {
+  // The active adds of the current key: the earliest, and then the others.
+  uint64_t Earliest = 0, Others = 0;
+  SpillVector<uint64_t> Later(1 << 20);
+  auto EndActive = [&](State Final) {
+    if (Earliest)
+      Outcomes.add({std::exchange(Earliest, 0), 0, Final});
+    while (Others)
+      Outcomes.add({Later.get(--Others), 0, Final});
+  };
 
-void Replay::collide(Add *&Earlier, Add &Added, DuplicatePolicy Policy) {
-  switch (Policy) {
-  case DuplicatePolicy::LastWins:
-    Collisions.push_back({Earlier, &Added, Winner::Second});
-    for (Add *Each = Earlier; Each; Each = Each->AlsoActive)
-      Each->Record.Final = State::Shadowed;
-    Earlier = &Added;
-    return;
-  case DuplicatePolicy::FirstWins:
-  case DuplicatePolicy::Fatal:
-    Collisions.push_back(
-        {Earlier, &Added,
-         Policy == DuplicatePolicy::Fatal ? Winner::None : Winner::First});
-    Added.Record.Final = State::Shadowed;
-    return;
-  case DuplicatePolicy::Both:
-    Collisions.push_back({Earlier, &Added, Winner::Both});
-    [[fallthrough]];
-  case DuplicatePolicy::Allowed:
-    Added.AlsoActive = std::exchange(Earlier->AlsoActive, &Added);
+  Change Previous = {};
+  while (const Change *Each = Changes.next()) {
+    if (!Each->hasKeyOf(Previous))
+      Earliest = Others = 0;
+    Previous = *Each;
+    uint64_t Number = Each->Number;
+    if (Each->IsRemove) {
+      EndActive(State::Removed);
+      continue;
+    }
+    if (Earliest && Duplicates && reportsDuplicate(Each->Policy))
+      for (uint64_t Add : {Earliest, Number})
+        Outcomes.add({Add, Number, State::Active});
+    if (shadowsEarlier(Each->Policy))
+      EndActive(State::Shadowed);
+    if (!Earliest)
+      Earliest = Number;
+    else if (shadowsAdded(Each->Policy))
+      Outcomes.add({Number, 0, State::Shadowed});
+    else
+      Later.set(Others++, Number);
   }
 }
 
-void Replay::add(const Change &Read) {
-  ++Counts.Registrations;
-  bool Comparable = Read.At && !Read.Key.Null;
-  if (!Registrations && !(Duplicates && Comparable &&
-                          Read.At->Policy != DuplicatePolicy::Allowed))
-    return;
+void Deliverer::finish(records::Registration &Record, uint64_t Job) {
+  Record.Job = Names.Jobs.find(Job);
+  if (Record.Key && Into.keepsPointers())
+    Record.Key = Into.save(*Record.Key);
+}
 
-  Add &Added = Adds.emplace_back();
-  Added.Job = Read.Job;
-  records::Registration &Record = Added.Record;
+void Deliverer::add(uint64_t Number, const stored::Add &Read,
+                    const SiteEntry *At, uint32_t Instance) {
+  if (!Registrations && !(Next && Next->Add == Number))
+    return;
+  records::Registration Record;
   static_cast<records::Record &>(Record) =
       Names.record(Read.Task, 0, Read.Ticks);
-  Record.At = Read.At;
-  Record.Registry = Read.At ? Read.At->Rule : std::string_view();
+  Record.At = At;
+  Record.Registry = At ? At->Rule : std::string_view();
   if (!Read.Key.Null)
-    Record.Key = Into.save(Read.Key.Bytes);
+    Record.Key = Read.Key.Bytes;
   Record.KeyCut = Read.Key.Cut;
   Record.KeyHash = Read.Key.Hash;
-  Record.Instance = instanceOf(Read);
+  Record.Instance = Instance;
   Record.Callers = Names.callers(Read.Stack);
-  if (!Comparable)
+
+  for (; Next && Next->Add == Number; Next = Outcomes.next()) {
+    if (!Next->Second)
+      Record.Final = Next->Final;
+    else
+      Sides.add(SideKey.clear().keyNumber(Next->Second),
+                Side.clear().raw(Record).number(Read.Job).text(Read.Key.Bytes));
+  }
+  if (!Registrations)
     return;
-  if (Add *&Earlier = activeOf(Read, Record.Instance))
-    collide(Earlier, Added, Read.At->Policy);
-  else
-    Earlier = &Added;
+  finish(Record, Read.Job);
+  Registrations(Record);
 }
 
-void Replay::remove(const Change &Read) {
-  if (!Read.At || Read.Key.Null || Adds.empty())
-    return;
-  Add *Each = std::exchange(activeOf(Read, instanceOf(Read)), nullptr);
-  for (; Each; Each = Each->AlsoActive)
-    Each->Record.Final = State::Removed;
+static Winner winnerUnder(DuplicatePolicy Policy) {
+  if (Policy == DuplicatePolicy::Fatal)
+    return Winner::None;
+  if (shadowsEarlier(Policy))
+    return Winner::Second;
+  return shadowsAdded(Policy) ? Winner::First : Winner::Both;
 }
 
-bool Replay::readChunk(const Chunk &From, std::string_view Bytes) {
-  Cursor In(Bytes);
-  Change Read;
-  Read.Ticks = From.BaseTicks;
-  while (!In.atEnd()) {
-    auto Kind = Tag(In.tag());
-    if (Kind != Tag::Add && Kind != Tag::Remove && Kind != Tag::Reset)
-      return false;
-    Read.Ticks += In.number();
-    Read.At = Names.site(In.small());
-    if (Kind != Tag::Reset)
-      Read.Stack = In.small();
-    Read.Instance = In.plusDifference(Read.Instance);
-    if (Kind != Tag::Reset) {
-      Read.Task = In.idAfter(Read.Task);
-      Read.Job = In.idAfter(Read.Job);
-      Read.Key = In.text();
-    }
-    if (!In.ok())
-      return false;
-
-    ++Counts.Records;
-    Counts.EndNs = std::max(Counts.EndNs, File.timeOf(Read.Ticks));
-    if (Kind == Tag::Add)
-      add(Read);
-    else if (Kind == Tag::Remove)
-      remove(Read);
-    // Its adds keep their state: a static registry is destroyed at exit.
-    else if (Read.At)
-      Registries[Read.At->Rule].Current.erase(Read.Instance);
+void Deliverer::deliverDuplicates() {
+  Channel<records::Duplicate> Duplicates = Into.channel<records::Duplicate>();
+  // Sides of equal number stay in the order of the log, the first one first.
+  while (const RecordSorter::Record *First = Sides.next()) {
+    std::string FirstKey(First->Key), FirstValue(First->Value);
+    const RecordSorter::Record *Second = Sides.next();
+    // A chunk that changed between the passes can leave one side alone.
+    if (!Second || Second->Key != FirstKey)
+      return;
+    auto Unpack = [&](std::string_view Packed) {
+      Unpacker From(Packed);
+      auto Record = From.raw<records::Registration>();
+      uint64_t Job = From.number();
+      Record.Key = From.text();
+      finish(Record, Job);
+      return Record;
+    };
+    records::Duplicate Given{Unpack(FirstValue), Unpack(Second->Value)};
+    Given.Kept =
+        winnerUnder(static_cast<const SiteEntry *>(Given.Second.At)->Policy);
+    Duplicates(Given);
   }
-  return true;
-}
-
-void Replay::deliver() {
-  DenseSet<uint64_t> Jobs;
-  if (Registrations)
-    for (const Add &Each : Adds)
-      Jobs.insert(Each.Job);
-  for (const Collision &Each : Collisions) {
-    Jobs.insert(Each.First->Job);
-    Jobs.insert(Each.Second->Job);
-  }
-  findJobs(File, Names, Jobs);
-
-  for (Add &Each : Adds) {
-    Each.Record.Job = Names.job(Each.Job);
-    Registrations(Each.Record);
-  }
-  for (const Collision &Each : Collisions)
-    Duplicates({Each.First->Record, Each.Second->Record, Each.Kept});
 }
 
 void native::deliverRegistrations(ChunkFile &File, Catalog &Names, Sink &Into,
                                   records::Census &Counts) {
-  Replay Registries(File, Names, Into, Counts);
-  File.forEach(format::ChunkKind::Registry,
-               [&](const Chunk &From, std::string_view Bytes) {
-                 return Registries.readChunk(From, Bytes);
-               });
-  Registries.deliver();
+  Sorter<Outcome> Outcomes;
+  {
+    Collector First(Into);
+    stored::Decoded Read = readChanges(File, Names, First);
+    Counts.Registrations += First.Adds;
+    Counts.Records += Read.Records;
+    Counts.EndNs = std::max(Counts.EndNs, File.timeOf(Read.LastTicks));
+    First.replay(Outcomes);
+  }
+  if (!Outcomes.size() && !Into.wants<records::Registration>())
+    return;
+  Deliverer Second(Names, Into, Outcomes);
+  readChanges(File, Names, Second);
+  Second.deliverDuplicates();
 }

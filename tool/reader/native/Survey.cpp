@@ -1,88 +1,113 @@
 // Follows each lane's stack of slices, to find those still open at the end.
+//
+// The records are exact, so they decide wherever they are complete. Where some
+// are lost or left out, the lane's rows say which slices are open.
 
 #include "reader/native/Survey.h"
+#include "reader/native/Rows.h"
 
 using namespace llvm;
 using namespace tasktrail;
 using namespace tasktrail::native;
+using format::ChunkKind;
+using format::ScopeRow;
 
 namespace {
 
 struct LaneState {
-  lane::Thread On;
+  stored::Thread On;
   uint64_t LastTicks = 0;
   /// End is not set yet.
-  std::vector<lane::Slice> Stack;
+  std::vector<stored::Slice> Stack;
+  /// Set if the lane has rows. Those whose end is among the records are gone.
+  std::optional<ThreadState> Rows;
 };
 
-class Surveyor : public lane::Visitor {
-public:
-  Surveyor(ChunkFile &File, Catalog &Names, Survey::Needs Wanted)
-      : File(File), Names(Names), Wanted(Wanted) {}
+} // namespace
 
-  Survey run() {
-    File.forEach(format::ChunkKind::Lane,
+class Survey::Surveyor : public stored::Visitor {
+public:
+  Surveyor(ChunkFile &File, Catalog &Names, Needs Wanted, Survey &Result)
+      : File(File), Names(Names), Wanted(Wanted), Result(Result) {}
+
+  void run() {
+    for (auto &[Number, Rows] : readThreadStates(File)) {
+      erase_if(Rows.Open,
+               [](const ScopeRow &Row) { return Row.Site || !Row.task(); });
+      Lanes[Number].Rows = std::move(Rows);
+    }
+    File.forEach(ChunkKind::Lane,
                  [&](const Chunk &From, std::string_view Bytes) {
                    return readChunk(From, Bytes);
                  });
-    uint64_t End = File.lossy() ? 0 : File.header().EndTicks;
+    if (Wanted.Census) {
+      Visitor Nothing;
+      uint64_t Jobs = stored::visitAll<ChunkKind::Jobs>(File, Nothing).Records;
+      Result.Counts.Jobs += Jobs;
+      Result.Counts.Records += Jobs;
+    }
+
+    uint64_t End = std::max(File.header().EndTicks, File.lastTicksPassedBy());
     for (const auto &[Number, Each] : Lanes)
       End = std::max(End, Each.LastTicks);
-    Result.Counts.EndNs = File.timeOf(std::max(End, File.header().EndTicks));
-    // Where records were lost, a slice may have ended long before other lanes.
-    for (const auto &[Number, Each] : Lanes)
-      extendOpenSlices(Each, File.lossy() ? Each.LastTicks : End);
-    return std::move(Result);
+    Result.Counts.EndNs = File.timeOf(End);
+    for (auto &[Number, Each] : Lanes) {
+      bool Certain =
+          (File.lossy() || File.partial()) && takeStackFromRows(Each);
+      // Where records were lost, a slice may have ended long before others.
+      extendOpenSlices(Each, Certain || !File.lossy() ? End : Each.LastTicks);
+    }
   }
 
   using Visitor::visit;
-  void visit(const lane::Thread &Read) {
+  void visit(const stored::Thread &Read) {
     if (Read.Number != Lane->On.Number)
       Lane->Stack.clear();
     Lane->On = Read;
   }
-  void visit(const lane::Spawn &Read) {
+  void visit(const stored::Spawn &Read) {
     ++Result.Counts.Tasks;
     touch(Read.Task);
     if (Read.Profiled && Wanted.ProfiledSpawns)
       Result.ProfiledSpawns[Read.Task] = Read;
   }
-  void visit(const lane::Enter &Read) {
-    Lane->Stack.push_back({Read.Task, Read.Ticks});
+  void visit(const stored::Enter &Read) {
+    Lane->Stack.push_back({Read.Task, Read.Job, Read.Ticks});
   }
-  void visit(const lane::Slice &Read) {
+  void visit(const stored::Slice &Read) {
     touch(Read.Task);
     // Slices above this one have lost their ends. A coarse clock can give the
     // one below it the same start.
-    std::vector<lane::Slice> &Stack = Lane->Stack;
+    std::vector<stored::Slice> &Stack = Lane->Stack;
     while (!Stack.empty() && Stack.back().Begin > Read.Begin)
       Stack.pop_back();
     if (!Stack.empty() && Stack.back().Task == Read.Task)
       Stack.pop_back();
     if (!Stack.empty())
       Stack.back().Nested += Read.End - Read.Begin;
+    if (LLVM_UNLIKELY(Read.End >= RowsFrom))
+      closeRows(Read);
   }
-  void visit(const lane::Job &Read) {
+  void visit(const stored::Format1Job &Read) {
     ++Result.Counts.Jobs;
     touch(Read.Task);
-    if (Wanted.Jobs)
-      Names.addJob(Read.Number, Read.Task, Read.Name);
   }
-  void visit(const lane::Compile &Read) {
+  void visit(const stored::Compile &Read) {
     ++Result.Counts.Compiles;
     touch(Read.Task);
   }
-  void visit(const lane::CompileWait &Read) { touch(Read.Task); }
-  void visit(const lane::Usage &Read) { touch(Read.Task); }
-  void visit(const lane::Count &Read) {
+  void visit(const stored::CompileWait &Read) { touch(Read.Task); }
+  void visit(const stored::Usage &Read) { touch(Read.Task); }
+  void visit(const stored::Count &Read) {
     touch(Read.Task);
     if (Wanted.Counters)
       Names.counter(Read.Name);
   }
-  void visit(const lane::Sample &) { ++Result.Counts.Samples; }
+  void visit(const stored::Sample &) { ++Result.Counts.Samples; }
 
 private:
   bool readChunk(const Chunk &From, std::string_view Bytes) {
+    ++ChunksRead;
     // What is lost may have ended any slice, and none is guessed to be open.
     if (From.Lane == ChunkFile::AnyLane) {
       for (auto &[Number, Each] : Lanes)
@@ -90,9 +115,10 @@ private:
       return true;
     }
     Lane = &Lanes[From.Lane];
-    Offset = From.Offset;
-    LastPage = UINT64_MAX;
-    auto [Sound, Records, LastTicks] = lane::decode(From, Bytes, *this);
+    LatestUse = UINT64_MAX;
+    noteRows();
+    auto [Sound, Records, LastTicks] =
+        stored::decode<ChunkKind::Lane>(From, Bytes, *this);
     if (From.Damaged || (!Sound && !From.Cut))
       Lane->Stack.clear();
     Result.Counts.Records += Records;
@@ -101,8 +127,43 @@ private:
   }
 
   void touch(uint64_t Task) {
-    if (Wanted.Pages && Task / TasksPerPage != LastPage)
-      Result.LastUse[LastPage = Task / TasksPerPage] = Offset;
+    if (Wanted.LastUses && Task / TasksPerUse != LatestUse)
+      Result.LastUses[LatestUse = Task / TasksPerUse] = ChunksRead;
+  }
+
+  void noteRows() {
+    bool Any = Lane->Rows && !Lane->Rows->Open.empty();
+    RowsFrom = Any ? Lane->Rows->Open.back().StartTicks : UINT64_MAX;
+  }
+
+  /// The process wrote the end of a slice after its rows were read, or died
+  /// before it had cleared the row.
+  LLVM_ATTRIBUTE_NOINLINE void closeRows(const stored::Slice &Ended) {
+    std::vector<ScopeRow> &Open = Lane->Rows->Open;
+    while (!Open.empty() && Open.back().StartTicks >= Ended.Begin &&
+           (Open.back().StartTicks < Ended.End ||
+            Open.back().task() == Ended.Task))
+      Open.pop_back();
+    noteRows();
+  }
+
+  /// Returns false, having changed nothing, if the rows cannot tell.
+  bool takeStackFromRows(LaneState &Of) {
+    if (!Of.Rows || !Of.Rows->Thread.Number)
+      return false;
+    if (Of.Rows->Thread.Overflowed) {
+      if (File.lossy() && !Of.Rows->Open.empty())
+        File.problem("too_many_open_scopes",
+                     "a thread's scopes were nested deeper than its table "
+                     "goes, so its running tasks may not all be known");
+      return false;
+    }
+    Of.On = {Of.Rows->Thread.System, Of.Rows->Thread.Number};
+    Of.Stack.clear();
+    for (const ScopeRow &Row : Of.Rows->Open)
+      Of.Stack.push_back(
+          {Row.task(), Row.job(), Row.StartTicks, 0, Row.NestedTicks});
+    return true;
   }
 
   void extendOpenSlices(const LaneState &Of, uint64_t End) {
@@ -117,15 +178,16 @@ private:
 
   ChunkFile &File;
   Catalog &Names;
-  Survey::Needs Wanted;
-  Survey Result;
+  Needs Wanted;
+  Survey &Result;
   std::map<uint32_t, LaneState> Lanes;
   LaneState *Lane = nullptr;
-  uint64_t Offset = 0, LastPage = 0;
+  uint32_t ChunksRead = 0;
+  uint64_t LatestUse = 0;
+  /// A slice that ends earlier than this cannot have a row.
+  uint64_t RowsFrom = UINT64_MAX;
 };
 
-} // namespace
-
-Survey Survey::take(ChunkFile &File, Catalog &Names, Needs Wanted) {
-  return Surveyor(File, Names, Wanted).run();
+Survey::Survey(ChunkFile &File, Catalog &Names, Needs Wanted) {
+  Surveyor(File, Names, Wanted, *this).run();
 }

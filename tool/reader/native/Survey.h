@@ -1,39 +1,48 @@
 // The first pass over the lanes: it checks and counts them, and learns what the
-// second needs to know in advance. Asked for nothing, it takes constant memory.
+// later ones need to know in advance.
 
 #ifndef TASKTRAIL_READER_NATIVE_SURVEY_H
 #define TASKTRAIL_READER_NATIVE_SURVEY_H
 
 #include "reader/native/Catalog.h"
-#include "reader/native/LaneDecoder.h"
+#include "reader/native/Decoder.h"
 
 namespace tasktrail::native {
 
-/// Tasks are assembled in pages of consecutive numbers.
-constexpr unsigned TasksPerPage = 64;
-
 /// A slice that the log has no end of, extended to the last time seen.
-struct OpenSlice : lane::Slice {
-  lane::Thread On;
+struct OpenSlice : stored::Slice {
+  stored::Thread On;
 };
 
-struct Survey {
+class Survey {
+public:
   struct Needs {
-    /// Adds every job to the catalog.
-    bool Jobs = false;
-    bool Pages = false;
+    /// Makes lastUse known.
+    bool LastUses = false;
     bool ProfiledSpawns = false;
     /// Adds every counter to the catalog.
     bool Counters = false;
+    /// Makes Counts whole, and checks the chunks that only it would read.
+    bool Census = false;
   };
-  static Survey take(ChunkFile &File, Catalog &Names, Needs Wanted);
+  Survey(ChunkFile &File, Catalog &Names, Needs Wanted);
+
+  /// How many lane chunks must be read to have all the records of a task.
+  uint32_t lastUse(uint64_t Task) const {
+    return LastUses.lookup(Task / TasksPerUse);
+  }
 
   records::Census Counts;
   /// By lane, outermost first.
   std::vector<OpenSlice> Open;
-  /// For each page, the offset of the last chunk that concerns it.
-  llvm::DenseMap<uint64_t, uint64_t> LastUse;
-  llvm::DenseMap<uint64_t, lane::Spawn> ProfiledSpawns;
+  /// Only of format 1, whose samples do not say their job and stage.
+  PagedTable<stored::Spawn, 16> ProfiledSpawns{4 << 20};
+
+private:
+  class Surveyor;
+  /// Neighbours share an entry, which keeps this small for the longest log.
+  static constexpr unsigned TasksPerUse = 1024;
+  llvm::DenseMap<uint64_t, uint32_t> LastUses;
 };
 
 } // namespace tasktrail::native

@@ -1,7 +1,7 @@
 // Shares are summed in ticks, so that rounding happens once.
 
 #include "reader/native/Totals.h"
-#include <cstring>
+#include "reader/native/Rows.h"
 
 using namespace tasktrail;
 using namespace tasktrail::native;
@@ -11,20 +11,29 @@ namespace {
 
 struct Sum {
   uint64_t Spawned = 0, Started = 0, Profiled = 0;
-  uint64_t Run = 0, Compile = 0, Max = 0;
+  uint64_t Run = 0, Compile = 0, Max = 0, Dropped = 0;
   uint64_t Histogram[HistogramBuckets] = {};
 
-  void add(const format::StageTotals &Share) {
-    Spawned += Share.Spawned;
-    Started += Share.Started;
-    Profiled += Share.Profiled;
-    Run += Share.RunTicks;
-    Compile += Share.CompileTicks;
-    Max = std::max(Max, Share.MaxTicks);
-    for (unsigned Bucket = 0; Bucket != HistogramBuckets; ++Bucket)
-      Histogram[Bucket] += Share.Histogram[Bucket];
-    if (Share.LatestBucket)
-      ++Histogram[Share.LatestBucket - 1];
+  /// Takes a StageRow or a Format1Totals. Returns false if it makes no sense.
+  template <class Share> bool add(const Share &Added) {
+    if (Added.LatestBucket > HistogramBuckets)
+      return false;
+    Spawned += Added.Spawned;
+    Started += Added.Started;
+    Profiled += Added.Profiled;
+    Run += Added.RunTicks;
+    Compile += Added.CompileTicks;
+    Max = std::max(Max, Added.MaxTicks);
+    Dropped += Added.Dropped;
+    if (Added.LatestBucket)
+      ++Histogram[Added.LatestBucket - 1];
+    return true;
+  }
+
+  template <class Counts> void addBuckets(unsigned First, const Counts &Added) {
+    for (uint64_t Count : Added)
+      if (First < HistogramBuckets)
+        Histogram[First++] += Count;
   }
 };
 
@@ -45,24 +54,37 @@ records::StageTotals inNanoseconds(const Sum &Ticks, const ChunkFile &File) {
   return Given;
 }
 
+std::map<uint32_t, Sum> sumShares(ChunkFile &File) {
+  using namespace format;
+  std::map<uint32_t, Sum> Sums;
+  forEachRow<StageRow>(File, [&](const StageRow &Row, uint32_t) {
+    return Row.Stage < MaxStages && Sums[Row.Stage].add(Row);
+  });
+  forEachRow<HistogramRow>(File, [&](const HistogramRow &Row, uint32_t) {
+    if (auto Found = Sums.find(Row.Stage); Found != Sums.end())
+      Found->second.addBuckets(Row.FirstBucket, Row.Slices);
+    return true;
+  });
+  File.forEach(ChunkKind::Totals, [&](const Chunk &, std::string_view Bytes) {
+    Format1Totals Share;
+    if (Bytes.size() != sizeof(Share))
+      return Bytes.empty();
+    std::memcpy(&Share, Bytes.data(), sizeof(Share));
+    if (Share.Stage >= MaxStages || !Sums[Share.Stage].add(Share))
+      return false;
+    Sums[Share.Stage].addBuckets(0, Share.Histogram);
+    return true;
+  });
+  return Sums;
+}
+
 } // namespace
 
 void native::deliverTotals(ChunkFile &File, Catalog &Names, Sink &Into) {
-  std::map<uint32_t, Sum> Sums;
+  std::map<uint32_t, Sum> Sums = sumShares(File);
   uint64_t Dropped = 0;
-  File.forEach(format::ChunkKind::Totals,
-               [&](const Chunk &, std::string_view Bytes) {
-                 format::StageTotals Share;
-                 if (Bytes.size() != sizeof(Share))
-                   return Bytes.empty();
-                 std::memcpy(&Share, Bytes.data(), sizeof(Share));
-                 if (Share.Stage >= format::MaxStages ||
-                     Share.LatestBucket > HistogramBuckets)
-                   return false;
-                 Sums[Share.Stage].add(Share);
-                 Dropped += Share.Dropped;
-                 return true;
-               });
+  for (const auto &[Number, Ticks] : Sums)
+    Dropped += Ticks.Dropped;
   if (Dropped)
     File.problem("dropped_records", "records found no room in the log",
                  Dropped);

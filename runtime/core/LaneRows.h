@@ -1,0 +1,95 @@
+// A lane's rows in the log: its stage totals, open scopes and open jobs.
+//
+// Hooks update rows through plain pointers, and test none for null. Where there
+// is no log, or no room in it, a pointer leads to a row that nobody reads.
+
+#ifndef TASKTRAIL_RUNTIME_CORE_LANEROWS_H
+#define TASKTRAIL_RUNTIME_CORE_LANEROWS_H
+
+#include "base/Memory.h"
+#include "base/System.h"
+#include "log/Table.h"
+
+namespace tasktrail::rt {
+
+using format::JobRow;
+using format::ScopeRow;
+using format::StageRow;
+
+/// Finds the counter of a stage's LatestBucket. The first group stands for 0,
+/// which is no bucket.
+struct Histogram {
+  static constexpr unsigned Width = format::HistogramRow::Buckets;
+  /// Null until a slice falls in the group.
+  uint64_t *Groups[(format::HistogramBuckets + Width - 1) / Width + 1];
+
+  uint64_t *&groupOf(unsigned Latest) {
+    return Groups[(Latest + Width - 1) / Width];
+  }
+  static unsigned placeOf(unsigned Latest) {
+    return (Latest + Width - 1) % Width;
+  }
+};
+
+class LaneRows {
+public:
+  /// The lane's share of a stage's totals. Both are null until its first use.
+  struct Share {
+    StageRow *Totals;
+    Histogram *Slices;
+  };
+
+  Share &share(uint32_t Stage) {
+    Share &Found = Shares[Stage];
+    if (TASKTRAIL_UNLIKELY(!Found.Totals))
+      openShare(Stage);
+    return Found;
+  }
+  /// Makes the group of the stage's LatestBucket.
+  [[gnu::cold]] void openHistogramGroup(uint32_t Stage);
+
+  /// The row for the next depth, of those that have none yet.
+  ScopeRow *addScopeRow();
+
+  /// A row that is not in use, or null.
+  JobRow *findFreeJobRow();
+
+  void handOver(uint32_t ThreadId, uint64_t Serial);
+  /// Lets go of every row, and starts again with none. The caller must drop its
+  /// pointers to scope rows.
+  void restart(uint32_t Lane);
+  /// Ends all writing to the rows, unless a job is open: any thread may close
+  /// that. Then restart must follow.
+  void seal();
+
+  ScopeRow UnreadScope = {};
+
+private:
+  [[gnu::cold]] void openShare(uint32_t Stage);
+  JobRow *&jobRow(size_t Index) const {
+    return reinterpret_cast<JobRow **>(JobRows.Data)[Index];
+  }
+  size_t jobRowCount() const { return JobRows.Size / sizeof(void *); }
+  [[gnu::cold]] JobRow *addJobRow();
+
+  Table Rows;
+  format::ThreadRow Thread = {};
+  /// Null until the first scope row.
+  format::ThreadRow *ShownThread = nullptr;
+  uint32_t ScopeRows = 0;
+  /// Pointers to them, and the index of the one that was taken last.
+  Buffer JobRows;
+  size_t LatestJobRow = 0;
+
+  StageRow UnreadTotals = {};
+  Histogram UnreadSlices = {};
+  uint64_t UnreadBuckets[Histogram::Width] = {};
+
+public:
+  /// Relies on the lane's pages being zero, and is touched only as it is used.
+  Share Shares[format::MaxStages];
+};
+
+} // namespace tasktrail::rt
+
+#endif

@@ -1,0 +1,16 @@
+// Names a log, its parent's log and its clock, so that a reader can join them.
+
+#ifndef TASKTRAIL_RUNTIME_LOG_IDENTITY_H
+#define TASKTRAIL_RUNTIME_LOG_IDENTITY_H
+
+#include "base/Lock.h"
+#include "internal/log_format.h"
+
+namespace tasktrail::rt {
+
+/// Its parent is the log that this process, or an ancestor, named last.
+format::LogIdentity identifyNewLog() TASKTRAIL_NEEDS_LOCK;
+
+} // namespace tasktrail::rt
+
+#endif

@@ -1,0 +1,147 @@
+// Encodes one record at the end of a chunk.
+//
+// A record is encoded in place and then published with one store, so a process
+// that dies at any instruction leaves only whole records.
+
+#ifndef TASKTRAIL_RUNTIME_LOG_RECORDWRITER_H
+#define TASKTRAIL_RUNTIME_LOG_RECORDWRITER_H
+
+#include "base/Assert.h"
+#include "base/System.h"
+#include "base/Text.h"
+#include "internal/log_records.h"
+#include "log/Log.h"
+#include <utility>
+
+namespace tasktrail::rt {
+
+constexpr size_t MaxNumberSize = 10;
+/// Enough for any record that has no length.
+constexpr size_t ShortRecordRoom = 1 + 6 * MaxNumberSize;
+
+/// The most that a record with a length can take.
+struct RecordRoom {
+  /// Starts with the tag and the longest length.
+  size_t Numbers = 5;
+  /// For texts and lists.
+  size_t Extra = 0;
+};
+
+/// What a chunk's records so far leave to the next one, and to its summary.
+struct Previous {
+  uint64_t Task = 0;
+  uint64_t Job = 0;
+  /// The depth of the scope whose Enter or Resume is the latest, while open.
+  uint32_t OpenSlice = 0;
+  // Of the latest spawn.
+  uint32_t Site = 0;
+  uint32_t Stage = 0;
+  uint64_t Spawned = 0;
+  uint64_t Parent = 0;
+
+  uint64_t Instance = 0;
+  format::JobFilter Jobs;
+};
+
+/// The chunk that is being filled.
+struct OpenChunk {
+  /// Where the next record goes, and where the room for it ends.
+  uint8_t *Cursor = nullptr;
+  uint8_t *Limit = nullptr;
+  /// Where the records start.
+  uint8_t *First = nullptr;
+  Chunk Current;
+  /// The latest time in it.
+  uint64_t Ticks = 0;
+  Previous Last;
+};
+
+inline uint8_t *encodeNumber(uint8_t *Out, uint64_t Value) {
+  for (; TASKTRAIL_UNLIKELY(Value > 0x7f); Value >>= 7)
+    *Out++ = static_cast<uint8_t>(Value | 0x80);
+  *Out++ = static_cast<uint8_t>(Value);
+  return Out;
+}
+
+uint8_t *encodeText(uint8_t *Out, const Text &Value);
+
+/// Fills in the Width bytes that were left for a length before Fields, and
+/// returns the record's end. That moves if the length needs one more byte.
+uint8_t *encodeLength(uint8_t *Fields, size_t Width, uint8_t *End);
+
+/// Writes one record, in room that has been reserved. Its destructor publishes
+/// the record.
+class RecordWriter {
+public:
+  RecordWriter(OpenChunk &Into, unsigned Tag)
+      : Into(Into), Out(Into.Cursor + 1) {
+    *Into.Cursor = static_cast<uint8_t>(Tag);
+  }
+  RecordWriter(const RecordWriter &) = delete;
+  ~RecordWriter() {
+    TASKTRAIL_ASSERT(Out <= Into.Limit);
+    Into.Cursor = Out;
+    __atomic_store_n(&Into.Current.Header->Used,
+                     static_cast<uint32_t>(Out - Into.First), __ATOMIC_RELEASE);
+  }
+
+  Previous &previous() { return Into.Last; }
+
+  RecordWriter &number(uint64_t Value) {
+    Out = encodeNumber(Out, Value);
+    return *this;
+  }
+
+  /// Takes two bytes even where one would do, so that the address of the next
+  /// record need not wait for the clock.
+  RecordWriter &time(uint64_t Now) {
+    Now = std::max(Now, Into.Ticks);
+    uint64_t Elapsed = Now - Into.Ticks;
+    Into.Ticks = Now;
+    if (TASKTRAIL_UNLIKELY(Elapsed >> 14))
+      return number(Elapsed);
+    storeBytes(Out, static_cast<uint16_t>((Elapsed & 0x7f) | 0x80 |
+                                          (Elapsed >> 7) << 8));
+    Out += 2;
+    return *this;
+  }
+
+  RecordWriter &difference(uint64_t Value, uint64_t From) {
+    uint64_t Change = Value - From;
+    return number(Change << 1 ^ (0 - (Change >> 63)));
+  }
+  /// A difference from Before, which then becomes Value.
+  RecordWriter &next(uint64_t Value, uint64_t &Before) {
+    return difference(Value, std::exchange(Before, Value));
+  }
+  RecordWriter &nextJob(uint64_t Job) {
+    Into.Last.Jobs.add(Job);
+    return next(Job, Into.Last.Job);
+  }
+
+  RecordWriter &text(const Text &Value) {
+    Out = encodeText(Out, Value);
+    return *this;
+  }
+
+  void amount(uint64_t Value) {
+    storeBytes(Out, Value);
+    Out += sizeof(Value);
+  }
+
+  /// Leaves Width bytes for the length of what WriteFields writes.
+  template <class Function>
+  void withLength(size_t Width, Function WriteFields) {
+    uint8_t *Start = Out += Width;
+    WriteFields();
+    Out = encodeLength(Start, Width, Out);
+  }
+
+private:
+  OpenChunk &Into;
+  uint8_t *Out;
+};
+
+} // namespace tasktrail::rt
+
+#endif

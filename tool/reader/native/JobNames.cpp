@@ -1,0 +1,139 @@
+// A job's name is in a Jobs chunk or, in format 1, among its lane's records. A
+// job that is still open has a row too, which serves if its record is gone.
+
+#include "reader/native/JobNames.h"
+#include "reader/native/Catalog.h"
+#include "reader/native/Decoder.h"
+#include "reader/native/Rows.h"
+
+using namespace llvm;
+using namespace tasktrail;
+using namespace tasktrail::native;
+using format::ChunkKind;
+
+class JobNames::Loader : public stored::Visitor {
+public:
+  explicit Loader(JobNames &To) : To(To) {}
+
+  void run() {
+    To.Loaded = true;
+    // Rows come first, so that a record, which has the whole name, wins.
+    if (!To.File.ended() || To.File.lossy())
+      forEachRow<format::JobRow>(To.File, [&](const format::JobRow &Row,
+                                              uint32_t) { return add(Row); });
+    stored::visitAll<ChunkKind::Jobs>(To.File, *this);
+    if (!To.File.format1())
+      return;
+    To.File.forEach(
+        ChunkKind::Lane, [&](const Chunk &From, std::string_view Bytes) {
+          LatestSpawn = &LatestSpawns[From.Lane];
+          return stored::decode<ChunkKind::Lane>(From, Bytes, *this).Sound;
+        });
+  }
+
+  using Visitor::visit;
+  void visit(const stored::Spawn &Read) { *LatestSpawn = Read; }
+  void visit(const stored::Format1Job &Read) {
+    bool Follows = LatestSpawn->Task == Read.Task;
+    add(Read.Job, Read.Task, Follows ? LatestSpawn->Site : 0, Read.Name);
+  }
+  void visit(const stored::Job &Read) {
+    add(Read.Job, Read.Task, Read.Site, Read.Name);
+  }
+
+  static constexpr size_t MostSelected = 1 << 20;
+  const Selection *Query = nullptr;
+  bool OnlySelected = false;
+  std::vector<uint64_t> Selected;
+
+private:
+  bool add(const format::JobRow &Row) {
+    if ((Row.Job | Row.Task) >> 62 || Row.Site >> 31)
+      return false;
+    std::string Name(Row.Name,
+                     std::min<size_t>(Row.NameSize, sizeof(Row.Name)));
+    if (Name.size() != Row.NameSize)
+      Name += "... [" + std::to_string(Row.NameSize) + " bytes]";
+    add(Row.Job, Row.Task, Row.Site, Name);
+    return true;
+  }
+
+  void add(uint64_t Job, uint64_t Task, uint32_t Site, const Text &Name) {
+    if (Name.Null || Name.Cut)
+      add(Job, Task, Site, Name.marked());
+    else
+      add(Job, Task, Site, Name.Bytes);
+  }
+
+  LLVM_ATTRIBUTE_NOINLINE void add(uint64_t Job, uint64_t Task, uint32_t Site,
+                                   std::string_view Name) {
+    if (!Job || Job < To.File.header().FirstJob)
+      return;
+    if (Query) {
+      records::JobRef Described = To.describe(Task, Site, Name);
+      bool Kept = Query->keepsJob(&Described);
+      if (Kept && Selected.size() != MostSelected)
+        Selected.push_back(Job);
+      if (!Kept && OnlySelected)
+        return;
+    }
+    To.Entries[Job] = {Task, To.Texts.addText(Name), Site, true};
+  }
+
+  JobNames &To;
+  std::map<uint32_t, stored::Spawn> LatestSpawns;
+  stored::Spawn *LatestSpawn = nullptr;
+};
+
+std::optional<std::vector<uint64_t>> JobNames::select(const Selection &Query,
+                                                      bool OnlyThose) {
+  Loader Pass(*this);
+  Pass.Query = &Query;
+  Pass.OnlySelected = OnlyThose;
+  Pass.run();
+  if (Pass.Selected.size() == Loader::MostSelected)
+    return std::nullopt;
+  llvm::sort(Pass.Selected);
+  return std::move(Pass.Selected);
+}
+
+const JobNames::Entry *JobNames::entryOf(uint64_t Number) {
+  if (!Loaded)
+    Loader(*this).run();
+  const Entry *Found = Entries.find(Number);
+  return Found && Found->Known ? Found : nullptr;
+}
+
+records::JobRef JobNames::describe(uint64_t Task, uint32_t Site,
+                                   std::string_view Name) {
+  const SiteEntry *At = Names.site(Site);
+  return {Names.task(Task), Name, At ? At->Rule : std::string_view()};
+}
+
+const records::JobRef *JobNames::findAnother(uint64_t Number) {
+  auto Remember = [&](const records::JobRef *Job) {
+    LatestNumber = Number;
+    return Latest = Job;
+  };
+  auto &Pair = Recents[Number % Recents.size()];
+  if (Into.keepsPointers()) {
+    if (const records::JobRef *Known = Kept.lookup(Number))
+      return Remember(Known);
+  } else {
+    for (const Recent &Each : Pair)
+      if (Each.Number == Number)
+        return Remember(&Each.Job);
+  }
+  const Entry *Found = entryOf(Number);
+  if (!Found)
+    return nullptr;
+
+  Recent &Slot = Pair[&Pair[0].Job == Latest];
+  Texts.text(Found->Name, Slot.Name);
+  Slot.Job = describe(Found->Task, Found->Site, Slot.Name);
+  Slot.Number = Number;
+  if (!Into.keepsPointers())
+    return Remember(&Slot.Job);
+  Slot.Job.Name = Into.save(Slot.Name);
+  return Remember(Kept[Number] = &Into.make<records::JobRef>(Slot.Job));
+}

@@ -1,0 +1,79 @@
+// The name and group of each job of a log, by its number.
+
+#ifndef TASKTRAIL_READER_NATIVE_JOBNAMES_H
+#define TASKTRAIL_READER_NATIVE_JOBNAMES_H
+
+#include "reader/native/Cursor.h"
+#include "reader/native/Paged.h"
+#include "support/Spill.h"
+#include "tasktrail/records.h"
+#include <array>
+
+namespace tasktrail {
+class Selection;
+class Sink;
+} // namespace tasktrail
+
+namespace tasktrail::native {
+
+class Catalog;
+class ChunkFile;
+
+/// The names are read when the first is asked for, which many commands never
+/// do.
+class JobNames {
+public:
+  JobNames(ChunkFile &File, Catalog &Names, Sink &Into)
+      : File(File), Names(Names), Into(Into) {}
+
+  /// Null for 0, for a job from before a fork, and for one whose start is lost.
+  /// Unless the sink keeps pointers, only the last two results stay valid.
+  const records::JobRef *find(uint64_t Number) {
+    if (!Number)
+      return nullptr;
+    return Number == LatestNumber ? Latest : findAnother(Number);
+  }
+  /// Whether find would give one.
+  bool has(uint64_t Number) { return Number && entryOf(Number); }
+
+  /// Reads the names now, and returns the numbers of the jobs that the query
+  /// may keep, in rising order; or nothing if there are too many to be of use.
+  /// With OnlyThose, the other jobs are unknown from then on.
+  std::optional<std::vector<uint64_t>> select(const Selection &Query,
+                                              bool OnlyThose);
+
+private:
+  struct Entry {
+    uint64_t Task = 0, Name = 0;
+    uint32_t Site = 0;
+    bool Known = false;
+  };
+  struct Recent {
+    uint64_t Number = 0;
+    records::JobRef Job;
+    std::string Name;
+  };
+  class Loader;
+
+  const Entry *entryOf(uint64_t Number);
+  const records::JobRef *findAnother(uint64_t Number);
+  records::JobRef describe(uint64_t Task, uint32_t Site, std::string_view Name);
+
+  ChunkFile &File;
+  Catalog &Names;
+  Sink &Into;
+  bool Loaded = false;
+  PagedTable<Entry, 512> Entries{4 << 20};
+  SpillBuffer Texts{4 << 20};
+
+  uint64_t LatestNumber = 0;
+  const records::JobRef *Latest = nullptr;
+  /// Job N can only be in the pair at N % Recents.size().
+  std::array<std::array<Recent, 2>, 64> Recents;
+  /// In place of Recents, if the sink keeps pointers.
+  llvm::DenseMap<uint64_t, const records::JobRef *> Kept;
+};
+
+} // namespace tasktrail::native
+
+#endif

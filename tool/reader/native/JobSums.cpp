@@ -1,0 +1,107 @@
+// Nothing marks the end of a job's work, so no job is delivered before the last
+// task has been. Jobs are numbered just before they start, so a short queue
+// turns the order of numbers into that of starts.
+
+#include "reader/native/JobSums.h"
+#include "reader/native/Counters.h"
+#include <queue>
+
+using namespace llvm;
+using namespace tasktrail;
+using namespace tasktrail::native;
+
+constexpr size_t QueuedJobs = 65536;
+
+JobSums::Sum *JobSums::sumOf(uint64_t Job) {
+  if (!Jobs || !Names.Jobs.has(Job))
+    return nullptr;
+  Sum &Found = Sums[Job];
+  Found.Seen = true;
+  return &Found;
+}
+
+void JobSums::addTask(uint64_t Job, const records::Task &Added) {
+  Sum *To = sumOf(Job);
+  if (!To)
+    return;
+  ++To->Tasks;
+  To->Times.RunNs += Added.RunNs;
+  To->Running |= Added.Running;
+  To->BeginNs = std::min(To->BeginNs, Added.TimeNs);
+  if (Added.Slices)
+    To->EndNs = std::max(To->EndNs, Added.TimeNs + Added.WallNs);
+  if (Added.isJob())
+    To->At = Added.At;
+}
+
+void JobSums::addCompile(uint64_t Job, const records::Times &Added,
+                         uint64_t EndNs, bool Numbered) {
+  Sum *To = sumOf(Job);
+  if (!To)
+    return;
+  addCompiles(To->Times, Added);
+  To->EndNs = std::max(To->EndNs, EndNs);
+  // Of a task that is only counted, this much of the run time is known.
+  if (!Numbered)
+    To->Times.RunNs += Added.CompileNs + Added.CompileWaitNs;
+}
+
+void JobSums::addCount(uint64_t Job, const std::string_view &Name,
+                       uint64_t Amount) {
+  if (sumOf(Job))
+    Counts.add(Job / JobsPerPage, {Job, &Name, Amount});
+}
+
+void JobSums::deliverJob(uint64_t Number,
+                         std::vector<records::Counter> Counters) {
+  const records::JobRef *Named = Names.Jobs.find(Number);
+  const Sum &Of = *Sums.find(Number);
+  records::Job Given;
+  static_cast<records::Record &>(Given) = {Names.Proc, Named->Task, Named,
+                                           Of.beginNs()};
+  static_cast<records::Times &>(Given) = Of.Times;
+  Given.WallNs = Of.EndNs - std::min(Of.EndNs, Of.beginNs());
+  Given.RunNs = std::max(Given.RunNs, Given.CompileNs + Given.CompileWaitNs);
+  Given.At = Of.At;
+  Given.Tasks = Of.Tasks;
+  Given.Running = Of.Running;
+  Given.Counters = std::move(Counters);
+  Jobs(Given);
+}
+
+void JobSums::deliver() {
+  using Start = std::pair<uint64_t, uint64_t>;
+  std::priority_queue<Start, std::vector<Start>, std::greater<>> Queue;
+  DenseMap<uint64_t, std::vector<records::Counter>> QueuedCounters;
+  auto DeliverDownTo = [&](size_t Keep) {
+    for (; Queue.size() > Keep; Queue.pop()) {
+      uint64_t Number = Queue.top().second;
+      std::vector<records::Counter> Counters;
+      if (auto Found = QueuedCounters.find(Number);
+          Found != QueuedCounters.end()) {
+        Counters = std::move(Found->second);
+        QueuedCounters.erase(Found);
+      }
+      deliverJob(Number, std::move(Counters));
+    }
+  };
+
+  for (uint64_t Page : Sums.pages()) {
+    DenseMap<uint64_t, CounterSums> OfPage;
+    Counts.take(Page, [&](const Count &Each) {
+      OfPage[Each.Job].add(*Each.Name, Each.Amount);
+    });
+    for (auto &[Number, Counters] : OfPage)
+      QueuedCounters[Number] = std::move(Counters.Sums);
+    for (uint64_t Number = Page * JobsPerPage, End = Number + JobsPerPage;
+         Number != End; ++Number)
+      if (const Sum *Of = Sums.find(Number); Of->Seen)
+        Queue.emplace(Of->beginNs(), Number);
+    // Jobs with many counters make the queue shorter.
+    size_t Counters = 0;
+    for (const auto &[Number, Unused] : OfPage)
+      Counters += QueuedCounters[Number].size();
+    DeliverDownTo(QueuedJobs / (1 + Counters / JobsPerPage / 8));
+  }
+  DeliverDownTo(0);
+}

@@ -1,0 +1,61 @@
+// Adds tasks, compiles and counters up into jobs.
+
+#ifndef TASKTRAIL_READER_NATIVE_JOBSUMS_H
+#define TASKTRAIL_READER_NATIVE_JOBSUMS_H
+
+#include "reader/native/Catalog.h"
+
+namespace tasktrail::native {
+
+inline void addCompiles(records::Times &To, const records::Times &Added) {
+  To.CompileNs += Added.CompileNs;
+  To.CompileCount += Added.CompileCount;
+  To.RecompileNs += Added.RecompileNs;
+  To.CompileWaitNs += Added.CompileWaitNs;
+}
+
+/// Each function takes a job's number, and does nothing for an unknown job or
+/// if the sink wants no jobs.
+class JobSums {
+public:
+  JobSums(Catalog &Names, Sink &Into)
+      : Names(Names), Jobs(Into.channel<records::Job>()) {}
+
+  void addTask(uint64_t Job, const records::Task &Added);
+  /// A compile or a wait for one. Numbered says if its task is in the log.
+  void addCompile(uint64_t Job, const records::Times &Added, uint64_t EndNs,
+                  bool Numbered);
+  void addCount(uint64_t Job, const std::string_view &Name, uint64_t Amount);
+
+  /// In the order of their starts: exactly so for up to 65,536 jobs, and else
+  /// nearly so.
+  void deliver();
+
+private:
+  static constexpr unsigned JobsPerPage = 256;
+  struct Sum {
+    records::Times Times;
+    uint64_t BeginNs = UINT64_MAX, EndNs = 0, Tasks = 0;
+    const records::Site *At = nullptr;
+    bool Seen = false, Running = false;
+
+    uint64_t beginNs() const { return Tasks ? BeginNs : EndNs; }
+  };
+  struct Count {
+    uint64_t Job;
+    const std::string_view *Name;
+    uint64_t Amount;
+  };
+
+  Sum *sumOf(uint64_t Job);
+  void deliverJob(uint64_t Number, std::vector<records::Counter> Counters);
+
+  Catalog &Names;
+  Channel<records::Job> Jobs;
+  PagedTable<Sum, JobsPerPage> Sums{8 << 20};
+  PagedLists<Count> Counts{4 << 20};
+};
+
+} // namespace tasktrail::native
+
+#endif

@@ -1,0 +1,15 @@
+// Finds the chunks that a selection has no need of, by their summaries.
+
+#ifndef TASKTRAIL_READER_NATIVE_SHORTCUTS_H
+#define TASKTRAIL_READER_NATIVE_SHORTCUTS_H
+
+#include "reader/native/Catalog.h"
+
+namespace tasktrail::native {
+
+/// Makes all later passes leave them out. The sink must have a query.
+void passByUnselectedChunks(ChunkFile &File, Catalog &Names, const Sink &Into);
+
+} // namespace tasktrail::native
+
+#endif
