@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 
-function(tasktrail_add_runtime target)
-  add_library(${target} SHARED ${sources})
+function(tasktrail_add_runtime target type)
+  add_library(${target} ${type} ${ARGN})
   target_link_libraries(${target} PRIVATE tasktrail-headers)
   target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 
@@ -24,7 +24,19 @@ function(tasktrail_add_runtime target)
     VISIBILITY_INLINES_HIDDEN ON)
 endfunction()
 
-tasktrail_add_runtime(tasktrail-runtime)
+# Writes a file that includes the given sources, so static names must differ
+# between files.
+function(tasktrail_join_sources result name)
+  set(lines "")
+  foreach(source ${ARGN})
+    file(RELATIVE_PATH source "${CMAKE_CURRENT_SOURCE_DIR}" "${source}")
+    string(APPEND lines "#include \"${source}\"\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${name} CONTENT "${lines}")
+  set(${result} "${CMAKE_CURRENT_BINARY_DIR}/${name}" PARENT_SCOPE)
+endfunction()
+
+tasktrail_add_runtime(tasktrail-runtime SHARED ${sources})
 install(TARGETS tasktrail-runtime LIBRARY DESTINATION lib)
 
 # Most of the code runs once or waits on the kernel, so only the paths that
@@ -39,16 +51,12 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release")
 endif()
 
 # The build that the tests run, which asserts its invariants. It is compiled as
-# one file, in a fraction of the time, so static names must differ between files.
-set(lines "")
-foreach(source ${sources})
-  file(RELATIVE_PATH source "${CMAKE_CURRENT_SOURCE_DIR}" "${source}")
-  string(APPEND lines "#include \"${source}\"\n")
-endforeach()
-set(sources "${CMAKE_CURRENT_BINARY_DIR}/Checked.cpp")
-file(CONFIGURE OUTPUT "${sources}" CONTENT "${lines}")
-tasktrail_add_runtime(tasktrail-runtime-checked)
+# one file, in a fraction of the time.
+tasktrail_join_sources(checked Checked.cpp ${sources})
+tasktrail_add_runtime(tasktrail-runtime-checked SHARED "${checked}")
 target_compile_definitions(tasktrail-runtime-checked PRIVATE TASKTRAIL_CHECKED)
 target_compile_options(tasktrail-runtime-checked PRIVATE -O1)
 set_target_properties(tasktrail-runtime-checked PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/checked")
+
+include("${PROJECT_SOURCE_DIR}/utils/cmake/TasktrailRuntimes.cmake")

@@ -46,11 +46,21 @@ include = " ".join([f"-I{source}/test", f"-idirafter{source}/include", *config.e
 plugin = f"-fplugin={build}/lib/tasktrail.so -I{build}/include"
 # Programs load the build of the runtime that asserts its invariants.
 link = f"-L{build}/lib -Wl,-rpath,{build}/lib/checked -ltasktrail"
+
+# With --param=target=aarch64-linux-gnu, programs are built for that and run under qemu-user.
+target = lit_config.params.get("target")
+driver = ""
+if target:
+    config.test_exec_root += f"-{target}"
+    config.available_features.add("emulated")
+    driver = f"bash {source}/test/Inputs/emulated.sh {target} "
+    link = f"-L{build}/lib/{target} -Wl,-rpath,{build}/lib/{target} -ltasktrail"
+
 libcxx = " ".join(libcxx_flags(source, config.llvm_major))
 config.substitutions += [
-    ("%build_c", f"clang -pthread {include} {plugin} {link}"),
+    ("%build_c", f"{driver}clang -pthread {include} {plugin} {link}"),
     ("%build_dir", str(build)),
-    ("%build", f"clang++ -std=c++20 -pthread {include} {plugin} {link}"),
+    ("%build", f"{driver}clang++ -std=c++20 -pthread {include} {plugin} {link}"),
     ("%compile", f"clang++ -std=c++20 -c {include} {plugin}"),
     ("%figures", f"python3 {source}/test/Inputs/figures.py"),
     ("%libcxx", libcxx),
@@ -66,8 +76,9 @@ config.substitutions += [
     ("%unpack", "rm -rf %t && split-file %s %t && cd %t"),
 ]
 
-declare(config, "asan", flags="-fsanitize=address,undefined")
-declare(config, "tsan", flags="-fsanitize=thread")
+if not target:
+    declare(config, "asan", flags="-fsanitize=address,undefined")
+    declare(config, "tsan", flags="-fsanitize=thread")
+    declare(config, "strace", program="strace")
 declare(config, "gcc", program="gcc g++")
 declare(config, "libc++", header="thread", flags=libcxx)
-declare(config, "strace", program="strace")

@@ -23,16 +23,23 @@ static std::string escapeForShell(StringRef Word) {
 static Expected<int> printFlags(const Arguments &Given) {
   bool Compile = Given.has("compile"), Link = Given.has("link");
   if (Given.has("compiler")) {
-    if (Compile || Link)
+    if (Compile || Link || Given.has("static") || Given.has("target"))
       return usageError("--compiler cannot be combined with other flags");
     outs() << matchingCompiler() << "\n";
     return ExitDone;
   }
+  StringRef Target = Given.value("target").value_or("");
+  Expected<std::vector<std::string>> Linking =
+      linkFlags(Target, Given.has("static"));
+  if (!Linking)
+    return Linking.takeError();
   std::vector<std::string> Words;
+  if (!Target.empty())
+    Words.push_back(("--target=" + Target).str());
   if (Compile || !Link)
     append_range(Words, compileFlags(nearbyRulesFiles()));
   if (Link || !Compile)
-    append_range(Words, linkFlags());
+    append_range(Words, *Linking);
   outs() << join(map_range(Words, escapeForShell), " ") << "\n";
   return ExitDone;
 }
@@ -44,5 +51,7 @@ static const Registered<Command> Entry(
      "$(tasktrail flags --compiler) engine.cpp -o engine $(tasktrail flags)",
      {{"compile", "", "Only the flags for compiling"},
       {"link", "", "Only the flags for linking"},
+      {"static", "", "Link the runtime statically, as -static needs"},
+      {"target", "TRIPLE", "Build for another architecture: aarch64-linux-gnu"},
       {"compiler", "", "The path of the clang++ that the plugin is for"}},
      printFlags});

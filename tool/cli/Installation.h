@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
 #include <string>
 #include <vector>
 
@@ -19,7 +20,9 @@ std::string versionText();
 /// Both work at any place on a command line. A step that has no use for one
 /// does not warn.
 std::vector<std::string> compileFlags(llvm::ArrayRef<std::string> RulesFiles);
-std::vector<std::string> linkFlags();
+/// An empty Target is this machine. Fails if no runtime was built for it.
+llvm::Expected<std::vector<std::string>> linkFlags(llvm::StringRef Target,
+                                                   bool Static);
 
 } // namespace tasktrail
 

@@ -25,6 +25,7 @@ namespace {
 struct Request {
   std::vector<std::string> Sources;
   std::optional<std::string> RulesFile;
+  std::string Target;
   bool HasLinkerInput = false;
   bool OnlyPreprocesses = false;
   bool StopsBeforeLinking = false;
@@ -75,6 +76,10 @@ static Request readRequest(ArrayRef<const char *> Given) {
     StringRef Word = Words[I];
     if (Word.consume_front("-x"))
       Language = Word.empty() && I + 1 < Words.size() ? Words[++I] : Word;
+    else if (Word.consume_front("--target="))
+      Asked.Target = Word;
+    else if (Word == "-target" && I + 1 < Words.size())
+      Asked.Target = Words[++I];
     else if (takesNextWord(Word))
       ++I;
     else if (Word.consume_front("-fplugin-arg-tasktrail-rules="))
@@ -119,10 +124,11 @@ static Expected<std::vector<std::string>> addedFlags(const Request &Asked) {
   if (!Asked.HasLinkerInput || Asked.OnlyPreprocesses ||
       Asked.StopsBeforeLinking)
     return Flags;
-  if (Asked.IsStatic)
-    return usageError("cannot link with -static: the runtime is a shared "
-                      "library, so that a process has just one");
-  append_range(Flags, linkFlags());
+  Expected<std::vector<std::string>> Linking =
+      linkFlags(Asked.Target, Asked.IsStatic);
+  if (!Linking)
+    return Linking.takeError();
+  append_range(Flags, *Linking);
   return Flags;
 }
 

@@ -6,19 +6,56 @@
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.20)
 
-# Defines tasktrail::runtime and tasktrail::tasktrail for a prefix. MADE_OF
-# lists the files whose change alters what the plugin generates.
+# Gives the triple that the project compiles for, or nothing if that is for the
+# architecture that tasktrail itself runs on.
+function(_tasktrail_cross_triple result own)
+  set(wanted ${CMAKE_CXX_COMPILER_TARGET} ${CMAKE_C_COMPILER_TARGET})
+  if("${CMAKE_CXX_FLAGS} ${CMAKE_C_FLAGS}" MATCHES "-target[= ]([^ ]+)")
+    list(APPEND wanted "${CMAKE_MATCH_1}")
+  endif()
+  string(REGEX REPLACE "[-;].*" "" arch "${wanted}")
+  string(REPLACE arm64 aarch64 arch "${arch}")
+  string(REPLACE amd64 x86_64 arch "${arch}")
+  if(NOT wanted OR arch STREQUAL own)
+    set(${result} "" PARENT_SCOPE)
+  else()
+    set(${result} "${arch}-linux-gnu" PARENT_SCOPE)
+  endif()
+endfunction()
+
+# Defines the tasktrail:: targets for a prefix. MADE_OF lists the files whose
+# change alters what the plugin generates.
 function(_tasktrail_import)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "" "PREFIX;INCLUDE;CLANG;COMPILER" "MADE_OF")
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "PREFIX;INCLUDE;CLANG;COMPILER;TRIPLE" "MADE_OF")
   get_filename_component(prefix "${arg_PREFIX}" ABSOLUTE)
   if(NOT arg_INCLUDE)
     set(arg_INCLUDE "${prefix}/include")
   endif()
   _tasktrail_hash(plugin_hash ${arg_MADE_OF})
 
-  add_library(tasktrail::runtime SHARED IMPORTED GLOBAL)
+  get_filename_component(runtimes "${prefix}/lib/${arg_TRIPLE}" ABSOLUTE)
+  if(runtimes MATCHES "[,:]")
+    # CMake would make the folder an rpath, which cannot hold these.
+    add_library(tasktrail::runtime INTERFACE IMPORTED GLOBAL)
+    set_property(TARGET tasktrail::runtime PROPERTY INTERFACE_LINK_OPTIONS
+      LINKER:--push-state,--no-as-needed "${runtimes}/libtasktrail-by-path.so" LINKER:--pop-state)
+  else()
+    add_library(tasktrail::runtime SHARED IMPORTED GLOBAL)
+    set_property(TARGET tasktrail::runtime PROPERTY IMPORTED_LOCATION "${runtimes}/libtasktrail.so")
+  endif()
+  add_library(tasktrail::runtime_static STATIC IMPORTED GLOBAL)
+  set_target_properties(tasktrail::runtime_static PROPERTIES
+    IMPORTED_LOCATION "${runtimes}/libtasktrail.a"
+    INTERFACE_INCLUDE_DIRECTORIES "${arg_INCLUDE}")
+
+  # Which of the two is needed depends on the program that a target ends up in.
+  add_library(tasktrail::link INTERFACE IMPORTED GLOBAL)
+  set_property(TARGET tasktrail::link PROPERTY INTERFACE_LINK_LIBRARIES
+    "tasktrail::runtime$<$<BOOL:$<TARGET_PROPERTY:TASKTRAIL_STATIC>>:_static>")
+  cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}"
+                 CALL _tasktrail_mark_static_programs "${CMAKE_SOURCE_DIR}")
+
   set_target_properties(tasktrail::runtime PROPERTIES
-    IMPORTED_LOCATION "${prefix}/lib/libtasktrail.so"
     INTERFACE_INCLUDE_DIRECTORIES "${arg_INCLUDE}"
     TASKTRAIL_PLUGIN "${prefix}/lib/tasktrail.so"
     TASKTRAIL_PLUGIN_HASH "${plugin_hash}"
@@ -27,6 +64,37 @@ function(_tasktrail_import)
   add_executable(tasktrail::tasktrail IMPORTED GLOBAL)
   set_target_properties(tasktrail::tasktrail PROPERTIES
     IMPORTED_LOCATION "${prefix}/bin/tasktrail")
+endfunction()
+
+# Sets TASKTRAIL_STATIC on each program at or below a folder that is linked with
+# -static, unless the project has set it.
+function(_tasktrail_mark_static_programs folder)
+  set(common "")
+  string(TOUPPER "${CMAKE_BUILD_TYPE}" config)
+  foreach(name EXE_LINKER_FLAGS EXE_LINKER_FLAGS_${config} CXX_FLAGS C_FLAGS)
+    get_directory_property(value DIRECTORY "${folder}" DEFINITION CMAKE_${name})
+    string(APPEND common " ${value}")
+  endforeach()
+  get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(type ${target} TYPE)
+    get_property(chosen TARGET ${target} PROPERTY TASKTRAIL_STATIC SET)
+    if(chosen OR NOT type STREQUAL "EXECUTABLE")
+      continue()
+    endif()
+    set(flags "${common}")
+    foreach(name LINK_OPTIONS LINK_FLAGS LINK_LIBRARIES)
+      get_property(value TARGET ${target} PROPERTY ${name})
+      string(APPEND flags " ${value}")
+    endforeach()
+    if("${flags} " MATCHES "[ ;]--?static(-pie)?[ ;]")
+      set_property(TARGET ${target} PROPERTY TASKTRAIL_STATIC ON)
+    endif()
+  endforeach()
+  get_directory_property(folders DIRECTORY "${folder}" SUBDIRECTORIES)
+  foreach(below IN LISTS folders)
+    _tasktrail_mark_static_programs("${below}")
+  endforeach()
 endfunction()
 
 # Hashes the files, and has CMake run again when one of them changes.
@@ -186,10 +254,10 @@ function(_tasktrail_instrument_one target languages rules)
   set_target_properties(${target} PROPERTIES TASKTRAIL_RULES "${rules}")
 
   # target_link_libraries() would clash with one of its two signatures.
-  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES tasktrail::runtime)
+  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES tasktrail::link)
   if(type MATCHES "STATIC_LIBRARY|OBJECT_LIBRARY")
     set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES
-                 "$<LINK_ONLY:tasktrail::runtime>")
+                 "$<LINK_ONLY:tasktrail::link>")
   endif()
   cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [==[${CMAKE_SOURCE_DIR}]==]
     CALL _tasktrail_finish [==[${target}]==] ${languages} [==[${rules}]==])")

@@ -16,6 +16,9 @@ install(DIRECTORY docs DESTINATION share/doc/tasktrail OPTIONAL)
 set(CPACK_GENERATOR TGZ DEB)
 set(CPACK_PACKAGE_FILE_NAME
     "tasktrail-${PROJECT_VERSION}-clang${LLVM_VERSION_MAJOR}-${CMAKE_SYSTEM_PROCESSOR}")
+# A package is for one architecture, so it leaves out the cross-built runtimes.
+set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};${PROJECT_NAME};Unspecified;/")
+set(CPACK_COMPONENTS_ALL Unspecified)
 set(CPACK_PACKAGE_CONTACT "The tasktrail project")
 set(CPACK_PACKAGE_DESCRIPTION
     "A plugin for Clang ${LLVM_VERSION_MAJOR}, its runtime, and the command that reads its logs.")

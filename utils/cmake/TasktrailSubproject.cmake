@@ -27,6 +27,8 @@ if(NOT CMAKE_${language}_COMPILER_ID STREQUAL "Clang" OR NOT major IN_LIST TASKT
 endif()
 
 set(prefix "${CMAKE_CURRENT_BINARY_DIR}/prefix")
+_tasktrail_cross_triple(triple "${CMAKE_HOST_SYSTEM_PROCESSOR}")
+cmake_path(SET runtimes NORMALIZE "${prefix}/lib/${triple}")
 string(REPLACE ";" "|" launcher "${CMAKE_CXX_COMPILER_LAUNCHER}")
 string(REPLACE ";" "|" search_path "${CMAKE_PREFIX_PATH}")
 set(unset "${CMAKE_COMMAND}" -E env --unset=CC --unset=CXX --unset=CFLAGS --unset=CXXFLAGS
@@ -41,13 +43,16 @@ ExternalProject_Add(tasktrail-build
     "-DCMAKE_CXX_COMPILER_LAUNCHER=${launcher}" "-DCMAKE_PREFIX_PATH=${search_path}"
     "-DTASKTRAIL_CLANG=${major}" "-DTASKTRAIL_FOR_COMPILER=${compiler}"
     "-DTASKTRAIL_WERROR=${TASKTRAIL_WERROR}" -DTASKTRAIL_TESTS=OFF
+    "-DTASKTRAIL_TARGETS=${triple}"
   BUILD_COMMAND "${CMAKE_COMMAND}" --build <BINARY_DIR>
   BUILD_ALWAYS ON
-  BUILD_BYPRODUCTS "${prefix}/lib/libtasktrail.so" "${prefix}/bin/tasktrail"
+  BUILD_BYPRODUCTS "${runtimes}/libtasktrail.so" "${runtimes}/libtasktrail.a"
+    "${prefix}/bin/tasktrail"
   INSTALL_COMMAND "")
 
 file(GLOB_RECURSE plugin_sources include/* tool/plugin/* tool/rules/* tool/support/*)
 _tasktrail_import(PREFIX "${prefix}" INCLUDE "${CMAKE_CURRENT_SOURCE_DIR}/include"
-                  CLANG ${major} COMPILER "${compiler}" MADE_OF ${plugin_sources})
+                  CLANG ${major} COMPILER "${compiler}" TRIPLE "${triple}" MADE_OF ${plugin_sources})
 add_dependencies(tasktrail::runtime tasktrail-build)
+add_dependencies(tasktrail::runtime_static tasktrail-build)
 add_dependencies(tasktrail::tasktrail tasktrail-build)

@@ -1,9 +1,9 @@
 #!/bin/bash
-# Usage: verify.sh LOG PROGRAM. Records a build of main.cpp, and checks its log.
+# Usage: verify.sh LOG COMMAND... Records a build of main.cpp, and checks its log.
 
 set -euo pipefail
 rm -rf "$1"
-tasktrail run -o "$1" -- "$2"
+tasktrail run -o "$1" -- "${@:2}"
 {
   tasktrail registry "$1"
   tasktrail compiles "$1"
