@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import sources
-from pieces import Case, Program, gives
+from pieces import Case, Piece, Program, gives
 from toolchain import Done, Rows, Toolchain
 
 # A spawn may pass through a few calls that rules name. Work that is requeued passes through 21.
@@ -38,6 +38,14 @@ class Verdict:
         self.skipped += other.skipped
         self.faults += other.faults
 
+    def __str__(self) -> str:
+        followed, skipped, faults = len(self.followed), len(self.skipped), len(self.faults)
+        total = followed + skipped + faults
+        return (
+            f"{total} combinations: {followed} followed ({followed / max(total, 1):.0%}),"
+            f" {skipped} skipped, {faults} faults"
+        )
+
 
 @dataclass
 class Outcome:
@@ -55,6 +63,22 @@ def diagnostics(build: Done) -> Counter[str]:
     return Counter(filter(None, re.split(starts, text, flags=re.MULTILINE)))
 
 
+def compared(output: str, inline: bool) -> str:
+    """For a callable in an inline buffer, leaves out what its constructors and the like print."""
+    lifetimes = r" (new|copy|move|end|home|greedy|own-\w+|from-\S+)(=\S*)?(?= |$)"
+    return re.sub(lifetimes, "", output) if inline else output
+
+
+def has_inline_buffer(case: Case, flags: list[Piece]) -> bool:
+    """Whether a holder may keep the callable inside itself. How often that is moved or copied
+    then depends on its size, and on the holder being refilled, as docs/limits.md says."""
+    holders = "move_only_function"
+    if gives(flags, "libc++"):
+        holders += "|function|packaged_task|any"
+    texts = case.callable.text("make") + sources.callee_text(case.callee)
+    return bool(re.search(f"std::({holders})", texts))
+
+
 def attribution_fault(number: int, case: Case, outcome: Outcome) -> str:
     """For a site that is not listed as skipped. A note's key is the job that should have it."""
     jobs = (f"{number}a", f"{number}b")
@@ -64,6 +88,8 @@ def attribution_fault(number: int, case: Case, outcome: Outcome) -> str:
     counted = any(row["kind"] == "problem" for row in outcome.log)
     for note in notes:
         if gives(case, "ambiguous") and counted and note["job"] not in jobs:
+            continue
+        if gives(case, "latest-task") and note["job"] == jobs[1]:
             continue
         if note["job"] != note["key"]:
             return f"the work of job {note['key']} ran in job {note['job']}"
@@ -167,10 +193,11 @@ class Trial:
                 return INVALID, plain[number].failure
             if number in changed_diagnostics:
                 return "diagnostics differ", changed_diagnostics[number]
+            inline = has_inline_buffer(case, self.program.flags)
             for mode, run in (("with recording off", off[number]), ("recording", on[number])):
                 if run.failure:
                     return f"fails {mode}", run.failure
-                if run.output != plain[number].output:
+                if compared(run.output, inline) != compared(plain[number].output, inline):
                     return f"differs {mode}", f"plain: {plain[number].output}\ntraced:{run.output}"
             if number not in reasons:
                 return "misattributed", attribution_fault(number, case, on[number])
