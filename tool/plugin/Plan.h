@@ -74,7 +74,7 @@ struct Hook {
 /// A function or specialization that a rule matched, or an OpenMP region.
 struct Callee {
   std::vector<Hook> Hooks;
-  /// Of a region, the function that it is written in.
+  /// The callee's name; for a region, that of the function around it.
   std::string Name;
   RawLocation Definition = 0;
   /// Where a complete-object constructor "calls" its base-object variant.
@@ -86,20 +86,21 @@ struct Callee {
 /// A call's location and its callee's index. Instantiations may share one.
 using CallKey = std::pair<RawLocation, unsigned>;
 
-/// What only the call's expression can tell.
+/// What is known from one call's expression, and not from its callee.
 struct CallFacts {
   std::string Function;
   std::map<const rules::Rule *, std::set<std::string>> ConstantValues;
   /// Written inside a member of a pool.
   bool InPool = false;
-  /// Passes on work that is a task already, or is a library's own business.
+  /// Passes on work that is a task already, or is a library's call of itself.
   bool IsNoSpawn = false;
   /// The call is made only when the callable is empty, and is wrapped
   /// otherwise.
   bool TakesEmptyCallables = false;
   /// Why the callable was not wrapped.
   std::string Unwrapped;
-  /// What the callable is in every instantiation: see ArgumentLimits.
+  /// Whether the callable is of that kind in every instantiation; see
+  /// ArgumentLimits.
   bool IsTemporary = false, IsNewlyFilled = false;
   /// The call that creates the coroutine that this one is given.
   std::optional<CallKey> Coroutine;

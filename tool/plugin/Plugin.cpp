@@ -35,7 +35,7 @@ static bool writesModule(const CompilerInstance &CI) {
              LangOptions::CMK_ModuleInterface;
 }
 
-/// Tags must not outlive this process, so nothing is done to a precompiled
+/// Tags must not be written to a file, so nothing is done to a precompiled
 /// header or a module, or to bitcode that the pass would not get to clean.
 static bool makesCode(const CompilerInstance &CI) {
   switch (CI.getFrontendOpts().ProgramAction) {
@@ -106,7 +106,8 @@ bool Action::ParseArgs(const CompilerInstance &CI,
       RulesFile = Argument.str();
     else if (Argument == "remarks")
       Remarks = true;
-    // A stamp is there for a compiler cache to hash.
+    // A stamp is ignored. It is on the command line for a compiler cache to
+    // hash.
     else if (!Argument.starts_with("stamp="))
       Diags.Report(Diags.getCustomDiagID(
           DiagnosticsEngine::Error,

@@ -58,10 +58,11 @@ private:
 
   RuleSet &Set;
   size_t Indexed = 0;
-  /// Every function used in a file is looked up, so by its last name part.
+  /// Targets by the last part of their name, since every function that a file
+  /// uses is looked up.
   llvm::StringMap<llvm::SmallVector<const Target *, 1>> ByName;
   std::vector<const Target *> Wildcards;
-  /// Those that a class's destructor has a role in.
+  /// The targets for which a class's destructor gets a hook.
   std::vector<const Target *> PerObject;
   llvm::StringSet<> Annotations;
   llvm::DenseMap<const Source *, clang::SourceLocation> AnnotationLocations;

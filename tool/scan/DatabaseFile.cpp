@@ -44,7 +44,7 @@ static Expected<std::string> plainJson(json::Value &Root) {
 
 /// Whether the node has no quotes that YAML would take for part of a word.
 static bool hasStraightQuotes(yaml::Node *At, unsigned Depth = 0) {
-  // An entry's arguments are the deepest.
+  // Nothing in a database is nested deeper than an entry's arguments.
   if (!At || Depth > 3)
     return false;
   bool Straight = true;

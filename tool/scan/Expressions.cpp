@@ -1,4 +1,5 @@
-// Each form has a resolved node and one or two dependent ones.
+// Clang has one class of node for each form of expression once it is resolved,
+// and one or two more for that form inside a template.
 
 #include "scan/Expressions.h"
 #include "rules/Names.h"

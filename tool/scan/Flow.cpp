@@ -177,7 +177,7 @@ void BodyReader::noteInsert(const Expr *Map, const Expr *Key,
   if (!isText(KeyType) &&
       !(IsNamed && (isKey(KeyType) || KeyType->isDependentType())))
     return;
-  // A cache stores what it made, and hands it back.
+  // A cache inserts by key as well, but is no registry.
   Words Name(rules::simpleName(F));
   if (Name.has("get find lookup load cache cached") ||
       Words(Into->Name).has("cache"))

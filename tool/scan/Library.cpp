@@ -24,7 +24,7 @@ static void mergeFunction(Function &Into, Function &From) {
 
 void Library::merge(Library Other) {
   Drained.merge(Other.Drained);
-  // This leaves behind the entries that are in both.
+  // merge() moves only the new entries, so those left in Other are in both.
   Functions.merge(Other.Functions);
   for (auto &[Name, Known] : Other.Functions)
     mergeFunction(Functions[Name], Known);

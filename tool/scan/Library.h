@@ -47,7 +47,8 @@ struct Forward {
 /// A container that a parameter is appended to.
 struct Append {
   std::string Container;
-  /// Its name, or a wake-up beside it, shows that it is no list of observers.
+  /// Its name, or a notify in the same function, shows that it is a queue of
+  /// work and not a list of observers.
   bool IsQueue = false;
 };
 

@@ -67,7 +67,8 @@ Proposer::Proposer(const Library &Code) : Code(Code) {
       FedBy.emplace(Slot(Edge.Callee, Edge.To), Slot(Name, Edge.From));
 }
 
-/// The slots from which a value reaches \p Inner, by way of ones that pass.
+/// The slots from which a value reaches \p Inner, through slots that \p Follows
+/// accepts.
 std::set<Slot>
 Proposer::feeders(const Slot &Inner,
                   function_ref<bool(const Slot &)> Follows) const {
@@ -89,7 +90,8 @@ size_t Proposer::callsOf(const Proposal &P) const {
   return Count;
 }
 
-/// Drops what a rule covers already, and what the project has no use for.
+/// Drops proposals for functions that a rule names already, or that the project
+/// does not call.
 void Proposer::keepUseful(std::vector<Proposal> &All, Section In) const {
   std::set<std::string> Helpers;
   for (Proposal &P : All) {
@@ -117,7 +119,7 @@ std::string Proposer::findRemove(const std::string &Container) const {
   return "";
 }
 
-/// What is left of the last parts of a name, without the words of its job.
+/// A title made of the last parts of \p Name, less the words in \p JobWords.
 static std::string titleFor(StringRef Name, StringRef JobWords) {
   SmallVector<StringRef> Parts;
   Name.split(Parts, "::");
@@ -136,7 +138,7 @@ std::vector<Proposal> Proposer::registries() const {
     if (!Known.Inserts &&
         (Guess == Known.Guesses.end() || !isInterface(Name, Known)))
       continue;
-    // Adds to one container are one registry, and no others are.
+    // Functions share a registry's name only if they add to the same container.
     std::string &Title =
         Titles[Known.Inserts ? Known.Inserts->Container : Name];
     if (Title.empty()) {
@@ -158,7 +160,8 @@ std::vector<Proposal> Proposer::registries() const {
                                   {"duplicates", Add.Duplicates},
                                   {"remove", findRemove(Add.Container)}});
     auto PassesKey = [&](const Slot &S) {
-      // A key with steps is read from an object, which is what is passed on.
+      // For a key such as `$entry.name`, a helper passes on the object and not
+      // the key, so its parameter need not look like a key.
       return (function(S.first).Keys.count(S.second) ||
               StringRef(Add.Key).find_first_of(".>") != StringRef::npos) &&
              Words(S.first).has("add define install register registrar "
@@ -177,7 +180,8 @@ bool Proposer::canSpawn(const Slot &S) const {
 }
 
 std::vector<Proposal> Proposer::spawns() const {
-  // The first public function on each way out from a queue.
+  // Going outward from each queue through its callers, the first public
+  // function is the one to propose.
   std::map<Slot, std::string> Entries;
   for (const auto &[Name, Known] : Code.Functions)
     for (const auto &[Parameter, Appended] : Known.Appends) {
@@ -214,7 +218,8 @@ std::vector<Proposal> Proposer::spawns() const {
         Guess != Known.Guesses.end() && isInterface(Name, Known))
       Propose({Name, Known.Work.begin()->first}, BySignature, Guess->second);
 
-  // One that hands its work to another would wrap it a second time.
+  // A function that hands its work to another proposed one gets no rule, or the
+  // work would be wrapped twice.
   std::vector<Proposal> All;
   for (const auto &Each : ByName)
     if (none_of(ByName, [&](const auto &Other) {

@@ -20,7 +20,7 @@ std::string Location::str() const {
 
 void RuleReport::merge(RuleReport Other) {
   Faults.merge(Other.Faults);
-  // These leave behind the entries that are in both.
+  // merge() moves only the new entries, so those left in Other are in both.
   Rules.merge(Other.Rules);
   for (auto &[Where, From] : Other.Rules) {
     RuleUse &Into = Rules[Where];

@@ -82,7 +82,8 @@ static bool isNamedBy(const FunctionDecl *F, const Name &N) {
          (Constructor && isNamed(Constructor->getParent(), N.Parts));
 }
 
-/// A slip in the last part of a name, or the right last part in another scope.
+/// How far \p N is from naming \p F, if its last part is misspelled, or is
+/// right but in another scope.
 static std::optional<unsigned> distance(const FunctionDecl *F, const Name &N) {
   std::optional<unsigned> Slips =
       missDistance(N.Parts.back().Pattern, simpleName(F));

@@ -14,7 +14,7 @@ public:
   RuleUses(const std::optional<std::string> &RulesFile, RuleReport &Report);
 
   void noteDeclaration(const clang::FunctionDecl *F);
-  /// \p Where is asked only if it is a site.
+  /// \p Where is called only if this turns out to be a site.
   void noteDefinition(const clang::FunctionDecl *F,
                       llvm::function_ref<Location()> Where);
   void noteCall(const clang::FunctionDecl *Callee, bool IsInOwnCode,

@@ -101,7 +101,7 @@ static RuleText guessRegistry(const FunctionDecl *F) {
 }
 
 static bool isNamedLikeSpawn(const FunctionDecl *F) {
-  // What takes an argv starts a process.
+  // A function that takes an argv spawns a process, not a task.
   if (isa<CXXConstructorDecl>(F) || findParameter(F, [](const ParmVarDecl *P) {
         return rules::simpleName(P) == "argv";
       }))

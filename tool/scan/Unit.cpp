@@ -126,7 +126,7 @@ Visitor::Visitor(Request &Asked, CompilerInstance &Compiler)
        Compiler.getPreprocessor().getHeaderSearchInfo().search_dir_range())
     SearchPath.emplace_back(resolvedPath(Entry.getName(), Asked.Unit.Folder),
                             Entry.isSystemHeaderDirectory());
-  // The innermost folder decides.
+  // Deepest first, as the innermost folder around a header says whose it is.
   llvm::sort(SearchPath, std::greater<>());
 }
 

@@ -45,7 +45,8 @@ static std::optional<unsigned> findDataIndex(QualType Callback, QualType Data,
   return Candidates.size() == 1 ? std::optional(Candidates[0]) : std::nullopt;
 }
 
-/// The same in every object, whatever its folder or its version of C++.
+/// The symbol for BodyMarker. It must be the same in every object, whatever its
+/// folder or its version of C++.
 static std::string bodyMarker(const FunctionDecl *F) {
   PrintingPolicy Policy{LangOptions()};
   Policy.AnonymousTagLocations = false;
@@ -87,7 +88,7 @@ private:
   Holders &Refills;
   const FunctionDecl *F;
   Callee Result;
-  /// What an object runs on, unless its rule says.
+  /// The object of a `runs-in` function whose rule has no `runs-on`.
   Value Receiver;
 };
 
@@ -312,7 +313,7 @@ void HookPlanner::planMatch(const Match &M) {
     Problem = addProbes(M, H, Task);
   checkRule(M, Task, Problem);
 
-  // A preset's value picks out the overloads that do the work.
+  // A preset does not mean an overload that lacks the parameter that it names.
   if (Problem.IsAbsent && M.rule().isPreset())
     return;
   bool IsPart = Problem.Of && (Problem.Of == Task.PartSize ||
@@ -353,7 +354,8 @@ Callee HookPlanner::plan() {
       Result.VariantCall = Definition->getEndLoc().getRawEncoding();
   }
 
-  // Of several rules for one thing, the first that fits has the callee.
+  // If several rules give the callee the same role, the first that fits
+  // applies.
   std::vector<Hook> &Hooks = Result.Hooks;
   auto Spawns = chooseSpawns(F, Callees.matches(Index));
   for (const Match &M : Callees.matches(Index)) {
@@ -371,7 +373,8 @@ Callee HookPlanner::plan() {
                                                : Hooks.end() - 1);
   }
 
-  // An overload with no key of its own may well forward to one that has.
+  // An overload that has no key may forward to one that has, so its caller is
+  // made the site, as for `through`.
   for (size_t I = 0, Count = Hooks.size(); I != Count; ++I)
     if (Hooks[I].Plays == Role::Add && !Hooks[I].Skipped.empty())
       Hooks.push_back({Role::AddThrough, Hooks[I].Of});

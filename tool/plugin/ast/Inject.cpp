@@ -161,9 +161,10 @@ void injectHeaders(CompilerInstance &CI, std::vector<rules::Adapter> Adapters) {
 
   // Ahead of the predefines, so that no -D or -include can alter it.
   std::string Text;
-  for (const rules::EmbeddedFile &File : rules::adapterFiles())
-    if (File.Name == "prelude")
-      Text = asSystemHeader(File.Text);
+  for (StringRef Part : {"prelude", "prelude-holders", "prelude-aliases"})
+    for (const rules::EmbeddedFile &File : rules::adapterFiles())
+      if (File.Name == Part)
+        Text += asSystemHeader(File.Text);
   Opening Start = readOpening(PP);
   if (Start == Opening::GlobalFragment)
     PP.setTokenWatcher(FragmentWatcher{PP, std::exchange(Text, "")});

@@ -23,7 +23,7 @@ bool Rewriter::rewriteCall(Stmt *&Slot, Decl *Owner) {
     Facts.Unwrapped = Wrapped.WhyNot;
     return false;
   }
-  // The old call lives on, for empty callables only.
+  // The original call is still made, for empty callables only.
   if (Wrapped.Replacement != Wrapped.Call)
     Facts.TakesEmptyCallables = true;
   noteCall(Call(Wrapped.Call), Owner, Callees);
@@ -67,7 +67,8 @@ bool Rewriter::rewriteSlot(Stmt *&Slot, Decl *Owner) {
     if (hasSpecificAttr<MustTailAttr>(Attributed->getAttrs()))
       return false;
 
-  // These bodies have no slot to replace, which only an expression would need.
+  // These bodies cannot be replaced, so only a statement is looked into: an
+  // expression might be the call itself.
   Stmt *Body = nullptr;
   if (auto *Coroutine = dyn_cast<CoroutineBodyStmt>(Node))
     Body = Coroutine->getBody();

@@ -37,7 +37,7 @@ bool Forwarding::search(const Function *Start) const {
       if (const auto *Call = dyn_cast<CallBase>(&I);
           Call && !Call->getCalledFunction() && !Call->isInlineAsm())
         return true;
-      // One whose address is taken may be called back.
+      // A function whose address is taken may be called back.
       for (const Value *Operand : I.operands())
         if (const auto *Named = dyn_cast<Function>(Operand))
           Reached.insert(Named);

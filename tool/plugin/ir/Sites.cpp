@@ -114,7 +114,8 @@ bool SiteFinder::isSite(const Hook &H, const Callee &Target,
     return true;
   if (Facts)
     return !Facts->IsNoSpawn && !Facts->TakesEmptyCallables;
-  // What is left is a library's own business, or the inside of a factory.
+  // The AST side did not walk this call. In a system header it is a library's
+  // call of itself or is inside a factory, and mostly no site.
   return !Where.InSystemHeader || H.Of->Form == SpawnForm::Object ||
          (!H.Of->isPreset() && H.Of->Form != SpawnForm::Callable);
 }
@@ -144,7 +145,8 @@ StringRef SiteFinder::findCreator(Site &S, const TaggedCall &Tagged,
   if (!S.Reader)
     return "";
 
-  // The stage is needed before the argument that it stands beside.
+  // The task is spawned before the coroutine argument is evaluated, so the
+  // stage must be a constant or have been computed by then.
   auto Constants = Facts.ConstantValues.find(S.H->Of);
   if (Constants != Facts.ConstantValues.end() &&
       Constants->second.size() == 1) {

@@ -37,7 +37,8 @@ static RawLocation takeLocation(CallBase &Call) {
   MDNode *Node = Call.getMetadata("srcloc");
   if (!Node)
     return 0;
-  // A warning attribute of the user's own still needs it.
+  // The location stays if the callee has a warning attribute of the user's own,
+  // which is reported there.
   Function *Target = Call.getCalledFunction();
   if (!Target || !(Target->hasFnAttribute("dontcall-warn") ||
                    Target->hasFnAttribute("dontcall-error")))

@@ -14,7 +14,8 @@
 //
 // Everything is a template, so that any other version of LLVM only parses it.
 
-// Preprocessed input has no macros. There __orc's own signature has to do.
+// Preprocessed input has no macros, so there only the signature of __orc keeps
+// out a version that does not fit.
 #if LLVM_VERSION_MAJOR <= 22
 
 // Names that old versions lack.
@@ -149,14 +150,16 @@ template <class _Layer> struct __object_layer : _Layer {
             ::std::unique_ptr<::llvm::MemoryBuffer> __code) override {
     if (__descent *__compiling = __descent::__of(__duty.get())) {
       __compiling->__end();
-      // The linker may free it, and give its address to another module's.
+      // The linker may free the responsibility, and another module's may then
+      // get its address.
       __compiling->__duty = nullptr;
     }
     __next.emit(::std::move(__duty), ::std::move(__code));
   }
 };
 
-/// Has the class of what it holds, by which dispatchers limit their threads.
+/// Reports the class of the task that it holds, since a dispatcher limits its
+/// threads by class of task.
 template <class _Base> struct __materialization : _Base {
   ::std::unique_ptr<__late<__orc::Task, _Base>> __held;
   __token __id;
@@ -192,8 +195,8 @@ struct [[gnu::__visibility__("default")]] __dispatcher : _Base {
       : __held(__held), __site(__site), __holds_users(__holds_users) {}
   ~__dispatcher() override { delete __held; }
 
-  /// Other kinds of work continue one lookup when another is done with
-  /// something, so they do not belong to the task that dispatches them.
+  /// Only a materialization becomes a task. Other kinds of work resume some
+  /// other lookup, so they do not belong to the task that dispatches them.
   void dispatch(::std::unique_ptr<__late<__orc::Task, _Base>> __task) override {
     if (__task->dynamicClassID() == __work::classID())
       __task.reset(new __materialization<__work>(::std::move(__task),
@@ -267,7 +270,7 @@ template <class _Base> struct __call_through : _Base {
   }
 };
 
-/// Where this sets nothing, the JIT goes on to make the stock manager.
+/// If this sets no manager, the JIT goes on to make the stock one.
 template <class _State>
 auto __set_call_through(_State &__state, __orc::ExecutionSession &__session,
                         void *__site, int) -> decltype(void(__state.LCTMgr)) {
