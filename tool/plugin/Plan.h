@@ -53,7 +53,7 @@ struct ArgumentLimits {
 };
 
 /// One rule, as it applies to one callee.
-struct Hook {
+struct AppliedRule {
   rules::Role Plays;
   const rules::Rule *Of;
   /// One symbol per lowered signature; a constructor may have two.
@@ -73,7 +73,7 @@ struct Hook {
 
 /// A function or specialization that a rule matched, or an OpenMP region.
 struct Callee {
-  std::vector<Hook> Hooks;
+  std::vector<AppliedRule> Applied;
   /// The callee's name; for a region, that of the function around it.
   std::string Name;
   RawLocation Definition = 0;

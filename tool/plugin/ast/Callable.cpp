@@ -1,10 +1,11 @@
 #include "plugin/ast/Callable.h"
+#include "plugin/ast/Obstacle.h"
 
 using namespace clang;
 
 namespace tasktrail::plugin {
 
-static DeclContextLookupResult callOperators(QualType T) {
+DeclContextLookupResult callOperators(QualType T) {
   const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
   if (!Class)
     return {};
@@ -116,6 +117,20 @@ bool tellsItsContent(QualType Holder) {
              [](const NamedDecl *D) { return isa<FunctionTemplateDecl>(D); });
 }
 
+/// A wrapper has just the two usual constructors, so it would never reach a
+/// `C(C &)` beside `C(const C &)`, or a `C(const C &&)`.
+static bool copiesByConstness(const CXXRecordDecl *Class) {
+  return Class &&
+         llvm::any_of(
+             Class->ctors(), [](const CXXConstructorDecl *Constructor) {
+               unsigned Qualifiers = 0;
+               return Constructor->isCopyOrMoveConstructor(Qualifiers) &&
+                      !Constructor->isDefaulted() &&
+                      Constructor->isMoveConstructor() ==
+                          bool(Qualifiers & Qualifiers::Const);
+             });
+}
+
 CallableParameter classifyCallable(const FunctionDecl *F, unsigned Index,
                                    const rules::Rule &R) {
   QualType Parameter = F->getParamDecl(Index)->getType();
@@ -139,6 +154,9 @@ CallableParameter classifyCallable(const FunctionDecl *F, unsigned Index,
         return Operator->getAccess() != AS_public;
       }))
     return {Handover::Refused, "the callable's call operator is not public"};
+  if (copiesByConstness(T->getAsCXXRecordDecl()))
+    return {Handover::Refused, "the callable has a copy or move constructor "
+                               "that a wrapper's would not choose"};
   return {Handover::Wrap, ""};
 }
 
@@ -187,7 +205,8 @@ static const CXXMethodDecl *soleCallOperator(QualType Callable, bool IsPreset) {
     if (Parameter->hasDefaultArg() || (Class && !Class->hasDefinition()))
       return nullptr;
     if (Class && !Class->canPassInRegisters() &&
-        (IsPreset || !Class->hasNonTrivialMoveConstructor()))
+        (IsPreset || !Class->hasNonTrivialMoveConstructor() ||
+         movesVisibly(Class)))
       return nullptr;
   }
   return Operator;

@@ -53,6 +53,9 @@ llvm::SmallVector<const rules::Match *, 1>
 chooseSpawns(const clang::FunctionDecl *F,
              llvm::ArrayRef<rules::Match> Matches);
 
+/// None, unless \p T is a class.
+clang::DeclContextLookupResult callOperators(clang::QualType T);
+
 /// Whether a value of this type may be empty or null.
 bool isNullable(clang::QualType T);
 

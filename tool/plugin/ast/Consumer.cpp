@@ -5,8 +5,8 @@
 // been instantiated, and building them cannot move a point of instantiation.
 
 #include "plugin/ast/Consumer.h"
-#include "plugin/ast/Hooks.h"
 #include "plugin/ast/Inject.h"
+#include "plugin/ast/Planner.h"
 #include "plugin/ast/Walker.h"
 #include "clang/AST/ASTMutationListener.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -111,7 +111,7 @@ void Consumer::finish(ASTContext &Ctx) {
     if (Done == Callees.size())
       break;
     for (; isHealthy() && Done != Callees.size(); ++Done)
-      for (FunctionDecl *Probe : planHooks(Done, Callees, *Maker, Refills))
+      for (FunctionDecl *Probe : planCallee(Done, Callees, *Maker, Refills))
         CI.getASTConsumer().HandleTopLevelDecl(DeclGroupRef(Probe));
   }
 }

@@ -36,6 +36,17 @@ static void addWords(const CXXRecordDecl *Class, uint64_t Start,
   }
 }
 
+/// A refilled holder's call operator runs twice, and so passes its arguments on
+/// twice.
+static const ParmVarDecl *findMovedArgument(QualType Holder) {
+  for (const NamedDecl *Operator : callOperators(Holder))
+    if (const FunctionDecl *F = Operator->getUnderlyingDecl()->getAsFunction())
+      for (const ParmVarDecl *Parameter : F->parameters())
+        if (movesVisibly(Parameter->getType()->getAsCXXRecordDecl()))
+          return Parameter;
+  return nullptr;
+}
+
 /// The wrapper contains the holder, so it can never fit inside it. A holder is
 /// therefore accepted only if it is seen to put the wrapper on the heap.
 const Holders::Capacity &Holders::capacity(QualType Holder) {
@@ -74,6 +85,11 @@ const Holders::Capacity &Holders::capacity(QualType Holder) {
       Result.Doubt = {Class->getLocation(),
                       "takes a holder that may have no room for a wrapper"};
   }
+  if (const ParmVarDecl *Moved = findMovedArgument(Holder);
+      Moved && !Result.Doubt)
+    Result.Doubt = {
+        Moved->getType()->getAsCXXRecordDecl()->getLocation(),
+        "takes a holder whose argument a wrapper would move once more"};
   if (!Result.Doubt && !Result.Compiles)
     Result.Doubt = {Class->getLocation(),
                     "takes a holder that cannot be built from a wrapper"};

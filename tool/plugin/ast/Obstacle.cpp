@@ -1,6 +1,6 @@
 #include "plugin/ast/Obstacle.h"
 #include "plugin/Plan.h"
-#include "clang/AST/Decl.h"
+#include "clang/AST/DeclCXX.h"
 
 using namespace clang;
 
@@ -29,6 +29,29 @@ bool isInLibrary(const Decl *D) {
 
 bool isInjected(const Decl *D) {
   return outermostNamespace(D) == "__tasktrail";
+}
+
+bool movesVisibly(const CXXRecordDecl *Class) {
+  if (!Class || !(Class = Class->getDefinition()) ||
+      Class->isTriviallyCopyable())
+    return false;
+  auto IsWritten = [](const CXXMethodDecl *Method) {
+    const auto *Constructor = dyn_cast<CXXConstructorDecl>(Method);
+    return Method->isUserProvided() &&
+           (Constructor ? Constructor->isCopyOrMoveConstructor()
+                        : isa<CXXDestructorDecl>(Method));
+  };
+  auto IsVisible = [](QualType T) {
+    return movesVisibly(T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl());
+  };
+  return (!isInLibrary(Class) && llvm::any_of(Class->methods(), IsWritten)) ||
+         llvm::any_of(Class->bases(),
+                      [&](const CXXBaseSpecifier &Base) {
+                        return IsVisible(Base.getType());
+                      }) ||
+         llvm::any_of(Class->fields(), [&](const FieldDecl *Field) {
+           return IsVisible(Field->getType());
+         });
 }
 
 } // namespace tasktrail::plugin

@@ -8,6 +8,7 @@
 #include <string>
 
 namespace clang {
+class CXXRecordDecl;
 class Decl;
 } // namespace clang
 
@@ -32,6 +33,10 @@ using Verdict = std::optional<Obstacle>;
 /// Whether \p D belongs to the standard library or to the injected text.
 bool isInLibrary(const clang::Decl *D);
 bool isInjected(const clang::Decl *D);
+
+/// Whether one more move of a \p Class, which may be null, would run a
+/// constructor or destructor that the user wrote.
+bool movesVisibly(const clang::CXXRecordDecl *Class);
 
 } // namespace tasktrail::plugin
 

@@ -1,8 +1,7 @@
 #include "plugin/ast/Outline.h"
+#include "plugin/ast/Nodes.h"
 #include "rules/Names.h"
 #include "clang/AST/ASTContext.h"
-#include "clang/AST/Attr.h"
-#include "clang/Basic/Builtins.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace clang;
@@ -11,65 +10,6 @@ namespace tasktrail::plugin {
 
 static uint64_t identity(const void *Pointer) {
   return reinterpret_cast<uintptr_t>(Pointer);
-}
-
-/// The members that a wrapper has too, and passes on to the callable.
-static bool isPassedOn(const Decl *Member) {
-  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Member))
-    return Constructor->isCopyOrMoveConstructor();
-  const auto *Method = dyn_cast<CXXMethodDecl>(Member);
-  return Method && (isa<CXXDestructorDecl, CXXConversionDecl>(Method) ||
-                    Method->getOverloadedOperator() == OO_Call ||
-                    Method->isCopyAssignmentOperator() ||
-                    Method->isMoveAssignmentOperator());
-}
-
-static bool isAllocator(const FunctionDecl *F) {
-  return F->getBuiltinID() == Builtin::BI__builtin_operator_new ||
-         F->hasAttr<RestrictAttr>() ||
-         (F->isReplaceableGlobalAllocationFunction() &&
-          F->getReturnType()->isPointerType());
-}
-
-/// Whether \p Node reads no object. A call of a constexpr lambda could be
-/// folded too, but the same call through its wrapper could not.
-static bool readsNoObject(const Stmt *Node) {
-  SmallVector<const Stmt *, 8> Work = {Node};
-  while (!Work.empty()) {
-    Node = Work.pop_back_val();
-    if (!Node || isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr>(Node))
-      continue;
-    const auto *Name = dyn_cast<DeclRefExpr>(Node);
-    const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-    if (isa<CXXThisExpr, LambdaExpr>(Node) ||
-        (Variable &&
-         !Variable->isUsableInConstantExpressions(Variable->getASTContext())))
-      return false;
-    llvm::append_range(Work, Node->children());
-  }
-  return true;
-}
-
-static std::optional<uint64_t> constantValue(const Expr *E,
-                                             const ASTContext &Ctx) {
-  Expr::EvalResult Result;
-  if (!E || E->isValueDependent() || E->getType().isNull() ||
-      !E->getType()->isIntegralOrEnumerationType() || !readsNoObject(E) ||
-      !E->EvaluateAsInt(Result, Ctx))
-    return std::nullopt;
-  return Result.Val.getInt().getLimitedValue();
-}
-
-/// The type of the array or object that \p Address points to the start of.
-static QualType storageAt(const Expr *Address) {
-  Address = Address->IgnoreParenCasts();
-  if (Address->getType()->isConstantArrayType())
-    return Address->getType();
-  const auto *Operator = dyn_cast<UnaryOperator>(Address);
-  if (Operator && Operator->getOpcode() == UO_AddrOf &&
-      isa<MemberExpr, DeclRefExpr>(Operator->getSubExpr()->IgnoreParens()))
-    return Operator->getSubExpr()->getType();
-  return {};
 }
 
 Outline::Outline(const FunctionDecl *Callee, QualType Callable)
@@ -267,6 +207,14 @@ bool Outline::readConstant(const Expr *E) {
 /// Returns true if the arguments are not to be read.
 bool Outline::readCall(const CallExpr *Call) {
   const FunctionDecl *F = Call->getDirectCallee();
+  bool CallsCallable =
+      F ? isOfCallable(F)
+        : !CallableClass && Depends.of(Call->getCallee()->getType());
+  if (IsOwnCode && CallsCallable)
+    for (const Expr *Argument : Call->arguments())
+      if (isBuiltInPlace(Argument))
+        refuse(Argument->getExprLoc(), "passes the callable a temporary, which "
+                                       "a wrapper would move once more");
   if (!F)
     return false;
   // A failed assert prints the function's name, template arguments and all.

@@ -9,8 +9,8 @@ namespace tasktrail::plugin {
 Forwarding::Forwarding(const Plan &P, ArrayRef<TaggedFunction> Functions) {
   for (const TaggedFunction &In : Functions)
     for (const TaggedCall &Tagged : In.Calls)
-      for (const Hook &H : P.Callees[Tagged.Key.second].Hooks)
-        if (H.Plays == rules::Role::Add)
+      for (const AppliedRule &Use : P.Callees[Tagged.Key.second].Applied)
+        if (Use.Plays == rules::Role::Add)
           Adders.insert(In.F);
 }
 

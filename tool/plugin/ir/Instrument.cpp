@@ -23,7 +23,7 @@ namespace {
 class Instrumenter {
 public:
   Instrumenter(const Site &S, SiteTable &Table, Emitter &B)
-      : S(S), H(*S.H), Table(Table), B(B) {}
+      : S(S), H(*S.Use), Table(Table), B(B) {}
 
   void instrumentCall(CallBase &Call);
   void instrumentBody();
@@ -42,7 +42,7 @@ private:
   void switchStacks(CallBase &Call);
 
   const Site &S;
-  const Hook &H;
+  const AppliedRule &H;
   SiteTable &Table;
   Emitter &B;
   // The probe's results.

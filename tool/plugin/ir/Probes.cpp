@@ -117,8 +117,9 @@ Probes::Probes(Module &M) : M(M) {
   }
 }
 
-const Probe *Probes::find(const Hook &H, const FunctionType *Type) const {
-  for (const std::string &Name : H.Probes)
+const Probe *Probes::find(const AppliedRule &Use,
+                          const FunctionType *Type) const {
+  for (const std::string &Name : Use.Probes)
     if (auto Found = ByName.find(Name); Found != ByName.end())
       if (Found->second.Body->getFunctionType()->params().drop_back(
               ProbeExtraParameters) == Type->params())

@@ -28,7 +28,8 @@ public:
   explicit Probes(llvm::Module &M);
 
   /// The hook's probe that takes just the operands of a call of this type.
-  const Probe *find(const Hook &H, const llvm::FunctionType *Type) const;
+  const Probe *find(const AppliedRule &Use,
+                    const llvm::FunctionType *Type) const;
   void eraseUnused();
 
 private:

@@ -72,10 +72,10 @@ public:
 
 private:
   bool parentPlays(Role Plays, const rules::Rule &R) const;
-  bool isSite(const Hook &H, const Callee &Target, const CallFacts *Facts,
-              const Position &Where) const;
-  void addCall(const TaggedCall &Tagged, const Hook &H);
-  void addBody(const Callee &Self, const Hook &H);
+  bool isSite(const AppliedRule &Use, const Callee &Target,
+              const CallFacts *Facts, const Position &Where) const;
+  void addCall(const TaggedCall &Tagged, const AppliedRule &Use);
+  void addBody(const Callee &Self, const AppliedRule &Use);
   StringRef checkProbe(Site &S, FunctionType *Type);
   StringRef checkCall(Site &S, const TaggedCall &Tagged,
                       const CallFacts &Facts);
@@ -95,37 +95,39 @@ private:
 } // namespace
 
 bool SiteFinder::parentPlays(Role Plays, const rules::Rule &R) const {
-  return In.Index && any_of(P.Callees[*In.Index].Hooks, [&](const Hook &H) {
-           return H.Plays == Plays && H.Of->Title == R.Title &&
-                  H.Skipped.empty();
+  return In.Index &&
+         any_of(P.Callees[*In.Index].Applied, [&](const AppliedRule &Use) {
+           return Use.Plays == Plays && Use.Of->Title == R.Title &&
+                  Use.Skipped.empty();
          });
 }
 
-bool SiteFinder::isSite(const Hook &H, const Callee &Target,
+bool SiteFinder::isSite(const AppliedRule &Use, const Callee &Target,
                         const CallFacts *Facts, const Position &Where) const {
-  if (H.Plays == Role::Except || parentPlays(Role::Except, *H.Of))
+  if (Use.Plays == Role::Except || parentPlays(Role::Except, *Use.Of))
     return false;
-  if (isInBody(H.Plays))
-    return !H.BodyMarker.empty() && !Target.HasBody;
+  if (isInBody(Use.Plays))
+    return !Use.BodyMarker.empty() && !Target.HasBody;
   // An overload that forwards to another removes the key just once.
-  if (H.Plays == Role::Remove)
-    return !parentPlays(Role::Remove, *H.Of);
-  if (H.Plays != Role::Spawn)
+  if (Use.Plays == Role::Remove)
+    return !parentPlays(Role::Remove, *Use.Of);
+  if (Use.Plays != Role::Spawn)
     return true;
   if (Facts)
     return !Facts->IsNoSpawn && !Facts->TakesEmptyCallables;
   // The AST side did not walk this call. In a system header it is a library's
   // call of itself or is inside a factory, and mostly no site.
-  return !Where.InSystemHeader || H.Of->Form == SpawnForm::Object ||
-         (!H.Of->isPreset() && H.Of->Form != SpawnForm::Callable);
+  return !Where.InSystemHeader || Use.Of->Form == SpawnForm::Object ||
+         (!Use.Of->isPreset() && Use.Of->Form != SpawnForm::Callable);
 }
 
 /// The safety net: operands are handed on only if their types are identical.
 StringRef SiteFinder::checkProbe(Site &S, FunctionType *Type) {
-  if (!S.H->Skipped.empty() || S.H->Probes.empty())
-    return S.H->Skipped;
-  S.Reader = Readers.find(*S.H, Type);
-  bool NeedsOperands = S.H->Of->Form == SpawnForm::Callback || S.H->StorageSize;
+  if (!S.Use->Skipped.empty() || S.Use->Probes.empty())
+    return S.Use->Skipped;
+  S.Reader = Readers.find(*S.Use, Type);
+  bool NeedsOperands =
+      S.Use->Of->Form == SpawnForm::Callback || S.Use->StorageSize;
   if (!S.Reader || (is_contained(S.Reader->Marked, std::nullopt) &&
                     (NeedsOperands || S.Reader->Changed.empty())))
     return "the call's arguments are passed in an unexpected way";
@@ -147,7 +149,7 @@ StringRef SiteFinder::findCreator(Site &S, const TaggedCall &Tagged,
 
   // The task is spawned before the coroutine argument is evaluated, so the
   // stage must be a constant or have been computed by then.
-  auto Constants = Facts.ConstantValues.find(S.H->Of);
+  auto Constants = Facts.ConstantValues.find(S.Use->Of);
   if (Constants != Facts.ConstantValues.end() &&
       Constants->second.size() == 1) {
     S.ConstantStage = *Constants->second.begin();
@@ -166,45 +168,47 @@ StringRef SiteFinder::findCreator(Site &S, const TaggedCall &Tagged,
 
 StringRef SiteFinder::checkCall(Site &S, const TaggedCall &Tagged,
                                 const CallFacts &Facts) {
-  const Hook &H = *S.H;
-  bool IsSpawn = H.Plays == Role::Spawn;
-  if (IsSpawn && !H.Skipped.empty() && !Facts.Unwrapped.empty())
+  const AppliedRule &Use = *S.Use;
+  bool IsSpawn = Use.Plays == Role::Spawn;
+  if (IsSpawn && !Use.Skipped.empty() && !Facts.Unwrapped.empty())
     return Facts.Unwrapped;
-  if (!Facts.IsTemporary && !H.Limits.UnlessTemporary.empty())
-    return H.Limits.UnlessTemporary;
-  if (!Facts.IsNewlyFilled && !H.Limits.UnlessNewlyFilled.empty())
-    return H.Limits.UnlessNewlyFilled;
+  if (!Facts.IsTemporary && !Use.Limits.UnlessTemporary.empty())
+    return Use.Limits.UnlessTemporary;
+  if (!Facts.IsNewlyFilled && !Use.Limits.UnlessNewlyFilled.empty())
+    return Use.Limits.UnlessNewlyFilled;
   StringRef Why = checkProbe(S, Tagged.Call->getFunctionType());
   if (!Why.empty())
     return Why;
-  if (IsSpawn && H.Of->Form == SpawnForm::Coroutine)
+  if (IsSpawn && Use.Of->Form == SpawnForm::Coroutine)
     return findCreator(S, Tagged, Facts);
   if (!Tagged.Call->isMustTailCall())
     return "";
   S.Flags &= ~SiteScoped;
-  bool NeedsScope = IsSpawn ? H.StorageSize != 0
-                            : H.Plays != Role::Add && H.Plays != Role::Remove;
+  bool NeedsScope = IsSpawn
+                        ? Use.StorageSize != 0
+                        : Use.Plays != Role::Add && Use.Plays != Role::Remove;
   return NeedsScope ? "nothing may follow a musttail call" : "";
 }
 
 void SiteFinder::record(Site &S, RawLocation Location, const Position &Where,
                         const CallFacts &Facts, StringRef Skipped) {
-  const rules::Rule &R = *S.H->Of;
-  SiteEntry Entry = {kindOf(S.H->Plays), R.Policy, S.Flags,     Where.Line,
-                     Where.Column,       R.Title,  Where.File,  Facts.Function,
-                     Where.Macro,        Skipped,  std::nullopt};
+  const rules::Rule &R = *S.Use->Of;
+  SiteEntry Entry = {
+      kindOf(S.Use->Plays), R.Policy, S.Flags,     Where.Line,
+      Where.Column,         R.Title,  Where.File,  Facts.Function,
+      Where.Macro,          Skipped,  std::nullopt};
   auto Keys = Facts.ConstantValues.find(&R);
-  bool Adds = S.H->Plays == Role::Add ||
-              (S.H->Plays == Role::AddThrough && S.H->IsFactory);
+  bool Adds = S.Use->Plays == Role::Add ||
+              (S.Use->Plays == Role::AddThrough && S.Use->IsFactory);
   bool HasKeys = Adds && Keys != Facts.ConstantValues.end();
-  if (!HasKeys || S.H->Plays != Role::Add)
+  if (!HasKeys || S.Use->Plays != Role::Add)
     S.Number = Table.add(Entry);
   if (HasKeys) {
     Entry.Kind = SiteKind::Add;
     for (const std::string &Key : Keys->second) {
       Entry.Key = Key;
       unsigned Number = Table.add(Entry);
-      if (S.H->Plays == Role::Add)
+      if (S.Use->Plays == Role::Add)
         S.Number = Number;
     }
   }
@@ -214,12 +218,12 @@ void SiteFinder::record(Site &S, RawLocation Location, const Position &Where,
     P.Remark(Location, R.Title, Skipped);
 }
 
-void SiteFinder::addCall(const TaggedCall &Tagged, const Hook &H) {
+void SiteFinder::addCall(const TaggedCall &Tagged, const AppliedRule &Use) {
   const Callee &Target = P.Callees[Tagged.Key.second];
   auto Known = P.Facts.find(Tagged.Key);
   const CallFacts *Facts = Known == P.Facts.end() ? nullptr : &Known->second;
   Position Where = P.Locate(Tagged.Key.first);
-  if (!isSite(H, Target, Facts, Where))
+  if (!isSite(Use, Target, Facts, Where))
     return;
   CallFacts Guessed;
   if (!Facts) {
@@ -227,14 +231,14 @@ void SiteFinder::addCall(const TaggedCall &Tagged, const Hook &H) {
     Facts = &Guessed;
   }
 
-  const rules::Rule &R = *H.Of;
-  Site S = {&H, In.F, Tagged.Call};
+  const rules::Rule &R = *Use.Of;
+  Site S = {&Use, In.F, Tagged.Call};
   // A library that is only declared here is taken to be prebuilt, and so to
   // have no sites inside it.
-  if (H.Plays == Role::Add && (!R.isPreset() || Target.HasBody) &&
+  if (Use.Plays == Role::Add && (!R.isPreset() || Target.HasBody) &&
       Forwards.mayReachAdd(*Tagged.Call))
     S.Flags |= SiteScoped;
-  if (H.Plays == Role::Add && parentPlays(Role::Add, R))
+  if (Use.Plays == Role::Add && parentPlays(Role::Add, R))
     S.Flags |= SiteForwarding;
   if (R.StartsThread && Facts->InPool)
     S.Flags |= SiteWorker;
@@ -247,10 +251,10 @@ void SiteFinder::addCall(const TaggedCall &Tagged, const Hook &H) {
   record(S, Tagged.Key.first, Where, *Facts, checkCall(S, Tagged, *Facts));
 }
 
-void SiteFinder::addBody(const Callee &Self, const Hook &H) {
-  Site S = {&H, In.F, nullptr};
+void SiteFinder::addBody(const Callee &Self, const AppliedRule &Use) {
+  Site S = {&Use, In.F, nullptr};
   StringRef Skipped = checkProbe(S, In.F->getFunctionType());
-  if (H.Plays == Role::Forget) {
+  if (Use.Plays == Role::Forget) {
     if (Skipped.empty())
       Found.push_back(S);
     return;
@@ -278,15 +282,16 @@ void SiteFinder::find() {
     if (Index == In.Index && Location == P.Callees[Index].VariantCall)
       OnlyForwards = true;
     else if (Location)
-      for (const Hook &H : P.Callees[Index].Hooks)
-        addCall(Tagged, H);
+      for (const AppliedRule &Use : P.Callees[Index].Applied)
+        addCall(Tagged, Use);
   }
   if (!In.Index || OnlyForwards || In.F->isDeclaration())
     return;
   const Callee &Self = P.Callees[*In.Index];
-  for (const Hook &H : Self.Hooks)
-    if (isInBody(H.Plays) && (Self.HasBody || !In.F->isDeclarationForLinker()))
-      addBody(Self, H);
+  for (const AppliedRule &Use : Self.Applied)
+    if (isInBody(Use.Plays) &&
+        (Self.HasBody || !In.F->isDeclarationForLinker()))
+      addBody(Self, Use);
 }
 
 std::vector<Site> findSites(const Plan &P, ArrayRef<TaggedFunction> Functions,

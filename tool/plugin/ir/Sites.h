@@ -12,7 +12,7 @@ namespace tasktrail::plugin {
 
 /// One hook to insert.
 struct Site {
-  const Hook *H;
+  const AppliedRule *Use;
   llvm::Function *Parent;
   /// Null for a hook in the parent's body. It follows a call that is replaced.
   llvm::WeakTrackingVH Call;

@@ -221,6 +221,19 @@ struct __task {
         static_cast<_Const>(__tasktrail::__unwrap(__held)),
         static_cast<_A &&>(__a)...);
   }
+  template <class... _A, class _S = _Signature,
+            class _Const =
+                typename __enable<__is_same(_S, void), const _F &&>::__type>
+  [[gnu::__always_inline__, gnu::__nodebug__]] auto
+  operator()(_A &&...__a) const && noexcept(
+      noexcept(__tasktrail::__call(__declval<_Const>(), __declval<_A>()...)))
+      -> decltype(__tasktrail::__call(__declval<_Const>(),
+                                      __declval<_A>()...)) {
+    __slice __running(__id);
+    return __tasktrail::__call(
+        static_cast<_Const>(__tasktrail::__unwrap(__held)),
+        static_cast<_A &&>(__a)...);
+  }
 #if __has_feature(cxx_return_type_deduction)
   template <
       class... _A, class _S = _Signature,
@@ -233,7 +246,18 @@ struct __task {
         static_cast<_Const>(__tasktrail::__unwrap(__held)),
         static_cast<_A &&>(__a)...);
   }
-  // That one accepts any arguments. These keep it from being chosen for a
+  template <
+      class... _A, class _S = _Signature,
+      class _Const = typename __enable<__is_same(_S, int), const _F &&>::__type>
+  [[gnu::__always_inline__, gnu::__nodebug__]] decltype(auto)
+  operator()(_A &&...__a) const && noexcept(
+      noexcept(__tasktrail::__call(__declval<_Const>(), __declval<_A>()...))) {
+    __slice __running(__id);
+    return __tasktrail::__call(
+        static_cast<_Const>(__tasktrail::__unwrap(__held)),
+        static_cast<_A &&>(__a)...);
+  }
+  // Those two accept any arguments. These keep them from being chosen for a
   // wrapper that is not const, by being as good a match or a better one.
   template <class... _A> void operator()(_A &&...) volatile & = delete;
   template <class... _A> void operator()(_A &&...) volatile && = delete;

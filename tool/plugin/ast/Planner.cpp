@@ -2,7 +2,7 @@
 // A value that fits none is a fault in the rules. Otherwise, a stage, label or
 // job name that does not fit is left out, and any other value skips the sites.
 
-#include "plugin/ast/Hooks.h"
+#include "plugin/ast/Planner.h"
 #include "plugin/ast/Probe.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
@@ -61,10 +61,10 @@ static std::string bodyMarker(const FunctionDecl *F) {
 
 namespace {
 
-class HookPlanner {
+class Planner {
 public:
-  HookPlanner(unsigned Index, CalleeTable &Callees, Synthesizer &Make,
-              Holders &Refills)
+  Planner(unsigned Index, CalleeTable &Callees, Synthesizer &Make,
+          Holders &Refills)
       : Index(Index), Callees(Callees), Make(Make), Refills(Refills),
         F(Callees.function(Index)->getMostRecentDecl()) {}
 
@@ -73,11 +73,11 @@ public:
 
 private:
   void planMatch(const Match &M);
-  Misfit describe(const Match &M, Hook &H, ProbeTask &Task);
-  Misfit describeSpawn(const Match &M, Hook &H, ProbeTask &Task);
-  Misfit describeCallable(const Match &M, unsigned Subject, Hook &H,
+  Misfit describe(const Match &M, AppliedRule &Use, ProbeTask &Task);
+  Misfit describeSpawn(const Match &M, AppliedRule &Use, ProbeTask &Task);
+  Misfit describeCallable(const Match &M, unsigned Subject, AppliedRule &Use,
                           ProbeTask &Task);
-  Misfit addProbes(const Match &M, Hook &H, const ProbeTask &Task);
+  Misfit addProbes(const Match &M, AppliedRule &Use, const ProbeTask &Task);
   void checkRule(const Match &M, const ProbeTask &Task, const Misfit &Problem);
   bool mayFit(const FunctionDecl *Other, const Match &M, const ProbeTask &Task,
               const Value &V);
@@ -94,8 +94,8 @@ private:
 
 } // namespace
 
-Misfit HookPlanner::describeCallable(const Match &M, unsigned Subject, Hook &H,
-                                     ProbeTask &Task) {
+Misfit Planner::describeCallable(const Match &M, unsigned Subject,
+                                 AppliedRule &Use, ProbeTask &Task) {
   CallableParameter Parameter = classifyCallable(F, Subject, M.rule());
   Handover How = Parameter.How;
   // A holder that could not be wrapped may yet be refilled.
@@ -104,7 +104,7 @@ Misfit HookPlanner::describeCallable(const Match &M, unsigned Subject, Hook &H,
   if (How == Handover::Rewrap || How == Handover::Lend) {
     Refill Planned = Refills.plan(F, Subject, How, M.rule());
     Parameter = {Planned.How, Planned.WhyNot};
-    H.Limits = Planned.Limits;
+    Use.Limits = Planned.Limits;
     Task.Words = Planned.Words;
   }
   switch (Parameter.How) {
@@ -117,13 +117,14 @@ Misfit HookPlanner::describeCallable(const Match &M, unsigned Subject, Hook &H,
     return {nullptr, "the call is in a place that cannot be rewritten"};
   case Handover::Lend: {
     QualType Holder = F->getParamDecl(Subject)->getType().getNonReferenceType();
-    H.StorageAlignment =
+    Use.StorageAlignment =
         std::max(Make.Ctx.getTypeAlignInChars(Holder),
                  Make.Ctx.getTypeAlignInChars(Make.Ctx.VoidPtrTy))
             .getQuantity();
-    H.StorageSize = llvm::alignTo(
-        H.StorageAlignment + Make.Ctx.getTypeSizeInChars(Holder).getQuantity(),
-        H.StorageAlignment);
+    Use.StorageSize =
+        llvm::alignTo(Use.StorageAlignment +
+                          Make.Ctx.getTypeSizeInChars(Holder).getQuantity(),
+                      Use.StorageAlignment);
     [[fallthrough]];
   }
   case Handover::Arm:
@@ -134,7 +135,8 @@ Misfit HookPlanner::describeCallable(const Match &M, unsigned Subject, Hook &H,
   return {};
 }
 
-Misfit HookPlanner::describeSpawn(const Match &M, Hook &H, ProbeTask &Task) {
+Misfit Planner::describeSpawn(const Match &M, AppliedRule &Use,
+                              ProbeTask &Task) {
   const Rule &R = M.rule();
   if (R.Form == SpawnForm::Object) {
     Task.Object = &*R.Subject;
@@ -144,7 +146,7 @@ Misfit HookPlanner::describeSpawn(const Match &M, Hook &H, ProbeTask &Task) {
   if (!Subject)
     return missingParameter(F, *R.Subject);
   if (R.Form == SpawnForm::Callable)
-    return describeCallable(M, *Subject, H, Task);
+    return describeCallable(M, *Subject, Use, Task);
   if (R.Form == SpawnForm::Coroutine)
     return {};
 
@@ -163,12 +165,12 @@ Misfit HookPlanner::describeSpawn(const Match &M, Hook &H, ProbeTask &Task) {
                                                SanitizerKind::KCFI))
     return {nullptr,
             "control flow integrity would reject the swapped callback"};
-  H.DataIndex = *DataIndex;
+  Use.DataIndex = *DataIndex;
   Task.Operands = {*Subject, *Data};
   return {};
 }
 
-Misfit HookPlanner::describe(const Match &M, Hook &H, ProbeTask &Task) {
+Misfit Planner::describe(const Match &M, AppliedRule &Use, ProbeTask &Task) {
   const Rule &R = M.rule();
   bool CallsAdapter = M.Plays == Role::Add || M.Plays == Role::Remove ||
                       M.Plays == Role::Compile;
@@ -193,7 +195,7 @@ Misfit HookPlanner::describe(const Match &M, Hook &H, ProbeTask &Task) {
     break;
   case Role::Spawn:
     Task.Parts = R.Values;
-    return describeSpawn(M, H, Task);
+    return describeSpawn(M, Use, Task);
   case Role::Run:
   case Role::Forget:
     Receiver.From =
@@ -219,7 +221,8 @@ Misfit HookPlanner::describe(const Match &M, Hook &H, ProbeTask &Task) {
   return {};
 }
 
-Misfit HookPlanner::addProbes(const Match &M, Hook &H, const ProbeTask &Task) {
+Misfit Planner::addProbes(const Match &M, AppliedRule &Use,
+                          const ProbeTask &Task) {
   const auto *Method = dyn_cast<CXXMethodDecl>(F);
   bool HasVTT = isa<CXXConstructorDecl, CXXDestructorDecl>(F) &&
                 Method->getParent()->getNumVBases();
@@ -234,13 +237,13 @@ Misfit HookPlanner::addProbes(const Match &M, Hook &H, const ProbeTask &Task) {
     if (!Probe)
       break;
     Probes.push_back(Probe);
-    H.Probes.push_back(Name);
+    Use.Probes.push_back(Name);
   }
   return Problem;
 }
 
-bool HookPlanner::mayFit(const FunctionDecl *Other, const Match &M,
-                         const ProbeTask &Task, const Value &V) {
+bool Planner::mayFit(const FunctionDecl *Other, const Match &M,
+                     const ProbeTask &Task, const Value &V) {
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Other))
     if (Constructor->isCopyOrMoveConstructor())
       return false;
@@ -279,8 +282,8 @@ bool HookPlanner::mayFit(const FunctionDecl *Other, const Match &M,
 }
 
 /// Reports a value that can fit no overload or instantiation of the callee.
-void HookPlanner::checkRule(const Match &M, const ProbeTask &Task,
-                            const Misfit &Problem) {
+void Planner::checkRule(const Match &M, const ProbeTask &Task,
+                        const Misfit &Problem) {
   if (!Problem.Of || M.rule().isPreset() || M.IsFactory)
     return;
   // One rule may name several functions, and a value suit just some of them.
@@ -304,13 +307,13 @@ void HookPlanner::checkRule(const Match &M, const ProbeTask &Task,
     Callees.plan().Rules.Faults.push_back({Problem.Of->Where, Problem.Why});
 }
 
-void HookPlanner::planMatch(const Match &M) {
-  Hook H{M.Plays, &M.rule()};
-  H.IsFactory = M.IsFactory;
+void Planner::planMatch(const Match &M) {
+  AppliedRule Use{M.Plays, &M.rule()};
+  Use.IsFactory = M.IsFactory;
   ProbeTask Task;
-  Misfit Problem = describe(M, H, Task);
+  Misfit Problem = describe(M, Use, Task);
   if (Problem.Why.empty())
-    Problem = addProbes(M, H, Task);
+    Problem = addProbes(M, Use, Task);
   checkRule(M, Task, Problem);
 
   // A preset does not mean an overload that lacks the parameter that it names.
@@ -324,13 +327,13 @@ void HookPlanner::planMatch(const Match &M) {
     Value Title;
     Title.Text = M.rule().Title;
     Task.Parts = M.Plays == Role::Job ? ArrayRef(Title) : ArrayRef<Value>();
-    Problem = addProbes(M, H, Task);
+    Problem = addProbes(M, Use, Task);
   }
-  H.Skipped = Problem.Why;
+  Use.Skipped = Problem.Why;
 
   if (M.Plays == Role::Job || M.Plays == Role::Run)
-    H.BodyMarker = bodyMarker(M.Named);
-  Result.Hooks.push_back(std::move(H));
+    Use.BodyMarker = bodyMarker(M.Named);
+  Result.Applied.push_back(std::move(Use));
 }
 
 /// Whether a function that plays the same role in both rules gets one hook.
@@ -344,7 +347,7 @@ static bool areAlternatives(const Rule &First, const Rule &Second, Role Plays) {
   return First.Title == Second.Title || First.isPreset() != Second.isPreset();
 }
 
-Callee HookPlanner::plan() {
+Callee Planner::plan() {
   Result.Name = ruleName(F);
   if (const FunctionDecl *Definition = F->getDefinition()) {
     Result.HasBody = F->getTemplateSpecializationKind() !=
@@ -356,39 +359,40 @@ Callee HookPlanner::plan() {
 
   // If several rules give the callee the same role, the first that fits
   // applies.
-  std::vector<Hook> &Hooks = Result.Hooks;
+  std::vector<AppliedRule> &Applied = Result.Applied;
   auto Spawns = chooseSpawns(F, Callees.matches(Index));
   for (const Match &M : Callees.matches(Index)) {
-    auto IsRival = [&](const Hook &H) {
-      return H.Plays == M.Plays && areAlternatives(*H.Of, M.rule(), M.Plays);
+    auto IsRival = [&](const AppliedRule &Use) {
+      return Use.Plays == M.Plays &&
+             areAlternatives(*Use.Of, M.rule(), M.Plays);
     };
-    size_t Rival = llvm::find_if(Hooks, IsRival) - Hooks.begin();
-    size_t Before = Hooks.size();
-    if ((Rival != Before && Hooks[Rival].Skipped.empty()) ||
+    size_t Rival = llvm::find_if(Applied, IsRival) - Applied.begin();
+    size_t Before = Applied.size();
+    if ((Rival != Before && Applied[Rival].Skipped.empty()) ||
         (M.Plays == Role::Spawn && !llvm::is_contained(Spawns, &M)))
       continue;
     planMatch(M);
-    if (Rival != Before && Hooks.size() != Before)
-      Hooks.erase(Hooks.back().Skipped.empty() ? Hooks.begin() + Rival
-                                               : Hooks.end() - 1);
+    if (Rival != Before && Applied.size() != Before)
+      Applied.erase(Applied.back().Skipped.empty() ? Applied.begin() + Rival
+                                                   : Applied.end() - 1);
   }
 
   // An overload that has no key may forward to one that has, so its caller is
   // made the site, as for `through`.
-  for (size_t I = 0, Count = Hooks.size(); I != Count; ++I)
-    if (Hooks[I].Plays == Role::Add && !Hooks[I].Skipped.empty())
-      Hooks.push_back({Role::AddThrough, Hooks[I].Of});
+  for (size_t I = 0, Count = Applied.size(); I != Count; ++I)
+    if (Applied[I].Plays == Role::Add && !Applied[I].Skipped.empty())
+      Applied.push_back({Role::AddThrough, Applied[I].Of});
   return std::move(Result);
 }
 
-std::vector<FunctionDecl *> planHooks(unsigned Index, CalleeTable &Callees,
-                                      Synthesizer &Make, Holders &Refills) {
+std::vector<FunctionDecl *> planCallee(unsigned Index, CalleeTable &Callees,
+                                       Synthesizer &Make, Holders &Refills) {
   if (!Callees.function(Index))
     return {};
-  HookPlanner Planner(Index, Callees, Make, Refills);
-  Callee Planned = Planner.plan();
+  Planner One(Index, Callees, Make, Refills);
+  Callee Planned = One.plan();
   Callees.plan().Callees[Index] = std::move(Planned);
-  return std::move(Planner.Probes);
+  return std::move(One.Probes);
 }
 
 } // namespace tasktrail::plugin
