@@ -61,7 +61,9 @@ constexpr uint32_t MaxStages = 4096;
   LOSS(TooManyKeys, "too_many_keys",                                           \
        "registrations past the limit are not remembered in memory")            \
   LOSS(JobTableFull, "job_table_full",                                         \
-       "open jobs past the limit are known only by their records")
+       "open jobs past the limit are known only by their records")             \
+  LOSS(CoroutineTableFull, "coroutine_table_full",                             \
+       "coroutines past the limit do not make their jobs suspended")
 
 enum class Loss : uint8_t {
 #define TASKTRAIL_LOSS_ENUMERATOR(Id, Name, Meaning) Id,
@@ -147,7 +149,11 @@ struct FileHeader {
 
   /// How many ticks TickScale was measured over.
   uint64_t MeasuredTicks;
-  uint64_t Spare[7];
+  /// Set by `tasktrail run` if the process ends without its exit handlers: when
+  /// that was, and the signal that killed it, if any.
+  uint64_t DeathUnixNs;
+  uint64_t DeathSignal;
+  uint64_t Spare[5];
 };
 static_assert(sizeof(FileHeader) == 512, "part of the stored format");
 constexpr uint32_t Format1HeaderSize = offsetof(FileHeader, Identity);

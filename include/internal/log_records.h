@@ -122,7 +122,16 @@ constexpr uint8_t FirstOpenTag = 0x80;
   /* From tasktrail::disable, and from the enable that follows it. */          \
   RECORD(Pause, 0x80, Lane,                                                    \
          FIELD(Time, Ticks) FIELD(Task, Task) FIELD(Job, Job)                  \
-         FIELD(Flag, Paused))
+         FIELD(Flag, Paused))                                                  \
+  /* Span is in ticks since it began. Own is that less nested slices and */    \
+  /* compiles. */                                                              \
+  RECORD(Wait, 0x81, Lane,                                                     \
+         FIELD(Time, End) FIELD(Task, Task) FIELD(Job, Job) FIELD(Small, Site) \
+         FIELD(Number, Span) FIELD(Number, Own))                               \
+  /* Follows the start of the slice in which a coroutine goes on. */           \
+  RECORD(Resumption, 0x82, Lane,                                               \
+         FIELD(Time, Ticks) FIELD(Task, Task) FIELD(Job, Job)                  \
+         FIELD(Small, Site) FIELD(Task, Resumer))
 // clang-format on
 
 /// The tags of the records that have no length, all in Lane chunks. Each goes

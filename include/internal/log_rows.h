@@ -18,6 +18,7 @@ enum class RowKind : uint16_t {
   Thread = 3,
   Scope = 4,
   Job = 5,
+  Coroutine = 6,
 };
 
 struct RowHeader {
@@ -93,7 +94,8 @@ struct ScopeRow {
 };
 static_assert(sizeof(ScopeRow) == 40, "part of the stored format");
 
-/// A job that is open. It is in the table of the lane that began it.
+/// A job that is open or has a live coroutine. It is in the table of the lane
+/// that began it.
 struct JobRow {
   static constexpr RowKind Kind = RowKind::Job;
   RowHeader Header;
@@ -102,11 +104,45 @@ struct JobRow {
   uint64_t Job;
   uint64_t Task;
   uint64_t StartTicks;
+  /// One while the job is open, and one for each CoroutineRow that keeps it.
+  uint32_t Holds;
   /// Of the whole name, of which Name has the start.
   uint32_t NameSize;
-  char Name[92];
+  char Name[88];
 };
 static_assert(sizeof(JobRow) == 128, "part of the stored format");
+
+/// A task's coroutine, from its first suspension until it finishes or is
+/// destroyed. It is in the table of the lane where that suspension was.
+struct CoroutineRow {
+  static constexpr RowKind Kind = RowKind::Coroutine;
+  enum class Phase : uint32_t {
+    Running,
+    /// Suspended before its first statement.
+    Unstarted,
+    /// On an awaiter that has no data, and so cannot stand for a coroutine.
+    Parked,
+    Awaiting,
+  };
+  RowHeader Header;
+  /// Where it is suspended; 0 in a library's header.
+  uint32_t Site;
+  /// The address of its state. Stored last, and 0 while the row is not in use.
+  uint64_t Frame;
+  uint32_t FrameSize;
+  Phase Now;
+  /// As in a ScopeRow.
+  uint64_t Token[2];
+  /// Addresses that its awaiter holds, or 0. One that lies in the state of
+  /// another coroutine says that this one awaits it.
+  uint64_t Awaited[2];
+  /// If its call returns something: an address in the coroutine that called it.
+  uint64_t Caller;
+
+  uint64_t task() const { return Token[0] / MaxStages; }
+  uint64_t job() const { return Token[1] >> 20; }
+};
+static_assert(sizeof(CoroutineRow) == 64, "part of the stored format");
 
 /// What format 1 has in place of a StageRow and its HistogramRows.
 struct Format1Totals {

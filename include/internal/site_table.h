@@ -35,6 +35,10 @@ enum class SiteKind : uint8_t {
   CompileWait = 10,
   /// A call that switches to another stack.
   Switch = 11,
+  /// A call in which the thread may block.
+  Wait = 12,
+  /// A place where a coroutine may suspend.
+  Await = 13,
 };
 
 /// Which of two registrations of one key the registry keeps.
@@ -63,6 +67,8 @@ enum SiteFlags : uint16_t {
   /// Spawn: the library only hands the callback's pointer back, so the runtime
   /// may pass it another value in its place.
   SiteOpaqueData = 1 << 6,
+  /// Wait: takes a lock, so it is a wait only if the thread slept.
+  SiteLock = 1 << 7,
 };
 
 struct SiteTableHeader {

@@ -125,6 +125,15 @@ struct Process {
   uint64_t StartUnixNs = 0;
   /// It ran its exit handlers, or its format does not say.
   bool Ended = true;
+  /// It is still running, so its log ends now.
+  bool Live = false;
+  /// Set if `tasktrail run` saw it end without its exit handlers: the signal
+  /// that killed it, or 0. Its log ends at that moment.
+  std::optional<int> DeathSignal;
+
+  /// If not, the log ends at its last record, and what was unfinished then has
+  /// lasted at least as long as its times say.
+  bool isEndKnown() const { return Ended || Live || DeathSignal; }
 
   template <class Visit> void fields(Visit Field) const {
     Field("pid", Pid);
@@ -136,6 +145,8 @@ struct Process {
     Field("arguments", Arguments);
     Field("start_unix_ns", StartUnixNs);
     Field("ended", Ended);
+    Field("live", Live);
+    Field("signal", DeathSignal);
   }
 };
 
@@ -235,6 +246,25 @@ struct Times {
   }
 };
 
+/// What a task was doing at the end of the log. A job has the first of these
+/// that any of its tasks has.
+enum class WorkState : uint8_t {
+  Running,
+  /// In a wait.
+  Blocked,
+  /// A coroutine of it has neither finished nor been destroyed.
+  Suspended,
+  /// Spawned and never run: queued, or dropped.
+  Pending,
+  Done,
+};
+
+inline const char *stateName(WorkState Of) {
+  constexpr const char *Names[] = {"running", "blocked", "suspended", "pending",
+                                   "done"};
+  return Names[size_t(Of)];
+}
+
 /// A task by itself, with its slices added up; jobs are tasks too. A parent may
 /// come after its children. If its spawn was lost, At and In are null.
 struct Task : Spawn, Times {
@@ -248,6 +278,10 @@ struct Task : Spawn, Times {
   /// It was on a thread when the log ended.
   bool Running = false;
   std::vector<Counter> Counters;
+  /// If it is Running, Blocked or Suspended, WallNs reaches the end of the log.
+  WorkState State = WorkState::Done;
+  /// The part of RunNs inside waits.
+  uint64_t BlockedNs = 0;
 
   Id id() const { return Record::Task; }
   bool isJob() const { return Job && Job->Task == id(); }
@@ -272,6 +306,8 @@ struct Task : Spawn, Times {
     Field("profiled", Profiled);
     Field("running", Running);
     Field("counters", Counters);
+    Field("state", stateName(State));
+    Field("blocked_ns", BlockedNs);
   }
 };
 
@@ -312,6 +348,8 @@ struct Job : Record, Times {
   uint64_t Tasks = 0;
   bool Running = false;
   std::vector<Counter> Counters;
+  WorkState State = WorkState::Done;
+  uint64_t BlockedNs = 0;
 
   std::string_view name() const { return Record::Job->Name; }
 
@@ -321,7 +359,29 @@ struct Job : Record, Times {
     Field("tasks", Tasks);
     Field("running", Running);
     Field("counters", Counters);
+    Field("state", stateName(State));
+    Field("blocked_ns", BlockedNs);
   }
+};
+
+/// A job that is not Done, found without assembling any task. TimeNs is its
+/// start, and they come nearly in that order.
+struct UnfinishedJob : Record {
+  static constexpr std::string_view Kind = "unfinished_job";
+  struct Step {
+    /// "wait", "compile", "compile_wait", "await", "spawn" or "job".
+    std::string_view What;
+    /// Never null.
+    const Site *At = nullptr;
+    /// The function that blocks, or the compile's engine. Else empty.
+    std::string_view Name;
+  };
+  WorkState State = WorkState::Running;
+  /// From its start to the end of the log.
+  uint64_t AgeNs = 0;
+  /// The async stack of a task that has the job's state, innermost first: its
+  /// open waits and compiles or its chain of co_awaits, and then its spawns.
+  std::vector<Step> Steps;
 };
 
 /// One process's totals for a stage, whether or not its tasks are in the log.
@@ -394,6 +454,47 @@ struct CompileWait : Record {
   template <class Visit> void fields(Visit Field) const {
     Field("thread", Thread);
     Field("compile_wait_ns", WaitNs);
+  }
+};
+
+/// A call that a `waits` rule names, if it took a microsecond or more. TimeNs
+/// is the start. It may lie inside a compile, or inside a wait for one.
+struct Wait : Record {
+  static constexpr std::string_view Kind = "wait";
+  /// The function that was called, as its rule names it.
+  std::string_view Name;
+  const Site *At = nullptr;
+  uint32_t Thread = 0;
+  /// Nested slices and compiles are in WallNs, but not in BlockedNs.
+  uint64_t WallNs = 0, BlockedNs = 0;
+  /// It was still open, and is extended to the end of the log.
+  bool Running = false;
+
+  template <class Visit> void fields(Visit Field) const {
+    Field("name", Name);
+    Field("site", At);
+    Field("thread", Thread);
+    Field("wall_ns", WallNs);
+    Field("blocked_ns", BlockedNs);
+    Field("running", Running);
+  }
+};
+
+/// A coroutine's suspension that has ended. TimeNs is the resumption, at which
+/// a slice of the task starts on Thread.
+struct Suspension : Record {
+  static constexpr std::string_view Kind = "suspension";
+  /// The co_await or co_yield; before the first statement, the function. For a
+  /// library's coroutine, the user's co_await that started it, or null.
+  const Site *At = nullptr;
+  uint32_t Thread = 0;
+  /// The task that was current on that thread, and so resumed it, if any.
+  Id Resumer;
+
+  template <class Visit> void fields(Visit Field) const {
+    Field("site", At);
+    Field("thread", Thread);
+    Field("resumer", Resumer);
   }
 };
 
@@ -509,9 +610,10 @@ struct Census {
 };
 
 /// The kinds that `tasktrail export --to=jsonl` writes.
-using ExportedKinds = Kinds<Process, Registration, Duplicate, Task, Slice, Job,
-                            StageTotals, Compile, CompileWait, Sample, Event,
-                            Artifact, Link, Other, Problem, Census>;
+using ExportedKinds =
+    Kinds<Process, Registration, Duplicate, Task, Slice, Job, StageTotals,
+          Compile, CompileWait, Wait, Suspension, Sample, Event, Artifact, Link,
+          Other, Problem, Census>;
 
 } // namespace tasktrail::records
 

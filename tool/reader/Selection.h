@@ -29,6 +29,9 @@ inline selection::Range extentOf(const records::CompileWait &Of) {
 inline selection::Range extentOf(const records::RunningTask &Of) {
   return {Of.TimeNs, INT64_MAX};
 }
+inline selection::Range extentOf(const records::UnfinishedJob &Of) {
+  return {Of.TimeNs, Of.TimeNs + Of.AgeNs};
+}
 
 class Selection {
 public:

@@ -31,6 +31,10 @@ const char *tasktrail::siteKindName(SiteKind Kind) {
     return "compile-wait";
   case SiteKind::Switch:
     return "switch";
+  case SiteKind::Wait:
+    return "wait";
+  case SiteKind::Await:
+    return "await";
   }
   return "unknown";
 }

@@ -13,6 +13,18 @@ using namespace tasktrail;
 using namespace tasktrail::native;
 using format::ChunkKind;
 
+static records::Wait waitRecord(ChunkFile &File, Catalog &Names,
+                                const stored::Wait &Read, uint32_t Thread) {
+  const SiteEntry *At = Names.site(Read.Site);
+  return {Names.record(Read.Task, Read.Job,
+                       Read.End - std::min(Read.End, Read.Span)),
+          At ? At->Rule : "",
+          At,
+          Thread,
+          File.nanoseconds(Read.Span),
+          File.nanoseconds(Read.Own)};
+}
+
 namespace {
 
 class Translator : public stored::Visitor {
@@ -21,7 +33,9 @@ public:
       : File(File), Names(Names), Known(Known),
         Spawns(Into.channel<records::Spawn>()),
         Compiles(Into.channel<records::Compile>()),
-        Waits(Into.channel<records::CompileWait>()),
+        CompileWaits(Into.channel<records::CompileWait>()),
+        Waits(Into.channel<records::Wait>()),
+        Suspensions(Into.channel<records::Suspension>()),
         Samples(Into.channel<records::Sample>()),
         Events(Into.channel<records::Event>()),
         Artifacts(Into.channel<records::Artifact>()),
@@ -62,9 +76,20 @@ public:
   }
 
   void visit(const stored::CompileWait &Read) {
+    if (CompileWaits)
+      CompileWaits({Names.record(Read.Task, Read.Job, Read.End), Thread,
+                    File.nanoseconds(Read.Waited)});
+  }
+
+  void visit(const stored::Wait &Read) {
     if (Waits)
-      Waits({Names.record(Read.Task, Read.Job, Read.End), Thread,
-             File.nanoseconds(Read.Waited)});
+      Waits(waitRecord(File, Names, Read, Thread));
+  }
+
+  void visit(const stored::Resumption &Read) {
+    if (Suspensions)
+      Suspensions({Names.record(Read.Task, Read.Job, Read.Ticks),
+                   Names.site(Read.Site), Thread, Names.task(Read.Resumer)});
   }
 
   void visit(stored::Sample Read) {
@@ -115,7 +140,9 @@ private:
   Survey &Known;
   Channel<records::Spawn> Spawns;
   Channel<records::Compile> Compiles;
-  Channel<records::CompileWait> Waits;
+  Channel<records::CompileWait> CompileWaits;
+  Channel<records::Wait> Waits;
+  Channel<records::Suspension> Suspensions;
   Channel<records::Sample> Samples;
   Channel<records::Event> Events;
   Channel<records::Artifact> Artifacts;
@@ -140,8 +167,8 @@ struct SpawnFinder : stored::Visitor {
 
 bool native::wantsLaneRecords(const Sink &Into) {
   using namespace records;
-  return Into
-      .wants<Spawn, Compile, CompileWait, Sample, Event, Artifact, Other>();
+  return Into.wants<Spawn, Compile, CompileWait, Wait, Suspension, Sample,
+                    Event, Artifact, Other>();
 }
 
 void native::deliverLaneRecords(ChunkFile &File, Catalog &Names, Survey &Known,
