@@ -104,8 +104,7 @@ Stmt *ProbeBuilder::reportValues(ValueBuilder &Builder) {
     Add(Builder.reportAliases(*Task.Aliases));
   if (Task.Instance)
     Add(Builder.reportInstance(*Task.Instance));
-  Expr *Begin =
-      Make.callHook("__tasktrail_values_begin", Ctx.UnsignedIntTy, {});
+  Expr *Begin = Make.callHook(hooks::values_begin, {});
   return Make.branch(Make.assign(Make.refer(Values), Begin), Make.block(Each));
 }
 
@@ -123,8 +122,8 @@ Stmt *ProbeBuilder::markOperand(unsigned Index) {
   Expr *Operand = Make.refer(Mirrors[Index]);
   if (!Mirrors[Index]->getType()->isScalarType())
     Operand = Make.addressOf(Operand);
-  return Make.statement(Make.callHook(ProbeOperandName, Ctx.VoidTy,
-                                      {Make.cast(Operand, Address)}));
+  return Make.statement(Make.callExternal(ProbeOperandName, Ctx.VoidTy,
+                                          {Make.cast(Operand, Address)}));
 }
 
 Stmt *ProbeBuilder::attachTask() {
@@ -191,7 +190,7 @@ Stmt *ProbeBuilder::buildBody() {
                     Make.block(Work)));
   else
     Body.push_back(Make.block(Work));
-  Body.push_back(Make.statement(Make.callHook(
+  Body.push_back(Make.statement(Make.callExternal(
       ProbeEndName, Ctx.VoidTy, {Make.refer(Values), Make.refer(Object)})));
   return Make.block(Body);
 }

@@ -117,8 +117,8 @@ FunctionDecl *Synthesizer::declare(StringRef Name, QualType Result,
   return F;
 }
 
-Expr *Synthesizer::callHook(StringRef Name, QualType Result,
-                            ArrayRef<Expr *> Arguments) {
+Expr *Synthesizer::callExternal(StringRef Name, QualType Result,
+                                ArrayRef<Expr *> Arguments) {
   if (llvm::is_contained(Arguments, nullptr))
     return nullptr;
   FunctionDecl *&Hook = Hooks[Name];
@@ -131,6 +131,21 @@ Expr *Synthesizer::callHook(StringRef Name, QualType Result,
     Hook->addAttr(VisibilityAttr::CreateImplicit(Ctx, VisibilityAttr::Default));
   }
   return call(refer(Hook), Arguments);
+}
+
+Expr *Synthesizer::callHook(const EntryPoint &Called,
+                            ArrayRef<Expr *> Arguments) {
+  auto TypeOf = [&](AbiType Kind) -> QualType {
+    if (Kind == AbiType::Pointer)
+      return Ctx.getPointerType(Ctx.VoidTy.withConst());
+    return Kind == AbiType::Void    ? Ctx.VoidTy
+           : Kind == AbiType::Int32 ? Ctx.UnsignedIntTy
+                                    : Ctx.UnsignedLongLongTy;
+  };
+  SmallVector<Expr *, 3> Converted;
+  for (auto [Kind, Argument] : llvm::zip_equal(Called.Parameters, Arguments))
+    Converted.push_back(cast(Argument, TypeOf(Kind)));
+  return callExternal(Called.Symbol, TypeOf(Called.Result), Converted);
 }
 
 DeclContextLookupResult Synthesizer::lookUpInPrelude(StringRef Name) {

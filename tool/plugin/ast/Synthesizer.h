@@ -7,6 +7,7 @@
 #ifndef TASKTRAIL_PLUGIN_AST_SYNTHESIZER_H
 #define TASKTRAIL_PLUGIN_AST_SYNTHESIZER_H
 
+#include "plugin/Abi.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 
@@ -45,10 +46,11 @@ public:
   clang::FunctionDecl *declare(llvm::StringRef Name, QualType Result,
                                llvm::ArrayRef<QualType> Parameters,
                                clang::FunctionType::ExtInfo Info = {});
-  /// Calls a function of the runtime, whose parameters have the arguments'
-  /// types.
-  Expr *callHook(llvm::StringRef Name, QualType Result,
-                 llvm::ArrayRef<Expr *> Arguments);
+  /// Calls a C function, whose parameters have the arguments' types.
+  Expr *callExternal(llvm::StringRef Name, QualType Result,
+                     llvm::ArrayRef<Expr *> Arguments);
+  /// Calls a hook that takes and gives only scalars, with the runtime's types.
+  Expr *callHook(const EntryPoint &Called, llvm::ArrayRef<Expr *> Arguments);
 
   /// Whether the prelude or an adapter has declared \p Name.
   bool preludeHas(llvm::StringRef Name);

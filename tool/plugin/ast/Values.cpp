@@ -188,13 +188,12 @@ Stmt *ValueBuilder::withValue(const Value &V, StringRef Wanted, Use Then,
   return steps(V, 0, Root, Checked, IfNull);
 }
 
-Stmt *ValueBuilder::callValueHook(StringRef Name, tasktrail_role Role,
+Stmt *ValueBuilder::callValueHook(const EntryPoint &Called, tasktrail_role Role,
                                   ArrayRef<Expr *> Rest) {
   SmallVector<Expr *, 3> Arguments = {
       Make.integer(Role, Make.Ctx.UnsignedIntTy)};
   llvm::append_range(Arguments, Rest);
-  return Make.statement(Make.callHook(("__tasktrail_value_" + Name).str(),
-                                      Make.Ctx.VoidTy, Arguments));
+  return Make.statement(Make.callHook(Called, Arguments));
 }
 
 Stmt *ValueBuilder::report(tasktrail_role Role, Expr *Result, Expr *Limit) {
@@ -207,13 +206,13 @@ Stmt *ValueBuilder::report(tasktrail_role Role, Expr *Result, Expr *Limit) {
     if (!Data || !Size || !pointsToCharacters(Data->getType()))
       return nullptr;
     return callValueHook(
-        "text", Role,
+        hooks::value_text, Role,
         {Make.cast(Data, Text), Make.cast(Size, Ctx.getSizeType())});
   }
   if (T->isIntegralOrEnumerationType()) {
     bool IsSigned = T->isSignedIntegerOrEnumerationType();
     return callValueHook(
-        IsSigned ? "int" : "uint", Role,
+        IsSigned ? hooks::value_int : hooks::value_uint, Role,
         {Make.cast(Result,
                    IsSigned ? Ctx.LongLongTy : Ctx.UnsignedLongLongTy)});
   }
@@ -226,7 +225,7 @@ Stmt *ValueBuilder::report(tasktrail_role Role, Expr *Result, Expr *Limit) {
   if (!Result || !pointsToCharacters(Result->getType()))
     return nullptr;
   return callValueHook(
-      "cstr", Role,
+      hooks::value_cstr, Role,
       {Make.cast(Result, Text),
        Limit ? Make.cast(Limit, Ctx.LongLongTy)
              : Make.integer(Capacity > 1 ? Capacity : -1, Ctx.LongLongTy)});

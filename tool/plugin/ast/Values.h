@@ -64,7 +64,7 @@ private:
                      Use Then, clang::Stmt *IfNull);
   clang::Stmt *report(tasktrail_role Role, clang::Expr *Result,
                       clang::Expr *Limit = nullptr);
-  clang::Stmt *callValueHook(llvm::StringRef Name, tasktrail_role Role,
+  clang::Stmt *callValueHook(const EntryPoint &Called, tasktrail_role Role,
                              llvm::ArrayRef<clang::Expr *> Rest);
   std::nullptr_t fail(const rules::Value &V, const llvm::Twine &Why,
                       bool IsAbsent = false);

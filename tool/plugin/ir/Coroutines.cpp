@@ -28,7 +28,7 @@ static void leaveIf(Instruction *Before, Value *Condition, Emitter &B) {
   if (Condition)
     Before = B.ifNonZero(Before, Condition).End;
   B.ifOn(Before);
-  B.notify("coro_leave");
+  B.hook(hooks::coro_leave);
 }
 
 /// If await_suspend throws or returns false, the coroutine goes on running.
@@ -55,8 +55,9 @@ static void enterAfterSuspend(CallBase &Suspend, Value *Slot, Emitter &B) {
     Instruction *Jump = BranchInst::Create(Target, Edge);
     Jump->setDebugLoc(Suspend.getDebugLoc());
     B.ifOn(Jump);
-    B.notify(Case.getCaseValue()->isZero() ? "coro_resume" : "coro_destroy",
-             B.CreateLoad(B.tokenType(), Slot, /*isVolatile=*/true));
+    B.hook(Case.getCaseValue()->isZero() ? hooks::coro_resume
+                                         : hooks::coro_destroy,
+           B.CreateLoad(B.tokenType(), Slot, /*isVolatile=*/true));
   }
 }
 
@@ -71,12 +72,12 @@ void instrumentCoroutine(Function &F, Emitter &B) {
       B.ifOn(B.CreateStore(Constant::getNullValue(B.tokenType()), Slot,
                            /*isVolatile=*/true)
                  ->getNextNode());
-      B.notify("coro_begin");
+      B.hook(hooks::coro_begin);
       break;
     case Intrinsic::coro_save:
       // Read each time: a tasktrail::Job or Stage may have changed it.
       B.ifOn(Call);
-      B.CreateStore(B.hook("current", B.tokenType()), Slot,
+      B.CreateStore(B.hook(hooks::current), Slot,
                     /*isVolatile=*/true);
       break;
     case Intrinsic::coro_await_suspend_void:
@@ -114,7 +115,7 @@ void endJobWithCoroutine(Function &F, Emitter &B) {
   for (CallBase *Call : intrinsicCalls(F))
     if (Call->getIntrinsicID() == Intrinsic::coro_free) {
       B.ifOn(Call);
-      B.notify("coro_end_job");
+      B.hook(hooks::coro_end_job);
     }
 }
 

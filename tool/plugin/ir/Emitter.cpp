@@ -1,4 +1,5 @@
 #include "plugin/ir/Emitter.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/EscapeEnumerator.h"
@@ -43,23 +44,42 @@ Guarded Emitter::ifOn(Instruction *Before) {
   return ifNonZero(Before, On);
 }
 
-CallInst *Emitter::hook(StringRef Name, Type *Result,
-                        ArrayRef<Value *> Arguments) {
+Type *Emitter::typeOf(AbiType Kind) {
+  switch (Kind) {
+  case AbiType::Void:
+    return getVoidTy();
+  case AbiType::Int32:
+    return getInt32Ty();
+  case AbiType::Int64:
+    return getInt64Ty();
+  case AbiType::Pointer:
+    return getPtrTy();
+  case AbiType::Token:
+    return tokenType();
+  case AbiType::Callback:
+    return StructType::get(getPtrTy(), getPtrTy());
+  }
+  llvm_unreachable("every AbiType is handled");
+}
+
+CallInst *Emitter::hook(const EntryPoint &Called, ArrayRef<Value *> Arguments) {
   SmallVector<Value *, 5> Words;
-  for (Value *Argument : Arguments)
-    if (Argument->getType() == tokenType())
+  SmallVector<Type *, 5> Types;
+  for (auto [Kind, Argument] : zip_equal(Called.Parameters, Arguments))
+    // A token is passed as its two words.
+    if (Kind == AbiType::Token) {
       Words.append(
           {CreateExtractValue(Argument, 0), CreateExtractValue(Argument, 1)});
-    else
+      Types.append(2, getInt64Ty());
+    } else {
       Words.push_back(Argument);
-  SmallVector<Type *, 5> Types;
-  for (Value *Word : Words)
-    Types.push_back(Word->getType());
-  CallInst *Call =
-      CreateCall(M.getOrInsertFunction(
-                     ("__tasktrail_" + Name).str(),
-                     FunctionType::get(Result, Types, /*isVarArg=*/false)),
-                 Words);
+      Types.push_back(typeOf(Kind));
+    }
+  CallInst *Call = CreateCall(
+      M.getOrInsertFunction(
+          Called.Symbol,
+          FunctionType::get(typeOf(Called.Result), Types, /*isVarArg=*/false)),
+      Words);
   Call->setDoesNotThrow();
   return Call;
 }
@@ -112,7 +132,7 @@ void Emitter::afterCall(CallBase &Call, Exit AtExit) {
 
 void Emitter::leave(Instruction *Before, Value *Mark) {
   ifNonZero(Before, Mark);
-  notify("leave", Mark);
+  hook(hooks::leave, Mark);
 }
 
 void Emitter::leaveAfter(CallBase &Call, Value *Mark) {

@@ -3,6 +3,7 @@
 #ifndef TASKTRAIL_PLUGIN_IR_EMITTER_H
 #define TASKTRAIL_PLUGIN_IR_EMITTER_H
 
+#include "plugin/Abi.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 
@@ -36,19 +37,9 @@ public:
   Guarded ifNonZero(llvm::Instruction *Before, llvm::Value *Tested);
   Guarded ifOn(llvm::Instruction *Before);
 
-  /// Calls __tasktrail_<Name>. A token among the arguments is passed as its two
-  /// words.
-  llvm::CallInst *hook(llvm::StringRef Name, llvm::Type *Result,
+  /// Declares the hook as the runtime does, and calls it.
+  llvm::CallInst *hook(const EntryPoint &Called,
                        llvm::ArrayRef<llvm::Value *> Arguments = {});
-  /// For a hook that returns a mark, and for one that returns nothing.
-  llvm::Value *open(llvm::StringRef Name,
-                    llvm::ArrayRef<llvm::Value *> Arguments) {
-    return hook(Name, getInt32Ty(), Arguments);
-  }
-  void notify(llvm::StringRef Name,
-              llvm::ArrayRef<llvm::Value *> Arguments = {}) {
-    hook(Name, getVoidTy(), Arguments);
-  }
   llvm::StructType *tokenType() {
     return llvm::StructType::get(getInt64Ty(), getInt64Ty());
   }
@@ -65,6 +56,7 @@ public:
   llvm::Module &M;
 
 private:
+  llvm::Type *typeOf(AbiType Kind);
   llvm::InvokeInst *makeInvoke(llvm::CallInst &Call);
   void setPersonality(llvm::Function &F);
 

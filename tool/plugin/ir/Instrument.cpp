@@ -34,7 +34,7 @@ private:
   Value *callHooks(Instruction *Before, ArrayRef<Value *> Operands,
                    bool UnlessInBody = false);
   Value *callHook(Instruction *Before);
-  Value *callWithValues(Instruction *Before, StringRef Name, bool Opens);
+  Value *callWithValues(Instruction *Before, const EntryPoint &Called);
   GlobalVariable *bodyMarker();
   void spawnCallable(CallBase &Call);
   void spawnCallback(CallBase &Call);
@@ -71,44 +71,42 @@ void Instrumenter::callProbe(ArrayRef<Value *> Operands, Value *Storage) {
 }
 
 /// With no values, the runtime is not recording after all.
-Value *Instrumenter::callWithValues(Instruction *Before, StringRef Name,
-                                    bool Opens) {
+Value *Instrumenter::callWithValues(Instruction *Before,
+                                    const EntryPoint &Called) {
   Guarded Code = B.ifNonZero(Before, Values);
-  if (Opens)
-    return Code.result(B.open(Name, {site(), Values}));
-  B.notify(Name, {site(), Values});
-  return nullptr;
+  Value *Mark = B.hook(Called, {site(), Values});
+  return Called.Result == AbiType::Void ? nullptr : Code.result(Mark);
 }
 
 /// Returns the mark, if the hook opens a scope.
 Value *Instrumenter::callHook(Instruction *Before) {
   switch (H.Plays) {
   case Role::Add: {
-    Value *Mark = callWithValues(Before, "add", /*Opens=*/true);
+    Value *Mark = callWithValues(Before, hooks::add);
     return S.Flags & SiteScoped ? Mark : nullptr;
   }
   case Role::Remove:
-    return callWithValues(Before, "remove", /*Opens=*/false);
+    return callWithValues(Before, hooks::remove);
   case Role::Reset:
-    return callWithValues(Before, "reset", /*Opens=*/false);
+    return callWithValues(Before, hooks::reset);
   case Role::Job:
-    return callWithValues(Before, "job", /*Opens=*/true);
+    return callWithValues(Before, hooks::job);
   case Role::AddThrough:
   case Role::SpawnThrough:
-    return B.open("through", site());
+    return B.hook(hooks::through, site());
   case Role::Spawn:
-    B.notify("spawn_object", {site(), Values, Object});
+    B.hook(hooks::spawn_object, {site(), Values, Object});
     return nullptr;
   case Role::Run:
-    return B.open("enter_object", Object);
+    return B.hook(hooks::enter_object, Object);
   case Role::Forget:
-    B.notify("forget_object", Object);
+    B.hook(hooks::forget_object, Object);
     return nullptr;
   case Role::Compile:
-    return H.Of->Adapter.empty() ? B.open("compile", {site(), Values})
+    return H.Of->Adapter.empty() ? B.hook(hooks::compile, {site(), Values})
                                  : nullptr;
   case Role::CompileWait:
-    return B.open("compile_wait", site());
+    return B.hook(hooks::compile_wait, site());
   case Role::Switch:
   case Role::Except:
     break;
@@ -178,9 +176,8 @@ void Instrumenter::spawnCallback(CallBase &Call) {
   // A null callback is often allowed, and must stay null.
   Guarded Given = B.ifNonZero(On.End, Old[0]);
   callProbe(operandsOf(Call));
-  Value *Pair =
-      B.hook("spawn_callback", StructType::get(B.getPtrTy(), B.getPtrTy()),
-             {site(), Values, Old[0], Old[1], B.getInt32(H.DataIndex)});
+  Value *Pair = B.hook(hooks::spawn_callback, {site(), Values, Old[0], Old[1],
+                                               B.getInt32(H.DataIndex)});
   for (unsigned I : {0, 1})
     Call.setArgOperand(
         Operands[I],
@@ -199,34 +196,34 @@ void Instrumenter::spawnCoroutine(CallBase &Call) {
   Guarded On = B.ifOn(&Creator);
   callProbe(Operands);
   if (S.ConstantStage) {
-    Values = B.open("values_begin", {});
+    Values = B.hook(hooks::values_begin);
     B.ifNonZero(On.End, Values);
-    B.notify("value_text", {B.getInt32(tasktrail_role_part),
-                            B.CreateGlobalString(*S.ConstantStage),
-                            B.getInt64(S.ConstantStage->size())});
+    B.hook(hooks::value_text, {B.getInt32(tasktrail_role_part),
+                               B.CreateGlobalString(*S.ConstantStage),
+                               B.getInt64(S.ConstantStage->size())});
     B.SetInsertPoint(On.End);
   }
-  Value *Task = B.hook("spawn", B.tokenType(), {site(), Values});
-  B.leaveAfter(Creator, On.result(B.open("enter", Task)));
+  Value *Task = B.hook(hooks::spawn, {site(), Values});
+  B.leaveAfter(Creator, On.result(B.hook(hooks::enter, Task)));
 }
 
 /// The open scopes wait on the stack that they belong to, so a fiber that is
 /// never resumed leaks nothing.
 void Instrumenter::switchStacks(CallBase &Call) {
   Guarded On = B.ifOn(&Call);
-  Value *Size = B.hook("switch_size", B.getInt64Ty());
+  Value *Size = B.hook(hooks::switch_size);
   Guarded Needed = B.ifNonZero(On.End, Size);
   Value *Top = B.CreateStackSave();
   AllocaInst *Buffer = B.CreateAlloca(B.getInt8Ty(), Size);
   Buffer->setAlignment(Align(16));
   callProbe(operandsOf(Call));
-  B.notify("switch_out", {Buffer, Object});
+  B.hook(hooks::switch_out, {Buffer, Object});
 
   Value *Saved = On.result(Needed.result(Buffer));
   Top = On.result(Needed.result(Top));
   B.afterCall(Call, [&](Instruction *Before) {
     B.ifNonZero(Before, Saved);
-    B.notify("switch_in", Saved);
+    B.hook(hooks::switch_in, Saved);
     B.CreateStackRestore(Top);
   });
 }

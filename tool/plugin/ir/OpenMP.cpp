@@ -66,8 +66,7 @@ std::vector<RegionSite> findRegions(const Plan &P, Module &M,
 static void spawnInto(Value *Slot, Instruction *Before, Constant *Site,
                       Emitter &B) {
   Guarded On = B.ifOn(Before);
-  Value *Task =
-      On.result(B.hook("spawn", B.tokenType(), {Site, B.getInt32(0)}));
+  Value *Task = On.result(B.hook(hooks::spawn, {Site, B.getInt32(0)}));
   B.SetInsertPoint(Before);
   B.CreateStore(Task, Slot);
 }
@@ -75,8 +74,8 @@ static void spawnInto(Value *Slot, Instruction *Before, Constant *Site,
 static void runAsTask(Function &F, Value *Base, uint64_t Offset, Emitter &B) {
   Guarded On = B.ifOn(startOfBody(F));
   Value *Slot = B.CreateConstGEP1_64(B.getInt8Ty(), Base, Offset);
-  B.leaveAtExits(F,
-                 On.result(B.open("enter", B.CreateLoad(B.tokenType(), Slot))));
+  B.leaveAtExits(
+      F, On.result(B.hook(hooks::enter, B.CreateLoad(B.tokenType(), Slot))));
 }
 
 static void instrumentTask(CallInst &Allocation, Constant *Site, Emitter &B) {

@@ -40,7 +40,7 @@ struct InstrumentPass : PassInfoMixin<InstrumentPass> {
     if (Function *Main = M.getFunction("main");
         Main && !Main->isDeclaration()) {
       B.ifOn(startOfBody(*Main));
-      B.notify("main");
+      B.hook(hooks::main);
     }
     return PreservedAnalyses::none();
   }

@@ -2,6 +2,7 @@
 // struct that the callee would get a copy of is read, or changed, where it is.
 
 #include "plugin/ir/Probes.h"
+#include "plugin/Abi.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
@@ -98,7 +99,7 @@ static Probe finish(Function &Old) {
     From.replaceAllUsesWith(&To);
   EliminateUnreachableBlocks(*New);
   // Reading values is slow anyway, so it is kept out of the user's function.
-  if (!callsOf("__tasktrail_values_begin", *New).empty())
+  if (!callsOf(hooks::values_begin.Symbol, *New).empty())
     New->addFnAttr(Attribute::NoInline);
   Result.Body = New;
   return Result;
