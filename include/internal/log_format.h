@@ -63,7 +63,9 @@ constexpr uint32_t MaxStages = 4096;
   LOSS(JobTableFull, "job_table_full",                                         \
        "open jobs past the limit are known only by their records")             \
   LOSS(CoroutineTableFull, "coroutine_table_full",                             \
-       "coroutines past the limit do not make their jobs suspended")
+       "coroutines past the limit do not make their jobs suspended")           \
+  LOSS(AmbiguousCallback, "ambiguous_callbacks",                               \
+       "C callbacks that could not be told apart ran unattributed")
 
 enum class Loss : uint8_t {
 #define TASKTRAIL_LOSS_ENUMERATOR(Id, Name, Meaning) Id,

@@ -67,7 +67,7 @@ void __tasktrail_switch_out(void *Saved, const void *Target) noexcept {
 
   ObjectKey Key = keyOf(Target);
   if (Target && findObject(Key).Runs == RunCount::Never)
-    pushSlice(*L, runObject(Key), SliceStart::Call, 0);
+    pushSlice(*L, runObject(Key).Task, SliceStart::Call, 0);
 }
 
 void __tasktrail_switch_in(const void *Saved) noexcept {

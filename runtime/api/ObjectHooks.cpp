@@ -18,13 +18,13 @@ void __tasktrail_spawn_object(tasktrail_site *Handle, tasktrail_values Stage,
   // Without a task, the address must not keep an earlier object's.
   if (!Task.stage())
     forgetObject(keyOf(Object));
-  else if (storeObject(keyOf(Object), Task, RunCount::Never) != Stored::Yes)
+  else if (!storeObject(keyOf(Object), Task))
     countLoss(Loss::TooManyObjects);
 }
 
 tasktrail_mark __tasktrail_enter_object(const void *Object) noexcept {
   LaneGuard L;
-  Token Task = L ? runObject(keyOf(Object)) : Token();
+  Token Task = L ? runObject(keyOf(Object)).Task : Token();
   return Task.stage() ? L->markOf(pushSlice(*L, Task, SliceStart::Call, 0)) : 0;
 }
 
@@ -45,14 +45,16 @@ tasktrail_callback __tasktrail_spawn_callback(tasktrail_site *Handle,
   LaneGuard L;
   if (!L)
     return {Function, Data};
-  if (!Function || DataIndex >= MaxCallbackArguments) {
+  Token Earlier;
+  auto Bits = reinterpret_cast<uintptr_t>(Data);
+  if (!Function || DataIndex >= MaxCallbackArguments ||
+      passesUnchanged(Function, Bits, DataIndex, Earlier)) {
     L->Values.take(Stage);
     return {Function, Data};
   }
-  Token Task = spawnTask(*L, Handle, Stage);
+  Token Task = spawnTask(*L, Handle, Stage, Earlier);
   if (!Task.stage())
     return {Function, Data};
-  return wrapCallback(Function, reinterpret_cast<uintptr_t>(Data), DataIndex,
-                      resolveSite(Handle)->Flags & tasktrail::SiteKeepsData,
+  return wrapCallback(Function, Bits, DataIndex, resolveSite(Handle)->Flags,
                       Task);
 }

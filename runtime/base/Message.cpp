@@ -1,6 +1,7 @@
 // Writes to the descriptor itself, as the program may hold stdio's locks.
 
 #include "base/Message.h"
+#include "base/Signals.h"
 #include "base/System.h"
 #include <algorithm>
 #include <signal.h>
@@ -18,24 +19,21 @@ void rememberStderr() { Stderr = FileIdentity::of(STDERR_FILENO); }
 /// A closed pipe or a file at its size limit must not kill the program, so the
 /// signal that such a write raises is taken back.
 static void writeQuietly(const char *Line, size_t Size) {
-  sigset_t Raised;
-  sigset_t Before;
-  sigset_t Pending;
-  sigemptyset(&Raised);
-  sigaddset(&Raised, SIGPIPE);
-  sigaddset(&Raised, SIGXFSZ);
-  pthread_sigmask(SIG_BLOCK, &Raised, &Before);
-  sigpending(&Pending);
+  constexpr uint64_t Raised = 1 << (SIGPIPE - 1) | 1 << (SIGXFSZ - 1);
+  uint64_t Before = 0;
+  uint64_t Pending = 0;
+  sys(SYS_rt_sigprocmask, SIG_BLOCK, &Raised, &Before, sizeof(Raised));
+  sys(SYS_rt_sigpending, &Pending, sizeof(Pending));
   long Result = sys(SYS_write, STDERR_FILENO, Line, Size);
   int Signal = Result == -EPIPE ? SIGPIPE : SIGXFSZ;
-  if ((Result == -EPIPE || Result == -EFBIG) &&
-      !sigismember(&Pending, Signal)) {
-    sigemptyset(&Raised);
-    sigaddset(&Raised, Signal);
-    timespec NoWait = {};
-    sys(SYS_rt_sigtimedwait, &Raised, nullptr, &NoWait, _NSIG / 8);
-  }
-  pthread_sigmask(SIG_SETMASK, &Before, nullptr);
+  if ((Result == -EPIPE || Result == -EFBIG) && !(Pending >> (Signal - 1) & 1))
+    takePendingSignal(Signal, nullptr);
+  sys(SYS_rt_sigprocmask, SIG_SETMASK, &Before, nullptr, sizeof(Before));
+}
+
+void warnVerbatim(const char *Line) {
+  if (Stderr.isOpenAs(STDERR_FILENO))
+    writeQuietly(Line, strlen(Line));
 }
 
 [[gnu::format(printf, 1, 0)]] static void print(const char *Format,

@@ -11,6 +11,9 @@ void rememberStderr();
 /// Prints one line, unless descriptor 2 is no longer that file.
 [[gnu::cold, gnu::format(printf, 1, 2)]] void warn(const char *Format, ...);
 
+/// warn, for a signal handler on a small stack. Line is whole, with its end.
+[[gnu::cold]] void warnVerbatim(const char *Line);
+
 /// Prints one line wherever the program's own last words are about to go.
 [[gnu::cold, gnu::format(printf, 1, 2)]] void alert(const char *Format, ...);
 

@@ -38,6 +38,13 @@ struct SamplerState {
   std::atomic<uintptr_t> Source = 0;
   /// CPU time that has gone by in ticks since the last profiled slice.
   uint64_t IdleNs = 0;
+  /// How many the source has raised.
+  uint32_t Ticks = 0;
+  /// What the source raises, and in which thread.
+  std::atomic<int> Signal = 0;
+  pid_t ThreadId = 0;
+  /// The low end of the stack that samples are taken on, or null.
+  char *OwnStack = nullptr;
 };
 
 struct Lane {
@@ -65,6 +72,8 @@ struct Lane {
   /// The last scope that there is memory for.
   Scope *Roof = nullptr;
   uint32_t Number = 0;
+  /// Of the thread that has the lane, or had it last.
+  pid_t ThreadId = 0;
   uint32_t TaskBlockSize = 0;
   /// Coroutines' scopes that there was no memory for.
   uint32_t MissingScopes = 0;

@@ -6,6 +6,7 @@
 #include "base/Loss.h"
 #include "core/LanePool.h"
 #include "core/Lifecycle.h"
+#include <utility>
 
 namespace tasktrail::rt {
 
@@ -19,16 +20,23 @@ static void onThreadExit(void * /*Value*/) {
   }
 }
 
-static void watchThreadExit(Lane &L) {
+/// glibc has room in each thread for this many keys, and calls calloc for more.
+constexpr pthread_key_t KeysWithoutMalloc = 32;
+
+/// Returns false if onThreadExit cannot be arranged.
+static bool watchThreadExit(Lane &L) {
   static pthread_key_t Key;
-  static bool HasKey;
+  static bool Tried;
+  static bool Usable;
   KeepErrno Keep;
-  {
-    Lock Guard;
-    if (!HasKey && !(HasKey = pthread_key_create(&Key, onThreadExit) == 0))
-      return;
+  Lock Guard;
+  if (!std::exchange(Tried, true) &&
+      pthread_key_create(&Key, onThreadExit) == 0) {
+    Usable = Key < KeysWithoutMalloc;
+    if (!Usable)
+      pthread_key_delete(Key);
   }
-  pthread_setspecific(Key, &L);
+  return Usable && pthread_setspecific(Key, &L) == 0;
 }
 
 Lane *LaneGuard::enterSlowly() {
@@ -47,9 +55,8 @@ Lane *LaneGuard::enterSlowly() {
     setBusy(false);
     return nullptr;
   }
-  if (!HadLane)
-    watchThreadExit(*L);
-  loadUnwinder();
+  if (!HadLane && !watchThreadExit(*L))
+    reclaimAfterThread(*L);
   // While the log is buffered, hooks run under the Lock, which the destructor
   // releases.
   if (!Gate.OpenFor.load(std::memory_order_acquire))

@@ -5,10 +5,13 @@
 #include "base/Gate.h"
 #include "base/Listeners.h"
 #include <unistd.h>
+#include <utility>
 
 namespace tasktrail::rt {
 
 static Lane *IdleLanes TASKTRAIL_GUARDED;
+/// The last of a ring, through NextIdle, of lanes for reclaimAfterThread.
+static Lane *Unwatched TASKTRAIL_GUARDED;
 static std::atomic<Lane *> AllLanes;
 static uint32_t LaneCount TASKTRAIL_GUARDED;
 static uint64_t ThreadCount TASKTRAIL_GUARDED;
@@ -32,19 +35,45 @@ static void sealIdleLanes() TASKTRAIL_NEEDS_LOCK {
 }
 TASKTRAIL_LISTEN(Exiting, sealIdleLanes);
 
-void releaseLane(Lane &L) {
-  TASKTRAIL_ASSERT(&L == ThisThread.Current && !L.depth());
+static void makeIdle(Lane &L) TASKTRAIL_NEEDS_LOCK {
+  TASKTRAIL_ASSERT(!L.depth());
   L.Pass = Lane::Summoned;
   L.Walks.Readable = {};
   L.MissingScopes = 0;
-  ThisThread.Current = nullptr;
-  Lock Guard;
   L.NextIdle = IdleLanes;
   IdleLanes = &L;
 }
 
+void releaseLane(Lane &L) {
+  ThisThread.Current = nullptr;
+  Lock Guard;
+  makeIdle(L);
+}
+
+void reclaimAfterThread(Lane &L) {
+  Lock Guard;
+  L.NextIdle = Unwatched ? std::exchange(Unwatched->NextIdle, &L) : &L;
+  Unwatched = &L;
+}
+
+/// Looks at the next few lanes of the ring, so that a new thread's cost does
+/// not grow with the number of others.
+static void reclaimLanes() TASKTRAIL_NEEDS_LOCK {
+  for (int Step = 0; Step != 4 && Unwatched; ++Step) {
+    Lane &L = *Unwatched->NextIdle;
+    if (sys(SYS_tgkill, getpid(), L.ThreadId, 0) != -ESRCH || L.depth()) {
+      Unwatched = &L;
+      continue;
+    }
+    Unwatched->NextIdle = L.NextIdle;
+    if (Unwatched == &L)
+      Unwatched = nullptr;
+    makeIdle(L);
+  }
+}
+
 static void forgetParentLanes() TASKTRAIL_NEEDS_LOCK {
-  IdleLanes = nullptr;
+  IdleLanes = Unwatched = nullptr;
   AllLanes = nullptr;
 }
 TASKTRAIL_LISTEN(Forked, forgetParentLanes);
@@ -96,13 +125,14 @@ Lane *acquireLane() {
     return L;
   {
     Lock Guard;
+    reclaimLanes();
     if (L)
       adoptInChild(*L);
     else if ((L = IdleLanes))
       IdleLanes = L->NextIdle;
     else if (!(L = makeLane()))
       return nullptr;
-    pid_t Thread = gettid();
+    pid_t Thread = L->ThreadId = gettid();
     ++ThreadCount;
     for (Stream *Each : {&L->Records, &L->Closing, &L->Jobs})
       Each->handOver(L->Number, Thread, ThreadCount);

@@ -11,6 +11,9 @@ namespace tasktrail::rt {
 Lane *acquireLane();
 /// Leaves the thread's lane, which has no open scope, to a later thread.
 void releaseLane(Lane &L);
+/// For a thread that will not call releaseLane: lets a later thread take the
+/// lane once it finds that this one has ended.
+void reclaimAfterThread(Lane &L);
 
 /// The start of a list, through NextOfAll, that only grows at its start.
 Lane *firstLane();

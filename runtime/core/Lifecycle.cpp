@@ -1,5 +1,5 @@
-// Nothing runs at load time or in fork itself: the first hook that finds the
-// gate unsettled does the work, under the Lock.
+// The process is not set up at load time, or in fork itself: the first hook
+// that finds the gate unsettled does that, under the Lock.
 
 #include "core/Lifecycle.h"
 #include "base/Clock.h"
@@ -10,6 +10,7 @@
 #include "base/Message.h"
 #include "log/Log.h"
 #include "tasktrail/detail/abi.h"
+#include "unwind/FrameLayouts.h"
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -21,6 +22,12 @@ namespace tasktrail::rt {
 static bool Configured TASKTRAIL_GUARDED;
 static bool Active TASKTRAIL_GUARDED;
 static pid_t SettledPid;
+
+static bool selectsThisRank(const Options &Wanted) {
+  return Wanted.Ranks.empty() ||
+         selection::selectsNumber(Wanted.Ranks, selection::ListKind::Numbers,
+                                  std::max(launcherRank(), 0));
+}
 
 /// Returns whether the options ask this process for a log.
 static bool readOptions() TASKTRAIL_NEEDS_LOCK {
@@ -48,9 +55,30 @@ static bool readOptions() TASKTRAIL_NEEDS_LOCK {
     return false;
   }
   Process.Rank = launcherRank();
-  return Wanted.Ranks.empty() ||
-         selection::selectsNumber(Wanted.Ranks, selection::ListKind::Numbers,
-                                  std::max(Process.Rank, 0));
+  return selectsThisRank(Wanted);
+}
+
+/// Reads a copy of the options, and leaves any fault for readOptions to report.
+static bool needsStacks() {
+  const char *Variable = optionsInEnvironment();
+  if (!Variable)
+    return false;
+  BusyGuard Busy;
+  Lock Guard;
+  Text Parsed = {Variable, strlen(Variable)};
+  Options Wanted = Options::defaults();
+  OptionError Unused;
+  return keepText(Parsed) &&
+         Wanted.parse(const_cast<char *>(Parsed.Data), Unused) &&
+         !Wanted.Dir.empty() && selectsThisRank(Wanted) &&
+         (Wanted.Callers || (Wanted.profiling() && Wanted.SampleHz));
+}
+
+/// A hook may be inside malloc, so what needs malloc is done here. This runs
+/// before the constructors of everything that links to the runtime.
+[[gnu::constructor]] static void onLoad() {
+  if (needsStacks())
+    loadUnwinder();
 }
 
 /// Wipes the gate in a forked child, for kernels that lack MADV_WIPEONFORK.
@@ -64,7 +92,11 @@ static void activate() TASKTRAIL_NEEDS_LOCK {
     return;
   KeepErrno Keep;
   startClock(Process.Given.Clock == ClockSource::Auto);
-  pthread_atfork(nullptr, nullptr, shutGateInChild);
+  // pthread_atfork may call malloc, so it is the last resort. An emulator that
+  // ignores advice is found out by accepting nonsense.
+  if (sys(SYS_madvise, &Gate, sizeof(Gate), MADV_WIPEONFORK) != 0 ||
+      sys(SYS_madvise, &Gate, sizeof(Gate), -1) == 0)
+    pthread_atfork(nullptr, nullptr, shutGateInChild);
 }
 
 static void configure() TASKTRAIL_NEEDS_LOCK {

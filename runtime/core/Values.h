@@ -49,7 +49,8 @@ public:
   void add(tasktrail_role Role, const char *Data, size_t Size);
 
   /// add, for the usual value: one short part. Returns false for any other.
-  bool tryAdd(tasktrail_role Role, const char *Data, size_t Size) {
+  [[gnu::always_inline]] bool tryAdd(tasktrail_role Role, const char *Data,
+                                     size_t Size) {
     ValueList &List = top();
     if (Role != tasktrail_role_part || List.Parts || !Data ||
         Size > format::MaxTextSize)

@@ -99,7 +99,7 @@ static void updateHeader(Change Apply) TASKTRAIL_NEEDS_LOCK {
 }
 
 static void complain(long Error) TASKTRAIL_NEEDS_LOCK {
-  if (!std::exchange(Complained, true))
+  if (!std::exchange(Complained, true) && Error != LogFile::Truncated)
     warn("cannot write the log %s: %s; the program carries on", File.path(),
          describeError(Error));
   countLoss(Loss::WriteFailed);

@@ -2,6 +2,7 @@
 
 #include "log/LogFile.h"
 #include "internal/log_format.h"
+#include "log/Truncation.h"
 #include <algorithm>
 #include <fcntl.h>
 #include <stdio.h>
@@ -105,19 +106,27 @@ void LogFile::remove() {
 void LogFile::forget() {
   if (Identity.isOpenAs(static_cast<int>(Descriptor)))
     sys(SYS_close, Descriptor);
+  forgetMappings();
   Identity = {};
   Size = 0;
 }
 
-long LogFile::descriptor() {
-  if (Identity.isOpenAs(static_cast<int>(Descriptor)))
-    return Descriptor;
+void LogFile::reopen() {
   Descriptor = open(0);
   if (Descriptor >= 0 && !Identity.isOpenAs(static_cast<int>(Descriptor))) {
     sys(SYS_close, Descriptor);
     Descriptor = -ESTALE;
   }
-  return Descriptor;
+}
+
+long LogFile::descriptor() {
+  if (!Identity.isOpenAs(static_cast<int>(Descriptor)))
+    reopen();
+  // Growing a truncated file would hide the cut behind a hole.
+  if (Descriptor >= 0 && !isLogTruncated() &&
+      static_cast<uint64_t>(sys(SYS_lseek, Descriptor, 0, SEEK_END)) < Size)
+    abandonTruncatedLog();
+  return isLogTruncated() ? Truncated : Descriptor;
 }
 
 long LogFile::write(iovec *Parts, int Count) {
@@ -155,13 +164,16 @@ long LogFile::growTo(uint64_t NewSize) {
 }
 
 long LogFile::reserve(uint64_t Needed, uint64_t Wanted) {
+  guardThread();
+  if (isLogTruncated())
+    return Truncated;
   if (Needed <= Size)
     return 0;
   uint64_t Limit = softLimit(RLIMIT_FSIZE);
   if (Needed > Limit)
     return -EFBIG;
-  if (descriptor() < 0)
-    return Descriptor;
+  if (long Open = descriptor(); Open < 0)
+    return Open;
   if (Wanted > Needed && growTo(std::min(Wanted, Limit)) == 0)
     return 0;
   return Needed <= Size ? 0 : growTo(Needed);
@@ -174,13 +186,17 @@ void LogFile::trim(uint64_t NewSize) {
 }
 
 long LogFile::map(void *Address, uint64_t Offset, uint64_t Length) {
-  if (descriptor() < 0)
-    return Descriptor;
+  if (long Open = descriptor(); Open < 0)
+    return Open;
   KeepErrno Keep;
   void *Result =
       mmap(Address, Length, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED,
            static_cast<int>(Descriptor), static_cast<off_t>(Offset));
-  return Result == MAP_FAILED ? -errno : 0;
+  if (Result == MAP_FAILED)
+    return -errno;
+  guardMapping(Address, Length);
+  guardThread();
+  return 0;
 }
 
 } // namespace tasktrail::rt

@@ -6,6 +6,7 @@
 #ifndef TASKTRAIL_RUNTIME_LOG_LOGFILE_H
 #define TASKTRAIL_RUNTIME_LOG_LOGFILE_H
 
+#include "base/Lock.h"
 #include "base/System.h"
 #include <limits.h>
 #include <string_view>
@@ -16,15 +17,18 @@ namespace tasktrail::rt {
 /// Functions that return a long give a negated error number on failure.
 class LogFile {
 public:
+  /// The failure once the file has been cut short, which has been reported.
+  static constexpr long Truncated = -ECANCELED;
+
   /// Fixes the folder now, before the program can change directory.
   void chooseFolder(std::string_view Folder);
 
   /// Makes the folder, and in it a file that did not exist.
   long create(int32_t Rank);
   /// Removes a file that nothing could be written to.
-  void remove();
+  void remove() TASKTRAIL_NEEDS_LOCK;
   /// Drops the descriptor that a parent process passed on.
-  void forget();
+  void forget() TASKTRAIL_NEEDS_LOCK;
 
   /// Writes a new file's first bytes, and updates size() even if it fails.
   long write(iovec *Parts, int Count);
@@ -33,7 +37,8 @@ public:
   long reserve(uint64_t Needed, uint64_t Wanted);
   void trim(uint64_t NewSize);
   /// Maps part of the file over the pages at Address.
-  long map(void *Address, uint64_t Offset, uint64_t Length);
+  long map(void *Address, uint64_t Offset,
+           uint64_t Length) TASKTRAIL_NEEDS_LOCK;
 
   uint64_t size() const { return Size; }
   /// The file, or the folder until there is a file.
@@ -41,6 +46,7 @@ public:
 
 private:
   long open(int Flags);
+  void reopen();
   long descriptor();
   long growTo(uint64_t NewSize);
 

@@ -1,42 +1,31 @@
-// The sources of ticks, a perf event or a CPU timer, and their signal handler.
+// Chooses each thread's signal, and handles its ticks.
 //
-// Both sources raise their signal on the way back to user code, never inside a
-// system call, so the program sees no EINTR. Neither uses up a descriptor.
+// A thread is sampled with a signal that it does not block and that the program
+// does not handle, so the program cannot be waiting for it there. SIGURG comes
+// first: it is ignored by default and does not queue, so a tick is harmless
+// even after the program has reset every handler. Real-time signals come next.
+//
+// A thread that blocks them all, as the workers of many pools do, borrows a
+// real-time one. Should the program be sent that signal, it gets it back.
 
 #include "profiling/Sampler.h"
 #include "base/Gate.h"
 #include "base/Listeners.h"
 #include "base/Loss.h"
+#include "base/Message.h"
+#include "base/Signals.h"
 #include "core/LanePool.h"
+#include "profiling/SignalStack.h"
+#include "profiling/TickSource.h"
+#include "unwind/Libunwind.h"
 #include "unwind/Stacks.h"
-#include <fcntl.h>
-#include <linux/perf_event.h>
-#include <signal.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 namespace tasktrail::rt {
 
 constexpr uint64_t LongestIdleNs = 50000000;
 
-/// The signal that the sources raise, or 0.
-static std::atomic<int> Signal;
-static std::atomic<bool> PerfRefused;
-
-static uint64_t periodNs() {
-  return selection::NsPerSecond / Process.Given.SampleHz;
-}
-
-static void disarmSampler(SamplerState &State) {
-  uintptr_t Source = State.Source.exchange(0);
-  if (Source & 1)
-    sys(SYS_timer_delete, Source / 2);
-  else // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    unmapPages(reinterpret_cast<void *>(Source), pageSize());
-}
-
-static void disarmOwnSampler() { disarmSampler(ThisThread.Current->Sampler); }
-TASKTRAIL_LISTEN(ThreadEnding, disarmOwnSampler);
+static void stopOwnTicks() { closeTickSource(ThisThread.Current->Sampler); }
+TASKTRAIL_LISTEN(ThreadEnding, stopOwnTicks);
 
 static void logSample(Lane &L, const ucontext_t &Context, uint64_t WeightNs) {
   uint64_t Task = L.Top->Task.task();
@@ -49,161 +38,127 @@ static void logSample(Lane &L, const ucontext_t &Context, uint64_t WeightNs) {
                            L.Top->Task.job(), L.Top->Task.stage()});
 }
 
-static void onTick(int /*Number*/, siginfo_t *Info, void *Context) {
-  Lane *L = ThisThread.Current;
-  bool FromTimer = Info->si_code == SI_TIMER;
-  // A tick that lands in a hook is the runtime's time, not the task's.
-  if ((!FromTimer && Info->si_code != POLL_IN) || !L || ThisThread.Busy ||
-      L->Generation != Gate.OpenFor.load(std::memory_order_acquire))
-    return;
-  BusyGuard Busy;
+static void takeSample(siginfo_t *Info, void *Context) {
+  Lane &L = *ThisThread.Current;
   // A timer is checked only at the scheduler's tick, so it may be late.
-  uint64_t WeightNs = periodNs() * (1 + (FromTimer ? Info->si_overrun : 0));
-  if (L->Top->Flags & ScopeProfiled) {
-    L->Sampler.IdleNs = 0;
+  uint64_t WeightNs =
+      tickPeriodNs() * (1 + (Info->si_code == SI_TIMER ? Info->si_overrun : 0));
+  if (L.Top->Flags & ScopeProfiled) {
+    L.Sampler.IdleNs = 0;
     if (!isPaused())
-      logSample(*L, *static_cast<ucontext_t *>(Context), WeightNs);
-  } else if ((L->Sampler.IdleNs += WeightNs) >= LongestIdleNs &&
-             std::none_of(L->Bottom, L->Top, [](const Scope &Outer) {
+      logSample(L, *static_cast<ucontext_t *>(Context), WeightNs);
+  } else if ((L.Sampler.IdleNs += WeightNs) >= LongestIdleNs &&
+             std::none_of(L.Bottom, L.Top, [](const Scope &Outer) {
                return Outer.Flags & ScopeProfiled;
              })) {
-    disarmSampler(L->Sampler);
+    closeTickSource(L.Sampler);
   }
+  if (renewTickSource(L.Sampler))
+    countLoss(Loss::SamplesLost);
 }
 
-static bool isOurs(int Number) {
-  struct sigaction Action = {};
-  return Number && sigaction(Number, nullptr, &Action) == 0 &&
-         Action.sa_sigaction == onTick;
+static void onTick(int Number, siginfo_t *Info, void *Context) {
+  Lane *L = ThisThread.Current;
+  bool HasLane =
+      L && L->Generation == Gate.OpenFor.load(std::memory_order_acquire);
+  if (!isTick(*Info)) {
+    // A later handler of the program's may call the one that it replaced.
+    if (isHandledBy(Number, onTick) && passOnSignal(*Info, Context) &&
+        HasLane && L->Sampler.Signal == Number)
+      closeTickSource(L->Sampler);
+    return;
+  }
+  if (!HasLane || !L->Sampler.OwnStack)
+    return;
+  ++L->Sampler.Ticks;
+  // A tick that lands in a hook is the runtime's time, not the task's.
+  if (ThisThread.Busy)
+    return;
+  BusyGuard Busy;
+  callOnOwnStack(L->Sampler, takeSample, Info, Context);
 }
 
-static bool installIfFree(int Number) {
-  struct sigaction Action = {};
-  if (sigaction(Number, nullptr, &Action) != 0 || Action.sa_handler != SIG_DFL)
+/// Takes back ticks that the program could otherwise get from sigwait.
+static void discardPendingTicks(int Number) {
+  siginfo_t Info;
+  while (takePendingSignal(Number, &Info))
+    if (!isTick(Info))
+      return resendSignal(Info);
+}
+
+/// Stops the ticks, and returns true, if the program has begun to handle their
+/// signal, or to block it on this thread.
+static bool stopIfDisturbed(SamplerState &State) {
+  if (!State.Source)
     return false;
-  Action = {};
-  Action.sa_sigaction = onTick;
-  Action.sa_flags = SA_SIGINFO | SA_RESTART;
-  // A handler of the program's must not interrupt this one, and jump out.
-  sigfillset(&Action.sa_mask);
-  return sigaction(Number, &Action, nullptr) == 0;
-}
-
-void checkSampler() {
-  KeepErrno Keep;
-  if (!Signal || isOurs(Signal))
-    return;
-  Lock Guard;
-  if (!Signal || isOurs(Signal))
-    return;
-  Signal = 0;
-  for (Lane *L = firstLane(); L; L = L->NextOfAll)
-    disarmSampler(L->Sampler);
-  countLoss(Loss::SamplesLost);
-}
-
-/// SIGURG comes first: it is ignored by default and does not queue, so a tick
-/// is harmless even after the program has reset every handler.
-static int claimSignal() {
-  checkSampler();
-  if (int Claimed = Signal)
-    return Claimed;
-  Lock Guard;
-  if (!Signal && installIfFree(SIGURG))
-    Signal = SIGURG;
-  for (int Number = SIGRTMAX - 2; !Signal && Number >= SIGRTMIN; --Number)
-    if (installIfFree(Number))
-      Signal = Number;
-  return Signal;
-}
-
-/// Returns a Source, or a negated error.
-static long openPerfEvent(int Number) {
-  perf_event_attr Event = {};
-  Event.size = sizeof(Event);
-  Event.type = PERF_TYPE_SOFTWARE;
-  Event.config = PERF_COUNT_SW_TASK_CLOCK;
-  Event.sample_period = periodNs();
-  Event.exclude_kernel = Event.exclude_hv = 1;
-  long File = sys(SYS_perf_event_open, &Event, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
-  if (File < 0) {
-    PerfRefused = File != -EMFILE && File != -ENFILE;
-    return File;
+  if (!isHandledBy(State.Signal, onTick)) {
+    Lock Guard;
+    for (Lane *L = firstLane(); L; L = L->NextOfAll)
+      if (L->Sampler.Source && L->Sampler.Signal == State.Signal) {
+        closeTickSource(L->Sampler);
+        // That thread may be in the middle of a profiled slice.
+        if (&L->Sampler != &State)
+          countLoss(Loss::SamplesLost);
+      }
+    return true;
   }
-  f_owner_ex Owner = {F_OWNER_TID, gettid()};
-  long Result = sys(SYS_fcntl, File, F_SETOWN_EX, &Owner);
-  if (Result == 0)
-    Result = sys(SYS_fcntl, File, F_SETSIG, Number);
-  if (Result == 0)
-    Result = sys(SYS_fcntl, File, F_SETFL, O_ASYNC);
-  // The mapping keeps the event alive once the descriptor is closed.
-  if (Result == 0) {
-    void *Page = mmap(nullptr, pageSize(), PROT_READ, MAP_SHARED,
-                      static_cast<int>(File), 0);
-    Result = Page == MAP_FAILED ? -errno : reinterpret_cast<long>(Page);
-  }
-  sys(SYS_close, File);
-  return Result;
+  if (!isBlocked(State.Signal))
+    return false;
+  closeTickSource(State);
+  discardPendingTicks(State.Signal);
+  return true;
 }
 
-/// Returns a Source, or a negated error.
-static long openTimer(int Number) {
-  sigevent Event = {};
-  Event.sigev_notify = SIGEV_THREAD_ID;
-  Event.sigev_signo = Number;
-  Event._sigev_un._tid = gettid();
-  int Timer = 0;
-  if (long Error =
-          sys(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &Event, &Timer))
-    return Error;
-  timespec Period = {static_cast<time_t>(periodNs() / selection::NsPerSecond),
-                     static_cast<long>(periodNs() % selection::NsPerSecond)};
-  itimerspec Schedule = {Period, Period};
-  sys(SYS_timer_settime, Timer, 0, &Schedule, nullptr);
-  return 2L * Timer + 1;
+void checkSampler(Lane &L) {
+  if (stopIfDisturbed(L.Sampler))
+    countLoss(Loss::SamplesLost);
 }
 
-static long openSource(int Number) {
-  SamplerKind Kind = Process.Given.Sampler;
-  if (Kind == SamplerKind::Perf)
-    return openPerfEvent(Number);
-  long Source =
-      Kind == SamplerKind::Auto && !PerfRefused ? openPerfEvent(Number) : -1;
-  return Source < 0 ? openTimer(Number) : Source;
+/// 0 if there is none. The highest two are left to Valgrind and QEMU.
+static int chooseSignal() {
+  if (!isBlocked(SIGURG) && claimSignal(SIGURG, onTick))
+    return SIGURG;
+  for (bool Borrow : {false, true})
+    for (int Number = SIGRTMAX - 2; Number >= SIGRTMIN; --Number)
+      if (isBlocked(Number) == Borrow && claimSignal(Number, onTick) &&
+          (!Borrow || borrowSignal(Number)))
+        return Number;
+  return 0;
 }
 
-static void giveUp(const char *Reason) {
+/// Returns why the thread cannot be sampled, or null.
+static const char *startTicks(SamplerState &State) {
+  if (const char *Fault = prepareSignalStack(State))
+    return Fault;
+  int Number = State.Source ? State.Signal.load() : chooseSignal();
+  if (!Number)
+    return "the program handles every signal that would do";
+  long Error =
+      State.Source ? renewTickSource(State) : openTickSource(State, Number);
+  return Error ? describeError(Error) : nullptr;
+}
+
+void armSampler(Lane &L) {
   static std::atomic<bool> Warned;
-  if (!Warned.exchange(true))
-    warn("cannot sample a profiled task: %s", Reason);
-  countLoss(Loss::SamplesLost);
-}
-
-void armSampler(SamplerState &State) {
   if (!Process.Given.SampleHz)
     return;
-  KeepErrno Keep;
+  static std::atomic<bool> WarnedOfStacks;
+  if (!hasLibunwind() && !WarnedOfStacks.exchange(true))
+    warn("cannot use %s, so each sample has only its innermost frame",
+         libunwind::FileName);
+  SamplerState &State = L.Sampler;
   State.IdleNs = 0;
-  int Number = claimSignal();
-  if (!Number) {
-    giveUp("the program handles every signal that would do");
+  // A lane that was reclaimed still has the source of its last thread.
+  if (State.ThreadId != L.ThreadId)
+    closeTickSource(State);
+  stopIfDisturbed(State);
+  const char *Fault = startTicks(State);
+  if (!Fault)
     return;
-  }
-  // Pools often block all signals on their workers.
-  sigset_t Ours;
-  sigemptyset(&Ours);
-  sigaddset(&Ours, Number);
-  pthread_sigmask(SIG_UNBLOCK, &Ours, nullptr);
-  if (State.Source)
-    return;
-  long Source = openSource(Number);
-  if (Source < 0) {
-    giveUp(describeError(Source));
-    return;
-  }
-  State.Source = Source;
-  if (Signal != Number)
-    disarmSampler(State);
+  closeTickSource(State);
+  if (!Warned.exchange(true))
+    warn("cannot sample a profiled task: %s", Fault);
+  countLoss(Loss::SamplesLost);
 }
 
 } // namespace tasktrail::rt

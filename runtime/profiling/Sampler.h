@@ -13,11 +13,10 @@
 
 namespace tasktrail::rt {
 
-/// On the state's own thread, before a profiled slice.
-[[gnu::cold]] void armSampler(SamplerState &State);
-
-/// Stops every source if the program has taken the signal over.
-void checkSampler();
+/// On the lane's thread, before a profiled slice.
+[[gnu::cold]] void armSampler(Lane &L);
+/// After the slice: stops the ticks if the program has taken their signal over.
+void checkSampler(Lane &L);
 
 } // namespace tasktrail::rt
 

@@ -39,7 +39,7 @@ void meterSliceEnd(Lane &L, Scope &Slice) {
   chargeUsage(L, Slice, eitherIsProfiled(Slice));
   if (!(Slice.Flags & ScopeProfiled))
     return;
-  checkSampler();
+  checkSampler(L);
   const auto &[CpuNs, Events] = Slice.Used;
   if (Slice.Flags & ScopeLogged)
     L.write(record::Usage{Slice.Task.task(), CpuNs, Events[0], Events[1],

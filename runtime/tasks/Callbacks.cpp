@@ -4,14 +4,17 @@
 // one function for good, and finds the task in the object table by the data
 // pointer. Whatever it finds, it calls the function with the same arguments.
 //
-// One function and pointer may be given again while the first is still in use.
-// The second then gets a ticket in the pointer's unused top bits, and a thunk
-// that takes it out again.
+// One function and pointer may be given again while the first call is still
+// due. The two then cannot be told apart, so the entry counts the calls that
+// are due in place of naming a task, and they run unattributed. Only if the
+// rule says that the data is opaque does the second get a ticket in the
+// pointer's unused top bits, and a thunk that takes it out again.
 
 #include "tasks/Callbacks.h"
 #include "base/HashTable.h"
 #include "base/Loss.h"
 #include "core/LaneGuard.h"
+#include "internal/site_table.h"
 #include "tasks/Objects.h"
 #include "tasks/Slices.h"
 #include <unwind.h>
@@ -67,12 +70,7 @@ constexpr unsigned TicketShift = 48;
 using Callback = uintptr_t (*)(uintptr_t, uintptr_t, uintptr_t, uintptr_t,
                                uintptr_t);
 
-enum class ThunkKind : uint8_t {
-  Plain,
-  Ticketed,
-  /// For a call that could not be told from another: it gets no task.
-  Unattributed,
-};
+enum class ThunkKind : uint8_t { Plain, Ticketed };
 
 struct Binding {
   void *Function;
@@ -109,14 +107,52 @@ static tasktrail_callback thunkOf(const Binding &Bound, uintptr_t Data) {
   return {Thunks[&Bound - Bindings], reinterpret_cast<void *>(Data)};
 }
 
+/// An entry for calls that cannot be told apart. Its token has no stage, so is
+/// no task, and its number is how many of the calls are still due.
+static ObjectTask ambiguous(uint64_t Due) {
+  return {Token().withNumber(Due), Due ? RunCount::Never : RunCount::Once};
+}
+
+static ObjectTask addCall(ObjectTask Old, Token Task) {
+  if (Old.Runs == RunCount::Never)
+    return ambiguous((Old.Task.stage() ? 1 : Old.Task.task()) + 1);
+  // A callback that has run more than once, as a timer's does, may run again.
+  return Old.Runs == RunCount::Often ? ambiguous(1)
+                                     : ObjectTask{Task, RunCount::Never};
+}
+
+static ObjectTask addAmbiguousCall(ObjectTask Old, Token /*Task*/) {
+  return Old.Task.stage() ? ObjectTask() : ambiguous(Old.Task.task() + 1);
+}
+
+static ObjectTask countOffAmbiguousCall(ObjectTask Old, Token /*Task*/) {
+  if (Old.Runs == RunCount::Absent || Old.Task.stage())
+    return {};
+  return Old.Task.task() ? ambiguous(Old.Task.task() - 1)
+                         : ObjectTask{{}, RunCount::Often};
+}
+
+static ObjectTask addIfAbsent(ObjectTask Old, Token Task) {
+  return {Task,
+          Old.Runs == RunCount::Absent ? RunCount::Never : RunCount::Absent};
+}
+
+static ObjectTask addUnlessInUse(ObjectTask Old, Token Task) {
+  return {Task,
+          Old.Runs <= RunCount::Once ? RunCount::Never : RunCount::Absent};
+}
+
 static bool enterCallback(const Binding &Bound, uintptr_t Data) {
   LaneGuard L;
   if (!L)
     return false;
-  if (Token Task = runObject(keyOf(Bound, Data)); Task.stage())
-    return pushSlice(*L, Task, SliceStart::Call, ScopeOfCallback);
-  if (Bound.Kind != ThunkKind::Unattributed)
-    countLoss(Loss::TooManyObjects);
+  ObjectTask Found = runObject(keyOf(Bound, Data));
+  if (Found.Task.stage())
+    return pushSlice(*L, Found.Task, SliceStart::Call, ScopeOfCallback);
+  bool IsKnown = Found.Runs != RunCount::Absent;
+  if (IsKnown)
+    changeObject(keyOf(Bound, Data), countOffAmbiguousCall, {});
+  countLoss(IsKnown ? Loss::AmbiguousCallback : Loss::TooManyObjects);
   return pushResumption(*L, {}, ScopeOfCallback);
 }
 
@@ -176,34 +212,60 @@ static uintptr_t storeTicketed(const Binding &Bound, uintptr_t Data,
     uintptr_t Ticket =
         NextTicket.fetch_add(1, std::memory_order_relaxed) % UINT16_MAX + 1;
     uintptr_t Marked = Data | Ticket << TicketShift;
-    if (storeObject(keyOf(Bound, Marked), Task, RunCount::Once) == Stored::Yes)
+    if (changeObject(keyOf(Bound, Marked), addUnlessInUse, Task))
       return Marked;
   }
   return 0;
 }
 
+/// Null unless the function is a thunk.
+static const Binding *bindingOf(void *Function) {
+  uintptr_t Offset = reinterpret_cast<uintptr_t>(Function) -
+                     reinterpret_cast<uintptr_t>(Thunks);
+  return Offset < sizeof(Thunks) ? &Bindings[Offset / sizeof(*Thunks)]
+                                 : nullptr;
+}
+
+bool passesUnchanged(void *Function, uintptr_t Data, unsigned DataIndex,
+                     Token &Earlier) {
+  const Binding *Bound = bindingOf(Function);
+  if (!Bound || Bound->DataIndex != DataIndex)
+    return Bound;
+  ObjectTask Found = findObject(keyOf(*Bound, Data));
+  if (Found.Runs == RunCount::Absent)
+    return false;
+  if (!Found.Task.stage())
+    return changeObject(keyOf(*Bound, Data), addAmbiguousCall, {});
+  Earlier = Found.Task;
+  return Found.Runs == RunCount::Never;
+}
+
 tasktrail_callback wrapCallback(void *Function, uintptr_t Data,
-                                unsigned DataIndex, bool KeepsData,
+                                unsigned DataIndex, uint16_t Flags,
                                 Token Task) {
-  bool CanTicket = !KeepsData && !(Data >> TicketShift);
-  // Data that the library reads is a request object, which is in one use at a
-  // time. Otherwise two pending callbacks with the same data and no ticket
-  // cannot be told apart, so replace the entry only if its callback has run.
-  RunCount Replaces = KeepsData   ? RunCount::Never
-                      : CanTicket ? RunCount::Absent
-                                  : RunCount::Once;
-  const Binding *Bound = bind({Function, DataIndex, ThunkKind::Plain});
-  if (Bound && storeObject(keyOf(*Bound, Data), Task, Replaces) == Stored::Yes)
+  const Binding *Bound = bindingOf(Function);
+  if (!Bound && !(Bound = bind({Function, DataIndex, ThunkKind::Plain}))) {
+    countLoss(Loss::TooManyObjects);
+    return {Function, reinterpret_cast<void *>(Data)};
+  }
+  // A task that finds no room in the table is counted when its callback runs.
+  ObjectKey Key = keyOf(*Bound, Data);
+  // A request object is in one use at a time, and so is a call that a library
+  // queues again.
+  if (Flags & SiteKeepsData || Bound->Function != Function) {
+    storeObject(Key, Task);
     return thunkOf(*Bound, Data);
-
-  if (CanTicket && (Bound = bind({Function, DataIndex, ThunkKind::Ticketed})))
-    if (uintptr_t Marked = storeTicketed(*Bound, Data, Task))
-      return thunkOf(*Bound, Marked);
-
-  countLoss(Loss::TooManyObjects);
-  if ((Bound = bind({Function, DataIndex, ThunkKind::Unattributed})))
-    return thunkOf(*Bound, Data);
-  return {Function, reinterpret_cast<void *>(Data)};
+  }
+  if (Flags & SiteOpaqueData && !(Data >> TicketShift)) {
+    if (changeObject(Key, addIfAbsent, Task))
+      return thunkOf(*Bound, Data);
+    if (const Binding *Ticketed =
+            bind({Function, DataIndex, ThunkKind::Ticketed}))
+      if (uintptr_t Marked = storeTicketed(*Ticketed, Data, Task))
+        return thunkOf(*Ticketed, Marked);
+  }
+  changeObject(Key, addCall, Task);
+  return thunkOf(*Bound, Data);
 }
 
 } // namespace tasktrail::rt

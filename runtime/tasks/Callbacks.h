@@ -9,10 +9,17 @@ namespace tasktrail::rt {
 
 constexpr unsigned MaxCallbackArguments = 5;
 
+/// A library that queues a callback again gives the thunk, which is never
+/// wrapped in another. If the call has yet to run, or has no task, it needs no
+/// new task and this returns true. Otherwise Earlier is the task it last ran
+/// as.
+bool passesUnchanged(void *Function, uintptr_t Data, unsigned DataIndex,
+                     Token &Earlier);
+
 /// What to give a library in place of the function and its data, so that the
-/// call runs as the task.
+/// call runs as the task. Flags are the site's.
 tasktrail_callback wrapCallback(void *Function, uintptr_t Data,
-                                unsigned DataIndex, bool KeepsData, Token Task);
+                                unsigned DataIndex, uint16_t Flags, Token Task);
 
 } // namespace tasktrail::rt
 

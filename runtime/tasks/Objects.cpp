@@ -11,6 +11,8 @@ namespace {
 
 constexpr size_t EntryCount = 1 << 18;
 constexpr size_t Window = 48;
+/// For the rare key whose Window is full of tasks that have yet to run.
+constexpr size_t WideWindow = 2 * Window;
 
 /// An entry's state is a version, then its RunCount, then a Changing bit. Only
 /// an entry that was never used has the state 0.
@@ -34,7 +36,9 @@ struct Sighting {
 
 } // namespace
 
-static ObjectSlot Entries[EntryCount + Window];
+static ObjectSlot Entries[EntryCount + WideWindow];
+/// How far a search must go. It widens when a key is first put past its Window.
+static std::atomic<size_t> Reach = Window;
 static std::atomic<uint32_t> Writers[4096];
 
 static uint64_t hashOf(ObjectKey Key) {
@@ -57,7 +61,7 @@ static std::atomic<uint32_t> &writerLock(ObjectKey Key) {
 /// have been preempted, or left behind by a fork.
 static Sighting search(ObjectKey Key) {
   ObjectSlot *First = &Entries[hashOf(Key) % EntryCount];
-  for (ObjectSlot *Place = First; Place != First + Window;) {
+  for (ObjectSlot *Place = First, *End = First + Reach; Place != End;) {
     uint32_t State = Place->State.load(std::memory_order_acquire);
     if (!State)
       break;
@@ -89,15 +93,16 @@ ObjectTask findObject(ObjectKey Key) {
   return {Seen.Task, runsIn(Seen.State)};
 }
 
-Token runObject(ObjectKey Key) {
-  Sighting Seen = searchSurely(Key);
-  RunCount Runs = runsIn(Seen.State);
-  if (Runs == RunCount::Never || Runs == RunCount::Once)
-    Seen.Place->State.compare_exchange_strong(
-        Seen.State,
-        withRuns(Seen.State,
-                 Runs == RunCount::Never ? RunCount::Once : RunCount::Often));
-  return Seen.Task;
+ObjectTask runObject(ObjectKey Key) {
+  for (;;) {
+    Sighting Seen = searchSurely(Key);
+    RunCount Runs = runsIn(Seen.State);
+    RunCount After = Runs == RunCount::Never ? RunCount::Once : RunCount::Often;
+    if (!Seen.Task.stage() || Runs == RunCount::Often ||
+        Seen.Place->State.compare_exchange_strong(Seen.State,
+                                                  withRuns(Seen.State, After)))
+      return {Seen.Task, Runs};
+  }
 }
 
 static Sighting chooseVictim(ObjectKey Key) {
@@ -105,7 +110,9 @@ static Sighting chooseVictim(ObjectKey Key) {
   RunCount BestRuns = RunCount::Never;
   ObjectSlot *First = &Entries[hashOf(Key) % EntryCount];
   for (ObjectSlot *Place = First;
-       Place != First + Window && BestRuns != RunCount::Absent; ++Place) {
+       Place < First + (Best.Place ? Window : WideWindow) &&
+       BestRuns != RunCount::Absent;
+       ++Place) {
     uint32_t State = Place->State.load(std::memory_order_relaxed);
     if (State & Changing)
       continue;
@@ -116,30 +123,39 @@ static Sighting chooseVictim(ObjectKey Key) {
       BestRuns = runsIn(State);
     }
   }
+  if (Best.Place && Best.Place >= First + Window)
+    Reach = WideWindow;
   return Best;
 }
 
-Stored storeObject(ObjectKey Key, Token Task, RunCount Replaces) {
+bool changeObject(ObjectKey Key, ObjectChange Change, Token Task) {
   SpinLock Guard(writerLock(Key));
   Sighting Seen;
+  ObjectTask New;
   do {
     Seen = search(Key);
-    if (runsIn(Seen.State) > Replaces)
-      return Stored::KeyInUse;
-    if (!Seen.Place && !(Seen = chooseVictim(Key)).Place)
-      return Stored::TableFull;
+    New = Change({Seen.Task, runsIn(Seen.State)}, Task);
+    if (New.Runs == RunCount::Absent ||
+        (!Seen.Place && !(Seen = chooseVictim(Key)).Place))
+      return false;
   } while (!Seen.Place->State.compare_exchange_strong(Seen.State,
                                                       Seen.State | Changing));
-  tasktrail_token Raw = Task;
+  tasktrail_token Raw = New.Task;
   Seen.Place->Address.store(Key.Address, std::memory_order_release);
   Seen.Place->Space.store(Key.Space, std::memory_order_release);
   Seen.Place->Words[0].store(Raw.words[0], std::memory_order_release);
   Seen.Place->Words[1].store(Raw.words[1], std::memory_order_release);
   Seen.Place->State.store(
-      withRuns(std::max(Seen.State + NextVersion, NextVersion),
-               RunCount::Never),
+      withRuns(std::max(Seen.State + NextVersion, NextVersion), New.Runs),
       std::memory_order_release);
-  return Stored::Yes;
+  return true;
+}
+
+bool storeObject(ObjectKey Key, Token Task) {
+  return changeObject(
+      Key,
+      [](ObjectTask, Token New) { return ObjectTask{New, RunCount::Never}; },
+      Task);
 }
 
 void forgetObject(ObjectKey Key) {

@@ -31,13 +31,16 @@ struct ObjectTask {
 };
 
 ObjectTask findObject(ObjectKey Key);
-/// Finds the task, and notes that it has run. No task if there is none.
-Token runObject(ObjectKey Key);
+/// The same, but then notes that the task, if there is one, has run.
+ObjectTask runObject(ObjectKey Key);
 
-enum class Stored : uint8_t { Yes, KeyInUse, TableFull };
+/// Gives the key a task that has yet to run. False if the table has no room.
+bool storeObject(ObjectKey Key, Token Task);
 
-/// Gives the key a task, unless its present one has a RunCount above Replaces.
-Stored storeObject(ObjectKey Key, Token Task, RunCount Replaces);
+/// Says what an entry becomes, or gives RunCount::Absent to leave it alone.
+using ObjectChange = ObjectTask (*)(ObjectTask Old, Token Task);
+/// Applies the change as one step. False if nothing was stored.
+bool changeObject(ObjectKey Key, ObjectChange Change, Token Task);
 
 void forgetObject(ObjectKey Key);
 

@@ -31,7 +31,7 @@ Scope *pushSlice(Lane &L, Token Task, SliceStart How, uint16_t Flags) {
     L.share(Task.stage()).Started += How == SliceStart::Call && Task.stage();
     if (Task.is(Token::Profiled)) {
       Slice.Flags |= ScopeProfiled;
-      armSampler(L.Sampler);
+      armSampler(L);
     }
     startSliceClock(L, Slice, How);
   }

@@ -10,12 +10,12 @@
 // a new symbol. What the caller's registers hold afterwards is the layout.
 
 #include "unwind/FrameLayouts.h"
+#include "base/Gate.h"
 #include "base/HashTable.h"
 #include "unwind/Libunwind.h"
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <fcntl.h>
-#include <pthread.h>
 
 // NOLINTBEGIN(performance-no-int-to-ptr): libunwind's addresses are integers.
 
@@ -46,8 +46,6 @@ struct RememberedLayout {
   uintptr_t Address;
   FrameLayout Layout;
 };
-
-enum class Unwinder : uint8_t { Untried, Missing, Ready };
 
 } // namespace
 
@@ -232,14 +230,16 @@ static bool findTableLayout() TASKTRAIL_NEEDS_LOCK {
   return Works;
 }
 
+static bool adopt(const libunwind::Functions &Found, void *Space) {
+  BusyGuard Busy;
+  Lock Guard;
+  Library = Found;
+  AddressSpace = Space;
+  return findTableLayout();
+}
+
 void loadUnwinder() {
-  bool Samples = Process.Profiling && Process.Given.SampleHz;
-  if (Loaded.load(std::memory_order_acquire) != Unwinder::Untried ||
-      !Process.Logging || !(Process.Given.Callers || Samples))
-    return;
   KeepErrno Keep;
-  int Cancellation = 0;
-  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &Cancellation);
   // RTLD_LOCAL keeps its _Unwind_* functions from replacing libgcc's.
   libunwind::Functions Found;
   void *Space = nullptr;
@@ -249,28 +249,20 @@ void loadUnwinder() {
                                  readMemory,    readRegister, refuse,
                                  refuse,        refuse,       {}};
     Space = Found.CreateSpace(&Ours, 0);
-  } else {
-    // Leaves no error for the program to find, and loads the fallback.
-    dlerror();
-    void *Unused = nullptr;
-    backtrace(&Unused, 1);
   }
-  pthread_setcancelstate(Cancellation, nullptr);
-
-  Lock Guard;
-  if (Loaded != Unwinder::Untried)
+  // Leaves no error for the program to find.
+  dlerror();
+  if (Space && adopt(Found, Space)) {
+    Loaded = Unwinder::Libunwind;
     return;
-  Library = Found;
-  AddressSpace = Space;
-  Loaded = Space && findTableLayout() ? Unwinder::Ready : Unwinder::Missing;
-  if (Samples && !hasUnwinder())
-    warn("cannot use %s, so each sample has only its innermost frame",
-         libunwind::FileName);
+  }
+  // The first call loads libgcc.
+  void *Unused = nullptr;
+  backtrace(&Unused, 1);
+  Loaded = Unwinder::Libgcc;
 }
 
-bool hasUnwinder() {
-  return Loaded.load(std::memory_order_acquire) == Unwinder::Ready;
-}
+Unwinder loadedUnwinder() { return Loaded.load(std::memory_order_acquire); }
 
 } // namespace tasktrail::rt
 

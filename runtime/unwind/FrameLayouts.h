@@ -28,10 +28,13 @@ struct FrameLayout {
   bool Described = false;
 };
 
-/// Loads libunwind, if the options need stacks and that has not been tried.
-/// This calls dlopen, so the caller must not hold the Lock.
+/// libgcc's stands in for libunwind, but not in a signal handler.
+enum class Unwinder : uint8_t { None, Libgcc, Libunwind };
+
+/// This calls dlopen and so malloc, which a hook must not.
 void loadUnwinder();
-bool hasUnwinder();
+Unwinder loadedUnwinder();
+inline bool hasLibunwind() { return loadedUnwinder() == Unwinder::Libunwind; }
 
 /// The layout at an instruction. Safe in a signal handler.
 FrameLayout findFrameLayout(const Mapping &Code, uintptr_t Address);

@@ -2,10 +2,9 @@
 
 #include "unwind/Modules.h"
 #include "base/HashTable.h"
+#include "base/Lines.h"
 #include <dlfcn.h>
-#include <fcntl.h>
 #include <gnu/libc-version.h>
-#include <limits.h>
 #include <link.h>
 #include <stdlib.h>
 #include <string.h>
@@ -67,43 +66,21 @@ static Text findBuildId(ProgramHeaders All, uintptr_t Bias) {
   return Text::of("", 0);
 }
 
-/// The path in a line of /proc/self/maps, if the line is for the address.
-static Text pathInLine(char *Line, uintptr_t Address) {
+/// Whether a line of /proc/self/maps is for the address.
+static bool mapsAddress(const char *Line, uintptr_t Address) {
   char *Rest = nullptr;
-  if (strtoul(Line, &Rest, 16) > Address ||
-      strtoul(Rest + 1, nullptr, 16) <= Address)
-    return {};
-  Text Path = Text::ofCString(strchr(Line, '/'));
-  constexpr std::string_view Mark = " (deleted)";
-  if (Path.Size > Mark.size() &&
-      equalBytes(Path.Data + Path.Size - Mark.size(), Mark.data(), Mark.size()))
-    Path.Size -= Mark.size();
-  return Path;
+  return strtoul(Line, &Rest, 16) <= Address &&
+         Address < strtoul(Rest + 1, nullptr, 16);
 }
 
 /// Asks the kernel, as the program may have changed directory since the load.
 static Text findAbsolutePath(uintptr_t Address) TASKTRAIL_NEEDS_LOCK {
-  static char Line[PATH_MAX + 128];
-  static char Block[4096];
-  KeepErrno Keep;
-  long File =
-      sys(SYS_openat, AT_FDCWD, "/proc/self/maps", O_RDONLY | O_CLOEXEC);
-  if (File < 0)
-    return {};
-  Text Path;
-  size_t Length = 0;
-  for (long Size = 0;
-       Path.isNull() && (Size = sys(SYS_read, File, Block, sizeof(Block))) > 0;)
-    for (long I = 0; I != Size && Path.isNull(); ++I) {
-      Line[Length] = Block[I] == '\n' ? '\0' : Block[I];
-      if (Line[Length]) {
-        Length = std::min(Length + 1, sizeof(Line) - 1);
-      } else {
-        Path = pathInLine(Line, Address);
-        Length = 0;
-      }
-    }
-  sys(SYS_close, File);
+  const char *Line = findLine("/proc/self/maps", mapsAddress, Address);
+  Text Path = Text::ofCString(Line ? strchr(Line, '/') : nullptr);
+  constexpr std::string_view Mark = " (deleted)";
+  if (Path.Size > Mark.size() &&
+      equalBytes(Path.Data + Path.Size - Mark.size(), Mark.data(), Mark.size()))
+    Path.Size -= Mark.size();
   return Path;
 }
 

@@ -158,7 +158,7 @@ static size_t walk(WalkState &State, const Registers &Start, size_t Depth,
   Walker Position(State, Start);
   if (Depth)
     State.Frames[0] = Position.frame();
-  if (hasUnwinder())
+  if (hasLibunwind())
     while (Depth != Limit && Position.step())
       State.Frames[Depth++] = Position.frame();
   return Depth;
@@ -180,8 +180,12 @@ static size_t walk(WalkState &State, const Registers &Start, size_t Depth,
 }
 
 size_t unwindCaller(WalkState &State, const Caller &From, size_t Limit) {
-  return hasUnwinder() ? walk(State, From.InHook, 0, Limit)
-                       : walkWithLibgcc(State, From.ReturnAddress, Limit);
+  Unwinder With = loadedUnwinder();
+  if (With == Unwinder::Libunwind)
+    return walk(State, From.InHook, 0, Limit);
+  return With == Unwinder::Libgcc
+             ? walkWithLibgcc(State, From.ReturnAddress, Limit)
+             : 0;
 }
 
 size_t unwindSample(WalkState &State, const ucontext_t &Context) {

@@ -8,6 +8,7 @@
 // CHECK-COUNT-4: True
 
 #include "Inputs/engine.h"
+#include "Inputs/spin.h"
 #include <cassert>
 #include <csignal>
 #include <poll.h>
@@ -21,6 +22,8 @@ static void install() {
 }
 
 static void work() {
+  // A timer seldom catches a thread that keeps going to sleep.
+  spin(40);
   for (int I = 0; I != 300; ++I) {
     app::burn(200);
     timespec Brief = {0, 1000};

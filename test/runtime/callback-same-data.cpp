@@ -1,17 +1,17 @@
-// Callbacks with one function and one pointer each keep their own job, however
-// often they run. Where the pointer has no spare bits, the second has none.
+// Under opaque-data, callbacks with one function and one pointer each keep their
+// own job, however often they run, unless the pointer has no spare bits.
 // RUN: %build -fplugin-arg-tasktrail-rules=%S/Inputs/callbacks.yaml %s -o %t
 // RUN: %record %t
 // RUN: %rows registry %t.log 'key, job' | FileCheck %s
 // CHECK: 0 first
-// CHECK-NEXT: -1 first
+// CHECK-NEXT: -1 None
 // CHECK-NEXT: 0 second
 // CHECK-NEXT: -1 None
 // CHECK-NEXT: 0 first
-// CHECK-NEXT: -1 first
+// CHECK-NEXT: -1 None
 // CHECK-NEXT: 0 second
 // RUN: %rows summary %t.log problems | FileCheck %s --check-prefix=LOSS
-// LOSS: {'too_many_pending_objects': 1}
+// LOSS: {'ambiguous_callbacks': 4}
 
 #include "Inputs/callbacks.h"
 #include "Inputs/engine.h"
@@ -24,8 +24,8 @@ static long work(int Round, void *Data) {
 int main() {
   for (const char *Job : {"first", "second"})
     app::request(Job, [] {
-      defer(work, nullptr);
-      defer(work, reinterpret_cast<void *>(-1));
+      deferOpaque(work, nullptr);
+      deferOpaque(work, reinterpret_cast<void *>(-1));
     });
   for (int Round : {7, 8})
     for (Pending Call : Queue)

@@ -3,7 +3,7 @@
 // RUN: %build %s -o %t
 // RUN: strace -f -o %t.calls -e trace=%%file,rt_sigaction %t 2>&1 | count 0
 // RUN: FileCheck %s < %t.calls \
-// RUN:   --implicit-check-not='{{ttlog|mkdir|libunwind|/proc/|SIGURG}}'
+// RUN:   --implicit-check-not='{{ttlog|mkdir|libunwind|/proc/|SIGURG|SIGBUS}}'
 // CHECK: libtasktrail.so
 
 #include "Inputs/pool.h"

@@ -1,12 +1,13 @@
 // A chosen coroutine that changes thread, among and around tasks that are not.
 
 #include "Inputs/hop.h"
+#include "spin.h"
 #include <csignal>
 #include <latch>
 
 #define DEFINE_WORK(Name)                                                      \
   [[gnu::noinline]] static void Name() {                                       \
-    app::burn(60000);                                                          \
+    spin(60);                                                                  \
     asm volatile("" : : "r"(#Name));                                           \
   }
 DEFINE_WORK(beforeHop)

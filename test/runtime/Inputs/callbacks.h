@@ -11,3 +11,8 @@ inline std::vector<Pending> Queue;
 [[gnu::noinline]] inline void defer(long (*Function)(int, void *), void *Data) {
   Queue.push_back({Function, Data});
 }
+
+[[gnu::noinline]] inline void deferOpaque(long (*Function)(int, void *),
+                                          void *Data) {
+  Queue.push_back({Function, Data});
+}
