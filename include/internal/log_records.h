@@ -40,6 +40,9 @@ enum TextFlags : uint8_t {
   TextCut = 1 << 1,
 };
 
+/// How control left a scope.
+enum class ScopeExit : uint8_t { Return, Exception, Longjmp };
+
 /// A kind with a tag from here up starts with a Time, and has no other field
 /// that later records are differences from. A reader can thus skip it and keep
 /// its place. Every new kind belongs here.
@@ -93,10 +96,11 @@ constexpr uint8_t FirstOpenTag = 0x80;
   RECORD(Format1Job, 22, Lane,                                                 \
          FIELD(Task, Task) FIELD(Job, Job) FIELD(Text, Name))                  \
   /* Span is in ticks since it began, and Own is that less nested slices. */   \
+  /* Exit is a ScopeExit. */                                                   \
   RECORD(Compile, 23, Lane,                                                    \
          FIELD(Time, End) FIELD(Task, Task) FIELD(Job, Job) FIELD(Small, Site) \
          FIELD(Number, Span) FIELD(Number, Own) FIELD(Number, CpuNs)           \
-         FIELD(Flag, Recompile) FIELD(Text, Label))                            \
+         FIELD(Flag, Recompile) FIELD(Text, Label) LATER(Small, Exit))         \
   RECORD(CompileWait, 24, Lane,                                                \
          FIELD(Time, End) FIELD(Task, Task) FIELD(Job, Job)                    \
          FIELD(Number, Waited))                                                \
@@ -119,6 +123,23 @@ constexpr uint8_t FirstOpenTag = 0x80;
   RECORD(Artifact, 29, Lane,                                                   \
          FIELD(Time, Ticks) FIELD(Task, Task) FIELD(Job, Job)                  \
          FIELD(Text, Name) FIELD(Text, Data))                                  \
+  /* An exception or a longjmp has left a slice of the task. */                \
+  RECORD(Failure, 0x88, Lane,                                                  \
+         FIELD(Time, Ticks) FIELD(Task, Task) FIELD(Job, Job))                 \
+  /* The task is a thread, which has now run another job's work. So it was */  \
+  /* never part of the job that started it. */                                 \
+  RECORD(Worker, 0x89, Lane,                                                   \
+         FIELD(Time, Ticks) FIELD(Task, Task) FIELD(Job, Job))                 \
+  /* The thread has changed stacks while the task was open. Site is that */    \
+  /* of the open job or compile, or else 0. */                                 \
+  RECORD(StackSwitch, 0x8a, Lane,                                              \
+         FIELD(Time, Ticks) FIELD(Task, Task) FIELD(Job, Job)                  \
+         FIELD(Small, Site) FIELD(Small, Stage))                               \
+  /* Plain code has jumped out of the task, at some time in the last Gap */    \
+  /* ticks. Site is as above. */                                               \
+  RECORD(UnseenJump, 0x8b, Lane,                                               \
+         FIELD(Time, Ticks) FIELD(Task, Task) FIELD(Job, Job)                  \
+         FIELD(Small, Site) FIELD(Small, Stage) FIELD(Number, Gap))            \
   /* From tasktrail::disable, and from the enable that follows it. */          \
   RECORD(Pause, 0x80, Lane,                                                    \
          FIELD(Time, Ticks) FIELD(Task, Task) FIELD(Job, Job)                  \

@@ -69,6 +69,10 @@ enum SiteFlags : uint16_t {
   SiteOpaqueData = 1 << 6,
   /// Wait: takes a lock, so it is a wait only if the thread slept.
   SiteLock = 1 << 7,
+  /// Spawn: the task is a new thread.
+  SiteThread = 1 << 8,
+  /// Spawn: entering the task only creates a coroutine, which does its work.
+  SiteCreatesCoroutine = 1 << 9,
 };
 
 struct SiteTableHeader {

@@ -282,6 +282,10 @@ struct Task : Spawn, Times {
   WorkState State = WorkState::Done;
   /// The part of RunNs inside waits.
   uint64_t BlockedNs = 0;
+  /// An exception or a longjmp left it.
+  bool Failed = false;
+  /// It is a thread of a pool, and so has no parent and no job.
+  bool Worker = false;
 
   Id id() const { return Record::Task; }
   bool isJob() const { return Job && Job->Task == id(); }
@@ -308,6 +312,8 @@ struct Task : Spawn, Times {
     Field("counters", Counters);
     Field("state", stateName(State));
     Field("blocked_ns", BlockedNs);
+    Field("failed", Failed);
+    Field("worker", Worker);
   }
 };
 
@@ -350,6 +356,10 @@ struct Job : Record, Times {
   std::vector<Counter> Counters;
   WorkState State = WorkState::Done;
   uint64_t BlockedNs = 0;
+  /// An exception or a longjmp left its own task.
+  bool Failed = false;
+  /// The part of RunNs that its threads spent after its own task was over.
+  uint64_t LateNs = 0;
 
   std::string_view name() const { return Record::Job->Name; }
 
@@ -361,6 +371,8 @@ struct Job : Record, Times {
     Field("counters", Counters);
     Field("state", stateName(State));
     Field("blocked_ns", BlockedNs);
+    Field("failed", Failed);
+    Field("late_ns", LateNs);
   }
 };
 

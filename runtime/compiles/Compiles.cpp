@@ -136,7 +136,7 @@ static void logCompile(Lane &L, uint64_t Now, uint64_t Own, uint64_t CpuNs) {
   else
     L.write(record::Compile{Now, Open.Task.task(), Open.Task.job(),
                             Open.Origin->Number, Now - Open.Start, Own, CpuNs,
-                            bool(Open.Flags & ScopeRepeated), Label});
+                            bool(Open.Flags & ScopeRepeated), Label, 0});
 }
 
 static void endCompile(Lane &L) {
