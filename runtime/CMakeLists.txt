@@ -43,7 +43,8 @@ install(TARGETS tasktrail-runtime LIBRARY DESTINATION lib)
 # every task takes are built for speed.
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
   target_compile_options(tasktrail-runtime PRIVATE $<IF:$<CXX_COMPILER_ID:Clang>,-Oz,-Os>)
-  set_source_files_properties(api/CoroutineHooks.cpp api/TaskHooks.cpp tasks/Tasks.cpp
+  set_source_files_properties(api/CoroutineHooks.cpp api/TaskHooks.cpp log/Records.cpp
+    tasks/Tasks.cpp
     PROPERTIES COMPILE_OPTIONS -O2)
   set_source_files_properties(api/RegistryHooks.cpp api/ValueHooks.cpp base/Text.cpp
     core/Values.cpp registry/Registry.cpp tasks/Slices.cpp unwind/Stacks.cpp unwind/Unwind.cpp

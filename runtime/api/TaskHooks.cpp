@@ -2,6 +2,7 @@
 // no lock, allocate nothing and make no system call.
 
 #include "core/LaneGuard.h"
+#include "tasks/Jobs.h"
 #include "tasks/Slices.h"
 #include "tasks/Tasks.h"
 
@@ -53,7 +54,14 @@ tasktrail_mark __tasktrail_resume(tasktrail_token Task) noexcept {
 }
 
 [[gnu::noinline]] static void leave(tasktrail_mark Mark) {
-  if (LaneGuard L; L && Mark)
+  LaneGuard L;
+  if (!L || !Mark)
+    return;
+  uint64_t Job = L->Top->Task.job();
+  if (L->depth() == Mark && TicksAreCycles && !isPaused() &&
+      tryPopSlice(*L, ScopeClosesJob))
+    closeJob(Job);
+  else
     popTo(*L, Mark);
 }
 

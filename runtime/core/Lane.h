@@ -10,6 +10,7 @@
 #include "base/Clock.h"
 #include "core/LaneRows.h"
 #include "core/Scope.h"
+#include "core/Stages.h"
 #include "core/Values.h"
 #include "unwind/Unwind.h"
 
@@ -84,6 +85,7 @@ struct Lane {
   Buffer ScopeData;
   SamplerState Sampler;
   CountCache Counts;
+  RecentStages Stages;
   Lane *NextIdle TASKTRAIL_GUARDED = nullptr;
   Lane *NextOfAll = nullptr;
 

@@ -30,6 +30,26 @@ constexpr uint32_t OverflowStage = 1;
 /// Never 0. Past the limit, it is the number of the stage that sums the rest.
 uint32_t stageNamed(const Text &Name);
 
+/// A lane's recent stages, by a few bytes of their names. Comparing one name is
+/// quicker than hashing it.
+class RecentStages {
+public:
+  /// As stageNamed. Name is not empty.
+  uint32_t find(const Text &Name) {
+    const Stage *&Recent =
+        Stages[(Name.Size + Name.Data[0] * 5 + Name.Data[Name.Size - 1] * 3) %
+               std::size(Stages)];
+    if (TASKTRAIL_LIKELY(Recent && Recent->Name == Name))
+      return Recent->Number;
+    uint32_t Number = stageNamed(Name);
+    Recent = StagesByNumber[Number];
+    return Number;
+  }
+
+private:
+  const Stage *Stages[32] = {};
+};
+
 /// The stage of tasks that have no other: the site's file and line.
 [[gnu::cold]] uint32_t nameStageAfter(Site &Origin);
 

@@ -11,14 +11,14 @@ namespace tasktrail::rt {
 using format::ChunkKind;
 
 /// The items are C strings, one after another.
-static void writeArguments(RecordWriter &Out,
-                           const record::encoding::Texts::Type &Arguments) {
+static uint8_t *writeArguments(uint8_t *Out, const record::List &Arguments) {
   const auto *Next = static_cast<const char *>(Arguments.First);
   for (size_t Left = Arguments.Count; Left; --Left) {
     Text Argument = Text::ofCString(Next);
-    Out.text(Argument);
+    Out = encodeText(Out, Argument);
     Next += Argument.Size + 1;
   }
+  return Out;
 }
 
 static void logProcess() TASKTRAIL_NEEDS_LOCK {

@@ -19,14 +19,6 @@ constexpr size_t MaxNumberSize = 10;
 /// Enough for any record that has no length.
 constexpr size_t ShortRecordRoom = 1 + 6 * MaxNumberSize;
 
-/// The most that a record with a length can take.
-struct RecordRoom {
-  /// Starts with the tag and the longest length.
-  size_t Numbers = 5;
-  /// For texts and lists.
-  size_t Extra = 0;
-};
-
 /// What a chunk's records so far leave to the next one, and to its summary.
 struct Previous {
   uint64_t Task = 0;
@@ -65,10 +57,6 @@ inline uint8_t *encodeNumber(uint8_t *Out, uint64_t Value) {
 
 uint8_t *encodeText(uint8_t *Out, const Text &Value);
 
-/// Fills in the Width bytes that were left for a length before Fields, and
-/// returns the record's end. That moves if the length needs one more byte.
-uint8_t *encodeLength(uint8_t *Fields, size_t Width, uint8_t *End);
-
 /// Writes one record, in room that has been reserved. Its destructor publishes
 /// the record.
 class RecordWriter {
@@ -84,8 +72,6 @@ public:
     __atomic_store_n(&Into.Current.Header->Used,
                      static_cast<uint32_t>(Out - Into.First), __ATOMIC_RELEASE);
   }
-
-  Previous &previous() { return Into.Last; }
 
   RecordWriter &number(uint64_t Value) {
     Out = encodeNumber(Out, Value);
@@ -129,16 +115,8 @@ public:
     Out += sizeof(Value);
   }
 
-  /// Leaves Width bytes for the length of what WriteFields writes.
-  template <class Function>
-  void withLength(size_t Width, Function WriteFields) {
-    uint8_t *Start = Out += Width;
-    WriteFields();
-    Out = encodeLength(Start, Width, Out);
-  }
-
-private:
   OpenChunk &Into;
+  /// Where the next field goes.
   uint8_t *Out;
 };
 

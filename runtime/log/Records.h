@@ -1,4 +1,7 @@
 // A struct for each kind of record in log_records.h, for Stream::write.
+//
+// One function encodes them all, from a kind's Layout and a word for each
+// field. That is smaller than code for each kind, and is built for speed once.
 
 #ifndef TASKTRAIL_RUNTIME_LOG_RECORDS_H
 #define TASKTRAIL_RUNTIME_LOG_RECORDS_H
@@ -7,84 +10,66 @@
 
 namespace tasktrail::rt::record {
 
-/// Each encoding: the type of its values, the bytes that one may take beyond a
-/// number's, and how it is written.
-namespace encoding {
-
-struct Number {
-  using Type = uint64_t;
-  static constexpr size_t extraRoom(Type) { return 0; }
-  static void write(RecordWriter &Out, Type Value) { Out.number(Value); }
-};
-using Small = Number;
-using Flag = Number;
-
-struct Time : Number {
-  static void write(RecordWriter &Out, Type Value) { Out.time(Value); }
-};
-struct Task : Number {
-  static void write(RecordWriter &Out, Type Value) {
-    Out.difference(Value, Out.previous().Task);
-  }
-};
-struct Job : Number {
-  static void write(RecordWriter &Out, Type Value) {
-    if (Value != Out.previous().Job)
-      Out.previous().Jobs.add(Value);
-    Out.difference(Value, Out.previous().Job);
-  }
-};
-struct NextTask : Number {
-  static void write(RecordWriter &Out, Type Value) {
-    Out.next(Value, Out.previous().Task);
-  }
-};
-struct NextJob : Number {
-  static void write(RecordWriter &Out, Type Value) {
-    if (Value == Out.previous().Job)
-      Out.number(0);
-    else
-      Out.nextJob(Value);
-  }
-};
-struct NextInstance : Number {
-  static void write(RecordWriter &Out, Type Value) {
-    Out.next(Value, Out.previous().Instance);
-  }
-};
-struct Amount : Number {
-  static void write(RecordWriter &Out, Type Value) { Out.amount(Value); }
-};
-
-struct Text {
-  using Type = const rt::Text &;
-  static size_t extraRoom(Type Value) {
-    return Value.Size + (Value.TailSize ? 2 * MaxNumberSize : 0);
-  }
-  static void write(RecordWriter &Out, Type Value) { Out.text(Value); }
-};
-
 /// Items that their owner knows how to write.
 struct List {
-  struct Type {
-    const void *First;
-    size_t Count;
-    /// For all the items.
-    size_t Room;
-    void (*WriteItems)(RecordWriter &, const Type &);
-  };
-  static size_t extraRoom(const Type &Value) { return Value.Room; }
-  static void write(RecordWriter &Out, const Type &Value) {
-    Value.WriteItems(Out.number(Value.Count), Value);
-  }
+  const void *First;
+  size_t Count;
+  /// For all the items.
+  size_t Room;
+  /// Returns where they end.
+  uint8_t *(*WriteItems)(uint8_t *Out, const List &);
 };
-using Texts = List;
-using Frames = List;
 
-} // namespace encoding
+/// As in log_records.h. Those that are written alike have one value.
+enum class Encoding : uint8_t {
+  Number,
+  Time,
+  Task,
+  Job,
+  NextTask,
+  NextJob,
+  NextInstance,
+  Amount,
+  Text,
+  Texts,
+  Small = Number,
+  Flag = Number,
+  Frames = Texts,
+};
+
+template <Encoding Is>
+using TypeOf = std::conditional_t<
+    Is == Encoding::Text, const rt::Text &,
+    std::conditional_t<Is == Encoding::Texts, const List &, uint64_t>>;
+
+struct Layout {
+  uint8_t Tag;
+  uint8_t Count;
+  Encoding Fields[14];
+};
+
+/// One field's value.
+union Word {
+  uint64_t Number;
+  const rt::Text *Text;
+  const List *Items;
+
+  [[gnu::always_inline]] Word(uint64_t Value) : Number(Value) {}
+  [[gnu::always_inline]] Word(const rt::Text &Value) : Text(&Value) {}
+  [[gnu::always_inline]] Word(const List &Value) : Items(&Value) {}
+};
+
+/// The bytes that a value may take beyond those of a number.
+[[gnu::always_inline]] inline size_t extraRoom(uint64_t) { return 0; }
+[[gnu::always_inline]] inline size_t extraRoom(const rt::Text &Value) {
+  return Value.Size + 2 * MaxNumberSize;
+}
+[[gnu::always_inline]] inline size_t extraRoom(const List &Value) {
+  return Value.Room;
+}
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are parts of code.
-#define TASKTRAIL_MEMBER(Encoding, Name) encoding::Encoding::Type Name;
+#define TASKTRAIL_MEMBER(Is, Name) TypeOf<Encoding::Is> Name;
 #define TASKTRAIL_STRUCT(Name, ItsTag, In, Members)                            \
   struct Name {                                                                \
     static constexpr uint8_t Tag = ItsTag;                                     \
@@ -93,29 +78,42 @@ using Frames = List;
   };
 TASKTRAIL_RECORDS(TASKTRAIL_STRUCT, TASKTRAIL_MEMBER, TASKTRAIL_MEMBER)
 
-#define TASKTRAIL_ADD_ROOM(Encoding, Name)                                     \
-  Room.Numbers += MaxNumberSize;                                               \
-  Room.Extra += encoding::Encoding::extraRoom(Fields.Name);
-#define TASKTRAIL_MEASURE(Name, Tag, In, AddRooms)                             \
-  inline RecordRoom roomFor(const Name &Fields) {                              \
-    RecordRoom Room;                                                           \
-    AddRooms return Room;                                                      \
-  }
-TASKTRAIL_RECORDS(TASKTRAIL_MEASURE, TASKTRAIL_ADD_ROOM, TASKTRAIL_ADD_ROOM)
+template <class... Encodings>
+constexpr Layout makeLayout(uint8_t Tag, Encodings... Fields) {
+  return {Tag, sizeof...(Fields), {Fields...}};
+}
+template <class Record> constexpr Layout LayoutOf = {};
+#define TASKTRAIL_ENCODING(Is, Name) , Encoding::Is
+#define TASKTRAIL_LAYOUT(Name, Tag, In, Encodings)                             \
+  template <>                                                                  \
+  inline constexpr Layout LayoutOf<Name> = makeLayout(Tag Encodings);
+TASKTRAIL_RECORDS(TASKTRAIL_LAYOUT, TASKTRAIL_ENCODING, TASKTRAIL_ENCODING)
 
-#define TASKTRAIL_WRITE(Encoding, Name)                                        \
-  encoding::Encoding::write(Out, Fields.Name);
-#define TASKTRAIL_ENCODE(Name, Tag, In, Writes)                                \
-  inline void encode(RecordWriter &Out, const Name &Fields) { Writes }
-TASKTRAIL_RECORDS(TASKTRAIL_ENCODE, TASKTRAIL_WRITE, TASKTRAIL_WRITE)
+/// withFields calls Use with the record's layout and then its fields.
+#define TASKTRAIL_ARGUMENT(Is, Name) , Fields.Name
+#define TASKTRAIL_WITH_FIELDS(Name, Tag, In, Arguments)                        \
+  template <class Function>                                                    \
+  [[gnu::always_inline]] inline auto withFields(const Name &Fields,            \
+                                                Function Use) {                \
+    return Use(LayoutOf<Name> Arguments);                                      \
+  }
+TASKTRAIL_RECORDS(TASKTRAIL_WITH_FIELDS, TASKTRAIL_ARGUMENT, TASKTRAIL_ARGUMENT)
 // NOLINTEND(bugprone-macro-parentheses)
 
 #undef TASKTRAIL_MEMBER
 #undef TASKTRAIL_STRUCT
-#undef TASKTRAIL_ADD_ROOM
-#undef TASKTRAIL_MEASURE
-#undef TASKTRAIL_WRITE
-#undef TASKTRAIL_ENCODE
+#undef TASKTRAIL_ENCODING
+#undef TASKTRAIL_LAYOUT
+#undef TASKTRAIL_ARGUMENT
+#undef TASKTRAIL_WITH_FIELDS
+
+/// The most that a record can take: its tag, its length and its fields.
+inline size_t roomFor(const Layout &Of, size_t Extra) {
+  return 5 + Of.Count * MaxNumberSize + Extra;
+}
+
+/// The chunk has that room.
+void append(OpenChunk &To, const Layout &Of, const Word *Values, size_t Extra);
 
 } // namespace tasktrail::rt::record
 

@@ -1,4 +1,4 @@
-// A stream's slow paths: opening and sealing chunks.
+// Opens and seals a stream's chunks.
 
 #include "log/Stream.h"
 #include <new>
@@ -49,18 +49,25 @@ bool Stream::openChunk(size_t Size) {
   return true;
 }
 
+bool Stream::write(const record::Layout &Of, const record::Word *Values,
+                   size_t Extra) {
+  if (!reserve(roomFor(Of, Extra)))
+    return false;
+  append(*this, Of, Values, Extra);
+  return true;
+}
+
 bool Stream::refill(size_t Size) {
   if (Stopped)
     return false;
-  record::Thread Writer = {ThreadId, ThreadSerial};
-  RecordRoom Room = roomFor(Writer);
+  const record::Layout &Thread = record::LayoutOf<record::Thread>;
   if (Kind == ChunkKind::Lane)
-    Size += Room.Numbers + Room.Extra;
+    Size += roomFor(Thread, 0);
   if (size_t(Current.end() - Cursor) < Size && !openChunk(Size))
     return false;
   Limit = Current.end();
   if (Kind == ChunkKind::Lane)
-    append(Writer, Room);
+    write(record::Thread{ThreadId, ThreadSerial});
   return true;
 }
 

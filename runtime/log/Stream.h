@@ -20,12 +20,15 @@ public:
   }
 
   /// Takes a struct of Records.h. Returns false if the log has no room for it.
-  template <class Record> bool write(const Record &Fields) {
-    RecordRoom Room = roomFor(Fields);
-    if (!reserve(Room.Numbers + Room.Extra))
-      return false;
-    append(Fields, Room);
-    return true;
+  template <class Record>
+  [[gnu::always_inline]] bool write(const Record &Fields) {
+    TASKTRAIL_ASSERT(Record::Chunk == Kind);
+    auto Write = [this](const record::Layout &Of,
+                        const auto &...Each) __attribute__((always_inline)) {
+      const record::Word Values[] = {Each...};
+      return this->write(Of, Values, (record::extraRoom(Each) + ...));
+    };
+    return withFields(Fields, Write);
   }
 
   /// Names the thread that writes from now on, if it writes anything.
@@ -40,7 +43,8 @@ public:
   uint32_t epoch() const { return Epoch; }
 
 private:
-  template <class Record> void append(const Record &Fields, RecordRoom Room);
+  bool write(const record::Layout &Of, const record::Word *Values,
+             size_t Extra);
   [[gnu::cold]] bool refill(size_t Size);
   bool openChunk(size_t Size);
 
@@ -54,14 +58,6 @@ private:
   uint32_t ThreadId = 0;
   uint64_t ThreadSerial = 0;
 };
-
-template <class Record>
-void Stream::append(const Record &Fields, RecordRoom Room) {
-  TASKTRAIL_ASSERT(Record::Chunk == Kind);
-  RecordWriter Writer(*this, Record::Tag);
-  // A short record is cheap to move, should its length need a second byte.
-  Writer.withLength(Room.Extra < 128 ? 1 : 4, [&] { encode(Writer, Fields); });
-}
 
 } // namespace tasktrail::rt
 

@@ -35,7 +35,8 @@ static Token makeTask(Lane &L, Site &Origin, Token Parent, uint32_t Named,
   if (!Process.Tracing &&
       !(Flags & (Token::Profiled | Token::IsJob) && Process.Logging))
     return Task;
-  if (!L.Records.reserve(ShortRecordRoom) || !logSite(Origin)) {
+  if (!L.Records.reserve(ShortRecordRoom) ||
+      !(Origin.isLogged() || logSite(Origin))) {
     ++Share.Dropped;
     return Task;
   }
@@ -59,7 +60,7 @@ Token spawnTask(Lane &L, tasktrail_site *Handle, tasktrail_values Values,
   Token Parent = Earlier.job() && !L.Top->Task.job() ? Earlier : L.Top->Task;
   if (SiteFlags & SiteWorker)
     Parent = {};
-  return makeTask(L, *Origin, Parent, Name.Size ? stageNamed(Name) : 0,
+  return makeTask(L, *Origin, Parent, Name.Size ? L.Stages.find(Name) : 0,
                   Parent.job(), Parent.flags() & Token::JobSelected);
 }
 
@@ -80,7 +81,8 @@ static void showJob(Lane &L, const Site &Origin, Token Task, const Text &Name) {
 Scope *enterJob(Lane &L, Site &Origin, const Text &Name, uint16_t Flags) {
   startRunIfBuffered();
   uint32_t JobFlags = Token::IsJob;
-  if (selection::selectsName(Process.Given.Jobs, Name.view()))
+  if (!Process.Given.Jobs.empty() &&
+      selection::selectsName(Process.Given.Jobs, Name.view()))
     JobFlags |= Token::JobSelected;
   Token Parent = L.Top->Task;
   uint64_t Job = openJob();
@@ -93,8 +95,10 @@ Scope *enterJob(Lane &L, Site &Origin, const Text &Name, uint16_t Flags) {
   // A coroutine's job outlives the call that starts it.
   if (!(Origin.Flags & SiteCoroutine) && IsOpen)
     Flags |= ScopeClosesJob;
-  Scope *Slice = pushSlice(L, Task.withScopedStage(Parent.scopedStage()),
-                           SliceStart::Call, Flags);
+  Task = Task.withScopedStage(Parent.scopedStage());
+  if (TicksAreCycles && tryPushSlice(L, Task, SliceStart::Call, Flags))
+    return L.Top;
+  Scope *Slice = pushSlice(L, Task, SliceStart::Call, Flags);
   if (!Slice)
     closeJob(Job);
   return Slice;

@@ -40,15 +40,15 @@ bool logModules(const StackFrame *Frames, size_t Count) {
   return true;
 }
 
-using FramesField = record::encoding::Frames::Type;
-
-static void writeFrames(RecordWriter &Out, const FramesField &Field) {
+static uint8_t *writeFrames(uint8_t *Out, const record::List &Field) {
   const auto *Frames = static_cast<const StackFrame *>(Field.First);
   for (size_t I = 0; I != Field.Count; ++I)
-    Out.number(numberOf(Frames[I].Object)).number(Frames[I].Address);
+    Out = encodeNumber(encodeNumber(Out, numberOf(Frames[I].Object)),
+                       Frames[I].Address);
+  return Out;
 }
 
-FramesField framesField(const StackFrame *Frames, size_t Count) {
+record::List framesField(const StackFrame *Frames, size_t Count) {
   constexpr size_t ModuleNumberSize = 5;
   return {Frames, Count, Count * (ModuleNumberSize + MaxNumberSize),
           writeFrames};

@@ -24,8 +24,7 @@ bool logStack(Stack &Entry);
 bool logModules(const StackFrame *Frames, size_t Count);
 
 /// The frames as a field of a record. Their modules must be defined.
-record::encoding::Frames::Type framesField(const StackFrame *Frames,
-                                           size_t Count);
+record::List framesField(const StackFrame *Frames, size_t Count);
 
 } // namespace tasktrail::rt
 
