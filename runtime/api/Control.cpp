@@ -43,7 +43,7 @@ void __tasktrail_enable() noexcept {
 // __tasktrail_on stays set, so that hooks go on being called in pairs.
 void __tasktrail_disable() noexcept {
   logPause(true);
-  Process.Paused = true;
+  setPaused(true);
 }
 
 void __tasktrail_start() noexcept {

@@ -58,8 +58,7 @@ tasktrail_mark __tasktrail_resume(tasktrail_token Task) noexcept {
   if (!L || !Mark)
     return;
   uint64_t Job = L->Top->Task.job();
-  if (L->depth() == Mark && TicksAreCycles && !isPaused() &&
-      tryPopSlice(*L, ScopeClosesJob))
+  if (L->depth() == Mark && Gate.QuickFor && tryPopSlice(*L, ScopeClosesJob))
     closeJob(Job);
   else
     popTo(*L, Mark);

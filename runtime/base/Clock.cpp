@@ -8,8 +8,6 @@
 
 namespace tasktrail::rt {
 
-bool TicksAreCycles;
-
 namespace {
 /// One moment on both clocks.
 struct Moment {

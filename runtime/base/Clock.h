@@ -12,8 +12,6 @@ namespace tasktrail::rt {
 
 uint64_t readNanoseconds(clockid_t Clock);
 
-[[gnu::visibility("hidden")]] extern bool TicksAreCycles;
-
 /// The ticks, if TicksAreCycles.
 inline uint64_t readCycles() {
 #ifdef __x86_64__

@@ -29,12 +29,19 @@ constexpr size_t LargestPageSize = 64 << 10;
 struct alignas(LargestPageSize) GatePage {
   /// The generation, or 0 when shut.
   std::atomic<uint32_t> OpenFor;
+  /// The same, but 0 too while the hooks' quick ways do not apply: when paused,
+  /// or if the clock is not the CPU's counter.
+  std::atomic<uint32_t> QuickFor;
   /// Whether the options have been read, and any fork dealt with.
   std::atomic<bool> Settled;
   /// A pthread mutex, so that ThreadSanitizer sees the order that it gives.
   alignas(64) pthread_mutex_t Mutex;
 };
 extern GatePage Gate;
+
+void openGate();
+/// Pauses or resumes recording.
+void setPaused(bool Paused);
 
 struct ThreadState {
   Lane *Current;

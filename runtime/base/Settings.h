@@ -31,6 +31,9 @@ struct ProcessState {
 };
 extern ProcessState Process;
 
+/// Whether the clock is the CPU's counter.
+inline bool TicksAreCycles;
+
 inline bool isPaused() {
   return Process.Paused.load(std::memory_order_relaxed);
 }

@@ -9,11 +9,12 @@
 
 namespace tasktrail::rt {
 
-/// Whether the thread can use its lane without the slow way in.
-inline bool isReady(const Lane *L) {
+/// Whether the thread can use its lane, by one of the gate's words.
+inline bool isReady(const Lane *L,
+                    const std::atomic<uint32_t> &Word = Gate.OpenFor) {
   return L && !ThisThread.Busy &&
          L->Pass.load(std::memory_order_relaxed) ==
-             Gate.OpenFor.load(std::memory_order_acquire);
+             Word.load(std::memory_order_acquire);
 }
 
 /// The hooks that every task takes first try their common case, in code that
@@ -22,7 +23,7 @@ inline bool isReady(const Lane *L) {
 template <class Function>
 [[gnu::always_inline]] inline bool tryQuickly(Function Attempt) {
   Lane *L = ThisThread.Current;
-  if (TASKTRAIL_UNLIKELY(!isReady(L) || !TicksAreCycles || isPaused()))
+  if (TASKTRAIL_UNLIKELY(!isReady(L, Gate.QuickFor)))
     return false;
   setBusy(true);
   bool Done = Attempt(*L);

@@ -130,7 +130,7 @@ void settleProcess() {
   }
   Configured = true;
   if (!isLogBuffered())
-    Gate.OpenFor = Process.Generation;
+    openGate();
   Gate.Settled = true;
 }
 
@@ -138,7 +138,7 @@ void enableProcess() {
   settleProcess();
   Lock Guard;
   activate();
-  Process.Paused = false;
+  setPaused(false);
   __atomic_store_n(&__tasktrail_on, 1, __ATOMIC_RELEASE);
 }
 

@@ -206,7 +206,7 @@ void startRun() {
     RunStart = readTicks();
   // Until the process is settled, other threads must find the gate shut.
   if (Gate.Settled)
-    Gate.OpenFor = Process.Generation;
+    openGate();
 }
 
 static void openInChild() TASKTRAIL_NEEDS_LOCK {

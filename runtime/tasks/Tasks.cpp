@@ -96,7 +96,7 @@ Scope *enterJob(Lane &L, Site &Origin, const Text &Name, uint16_t Flags) {
   if (!(Origin.Flags & SiteCoroutine) && IsOpen)
     Flags |= ScopeClosesJob;
   Task = Task.withScopedStage(Parent.scopedStage());
-  if (TicksAreCycles && tryPushSlice(L, Task, SliceStart::Call, Flags))
+  if (Gate.QuickFor && tryPushSlice(L, Task, SliceStart::Call, Flags))
     return L.Top;
   Scope *Slice = pushSlice(L, Task, SliceStart::Call, Flags);
   if (!Slice)
