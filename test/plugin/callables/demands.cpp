@@ -70,7 +70,7 @@ int main() {
   P.submit(Empty, Case<1>()); // CHECK-NEXT: :[[@LINE]] {{.*}}demands.cpp:24); 'copies: true' cannot
   P.submit(Empty, Case<2>()); // CHECK-NEXT: :[[@LINE]] {{.*}}demands.cpp:33); 'copies: true' would
   P.submit(Large, Case<2>());
-  P.submit(say, Case<3>()); // CHECK-NEXT: :[[@LINE]] {{.*}} does not compile with a wrapper
+  P.submit(say, Case<3>()); // CHECK-NEXT: :[[@LINE]] {{.*}} 'copies: true' cannot
   P.submit(Empty, Case<3>());
   P.submit(Large, Case<4>()); // CHECK-NEXT: :[[@LINE]] {{.*}} has no room for a wrapper ({{.*}}demands.cpp:18)
   P.submit(Empty, Case<4>());

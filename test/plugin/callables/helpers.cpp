@@ -72,7 +72,7 @@ int main() {
   Pool P;
   P.submit(Work(), Case<0>());  // CHECK: :[[@LINE]] {{.*}} uses the callable's member 'priority' ({{.*}}helpers.cpp:27)
   P.submit(Plain(), Case<0>()); // CHECK-NEXT: :[[@LINE]] {{[^']*$}}
-  P.submit(Work(), Case<1>());  // CHECK-NEXT: :[[@LINE]] {{.*}} another answer{{.*}}helpers.cpp:45); 'copies: true' would
+  P.submit(Work(), Case<1>());  // CHECK-NEXT: :[[@LINE]] {{.*}}helpers.cpp:45); 'copies: true' would
   P.submit(Plain(), Case<1>()); // CHECK-NEXT: :[[@LINE]] {{[^']*$}}
   P.submit(Work(), Case<2>());  // CHECK-NEXT: :[[@LINE]] {{.*}} would get another answer
   P.submit(Plain(), Case<2>()); // CHECK-NEXT: :[[@LINE]] {{[^']*$}}

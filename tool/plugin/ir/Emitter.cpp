@@ -118,7 +118,7 @@ void Emitter::afterCall(CallBase &Call, Exit AtExit) {
   if (!Invoke)
     Invoke = makeInvoke(cast<CallInst>(Call));
 
-  // Each way out gets a block that only this call leads to.
+  // The return and the exception each get a block that only this call leads to.
   BasicBlock *From = Invoke->getParent();
   if (!Invoke->getNormalDest()->getSinglePredecessor())
     SplitBlockPredecessors(Invoke->getNormalDest(), From, ".tasktrail");
