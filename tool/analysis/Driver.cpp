@@ -80,12 +80,23 @@ void Driver::Slot::finish() {
 }
 
 void Driver::add(Parser &Added, Receiver Receive) {
-  Slots.emplace_back(Records, Added, std::move(Receive));
+  Slots.emplace_back(Records, Added,
+                     [this, Receive = std::move(Receive)](Output Piece) {
+                       if (const auto *Rows = std::get_if<Table>(&Piece))
+                         Said.noteShown(*Rows);
+                       Receive(std::move(Piece));
+                     });
 }
 
 bool Driver::failed() const { return Records.problems().count(ParserFailed); }
 
 Error Driver::run(Log &From) {
+  Records.subscribe(
+      Caveat::Kind,
+      [this](const void *Given) {
+        Said.add(*static_cast<const Caveat *>(Given));
+      },
+      /*KeepsPointers=*/false);
   for (Slot &Each : Slots)
     Each.start();
   if (Error Failed = From.read(Records))

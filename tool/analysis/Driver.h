@@ -3,6 +3,7 @@
 #ifndef TASKTRAIL_ANALYSIS_DRIVER_H
 #define TASKTRAIL_ANALYSIS_DRIVER_H
 
+#include "analysis/Caveats.h"
 #include "reader/Log.h"
 #include "tasktrail/parser.h"
 #include <list>
@@ -21,6 +22,8 @@ public:
   llvm::Error run(Log &From);
 
   Sink &sink() { return Records; }
+  /// Complete by the time that the parsers finish.
+  const Caveats &caveats() const { return Said; }
   /// Whether a parser threw.
   bool failed() const;
 
@@ -45,6 +48,7 @@ private:
   };
 
   Sink Records;
+  Caveats Said;
   std::list<Slot> Slots;
 };
 

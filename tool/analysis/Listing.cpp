@@ -1,6 +1,7 @@
 // Chooses a listing's columns, and hands its rows over in pieces.
 
 #include "analysis/Listing.h"
+#include "analysis/Display.h"
 #include "support/NearMisses.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -39,6 +40,7 @@ bool ListingBase::hasColumn(StringRef Wanted) const {
 
 void ListingBase::start(ParserContext &Given) {
   Context = &Given;
+  Given.on<Caveat>([this](const Caveat &Each) { Said.add(Each); });
   subscribe(Given);
 }
 
@@ -72,12 +74,33 @@ void ListingBase::print(std::vector<Value> Cells) {
     Context->emit(takePiece());
 }
 
+/// People get a sign in each cell. Scripts keep their numbers, and get a field
+/// that names them. All pieces of a table must have the same fields, so that
+/// field is in each listing that could need it.
+void ListingBase::markLowerBounds(Table &Piece) const {
+  Value::List Names;
+  for (auto [Index, Field] : enumerate(Piece.Columns)) {
+    if (!Said.isLowerBound(Name, Field.Name))
+      continue;
+    Names.emplace_back(Field.Name);
+    for (std::vector<Value> &Row : Piece.Rows)
+      if (Options.ForPeople && !Row[Index].isNull())
+        Row[Index] = "\u2265 " + display(Row[Index], Field.In);
+  }
+  if (Options.ForPeople || !is_contained({"jobs", "compare"}, Name))
+    return;
+  Piece.Columns.push_back({"lower_bounds", Unit::None, /*Detail=*/true});
+  for (std::vector<Value> &Row : Piece.Rows)
+    Row.emplace_back(Names);
+}
+
 Table ListingBase::takePiece() {
   Table Piece{Name, {}};
   for (size_t Index : Shown)
     Piece.Columns.push_back(Columns[Index]);
   Piece.Rows.swap(Pending);
   PendingSize = 0;
+  markLowerBounds(Piece);
   return Piece;
 }
 

@@ -7,6 +7,7 @@
 #define TASKTRAIL_ANALYSIS_LISTING_H
 
 #include "analysis/Analysis.h"
+#include "analysis/Caveats.h"
 #include "analysis/SortedRows.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
@@ -78,6 +79,7 @@ private:
   std::vector<Value> cellsOf(const void *Item) const;
   void print(std::vector<Value> Cells);
   Table takePiece();
+  void markLowerBounds(Table &Piece) const;
 
   std::vector<Column> Columns;
   std::vector<Getter> Getters;
@@ -86,6 +88,7 @@ private:
   std::optional<size_t> SortColumn;
   uint64_t Rows = 0;
   ParserContext *Context = nullptr;
+  Caveats Said;
   SortedRows Sorted;
   std::vector<std::vector<Value>> Pending;
   size_t PendingSize = 0;

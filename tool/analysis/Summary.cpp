@@ -2,6 +2,7 @@
 
 #include "analysis/Summary.h"
 #include "analysis/Analysis.h"
+#include "analysis/Caveats.h"
 #include "analysis/Display.h"
 #include "llvm/ADT/StringRef.h"
 #include <map>
@@ -33,6 +34,7 @@ public:
         Detail = Given.Detail;
       Count += Given.Count;
     });
+    Context.on<Caveat>([this](const Caveat &Given) { Said.add(Given); });
     Context.on<RunningTask>([this](const RunningTask &Given) {
       Running.Rows.push_back({Given.Task, Given.Job, Given.In,
                               Given.RunningForNs, Given.Proc->Pid, Given.At});
@@ -93,6 +95,11 @@ private:
                            {{"problems"}, {"running"}, {"selection"}});
     Figures.Rows[0].insert(Figures.Rows[0].end(),
                            {Counts, Tasks, unlessEmpty(Selected)});
+    Value::Map Details;
+    for (const Caveats::Entry &Each : Said.all())
+      Details.emplace_back(Each.Name, Each.Detail);
+    Figures.Columns.push_back({"caveats"});
+    Figures.Rows[0].emplace_back(std::move(Details));
     return {std::move(Figures)};
   }
 
@@ -114,6 +121,11 @@ private:
     std::vector<Output> Tables = {std::move(Lines)};
     if (!Found.Rows.empty())
       Tables.emplace_back(std::move(Found));
+    Table Warnings{"caveats", {{"caveat"}, {"detail"}}};
+    for (const Caveats::Entry &Each : Said.all())
+      Warnings.Rows.push_back({Each.Name, Each.Detail});
+    if (!Warnings.Rows.empty())
+      Tables.emplace_back(std::move(Warnings));
     if (!Running.Rows.empty())
       Tables.emplace_back(Section{
           "", "Tasks that were running when the log ended:", {Running}});
@@ -123,6 +135,7 @@ private:
   bool ForPeople;
   std::string Selected;
   Census Sum;
+  Caveats Said;
   uint64_t Processes = 0, Duplicates = 0, Spawned = 0;
   uint64_t WallNs = 0, RunNs = 0, CompileNs = 0, UnattributedNs = 0;
   /// The count, and the first one's detail.

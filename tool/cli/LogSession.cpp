@@ -78,5 +78,8 @@ Expected<int> LogSession::run(Driver &Parsers) {
            (Seen.Count > 1 ? ", " + std::to_string(Seen.Count) + " in all"
                            : "") +
            "]");
+  if (TellProblems)
+    for (const Caveats::Entry *Each : Parsers.caveats().aboutShown())
+      tell("warning: " + Each->Detail + " [" + Each->Name + "]");
   return Strict && !Records.problems().empty() ? ExitFinding : ExitDone;
 }

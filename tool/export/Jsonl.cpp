@@ -7,6 +7,7 @@
 
 #include "analysis/Json.h"
 #include "export/Export.h"
+#include "reader/Caveat.h"
 #include "reader/torch/Records.h"
 #include "llvm/Support/Base64.h"
 #include "llvm/Support/JSON.h"
@@ -129,6 +130,7 @@ private:
     writeField("version", SchemaVersion);
     write("}\n");
     writeAll(Context, ExportedKinds());
+    writeAll(Context, Kinds<Caveat>());
     writeAll(Context, torch::ExportedKinds());
   }
 };

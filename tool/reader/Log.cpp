@@ -2,6 +2,7 @@
 
 #include "reader/Log.h"
 #include "internal/log_format.h"
+#include "reader/Caveat.h"
 #include "reader/SelectedTotals.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -153,7 +154,7 @@ Error Log::completeSelection(const Sink &For) {
   }
   // A Job record has its own wall time, so `jobs` needs no second pass.
   if (Chosen.SlowerThanNs && !Chosen.SlowJobs &&
-      !For.wantsOnly<Job, CounterName, Process, Problem>()) {
+      !For.wantsOnly<Job, CounterName, Process, Problem, Caveat>()) {
     IdSet Slow;
     if (Error Failed = ReadAll(&Chosen, Job::Kind, [&](const void *Given) {
           Slow.insert(static_cast<const Job *>(Given)->Task);

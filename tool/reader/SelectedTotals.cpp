@@ -2,21 +2,12 @@
 
 #include "reader/SelectedTotals.h"
 #include "internal/log_format.h"
-#include "internal/options.h"
+#include "reader/Caveat.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace llvm;
 using namespace tasktrail;
 using namespace tasktrail::records;
-
-/// Whether the process was told to log only some of its tasks.
-static bool countsTasks(const Process &Proc) {
-  std::string Text(Proc.Options);
-  Options Given = Options::defaults();
-  OptionError Unused;
-  return Given.parse(Text.data(), Unused) &&
-         (Given.Detail == DetailLevel::Count || Given.profiling());
-}
 
 namespace {
 

@@ -12,10 +12,8 @@
 using namespace llvm;
 using namespace tasktrail;
 
-using OpenedFile = object::OwningBinary<object::ObjectFile>;
-
-/// Fails if the file is not the one that ran.
-static Expected<OpenedFile> openAsLogged(const Module &Logged) {
+Expected<object::OwningBinary<object::ObjectFile>>
+tasktrail::openAsLogged(const Module &Logged) {
   sys::fs::file_status Status;
   if (std::error_code Failed = sys::fs::status(Logged.Path, Status))
     return errorCodeToError(Failed);
@@ -63,7 +61,7 @@ Symbolizer::Binary &Symbolizer::binaryOf(const Module *In) {
     return Binaries[{}];
   auto [Found, Added] = Binaries.try_emplace({In->Path, In->BuildId});
   if (Added && !isVdso(*In)) {
-    if (Expected<OpenedFile> File = openAsLogged(*In)) {
+    if (auto File = openAsLogged(*In)) {
       Found->second.Usable = true;
       Found->second.Stubs = CallStubs(*File->getBinary());
     } else {

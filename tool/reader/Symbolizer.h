@@ -6,6 +6,12 @@
 #include "reader/CallStubs.h"
 #include "reader/Sink.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+
+namespace llvm::object {
+class ObjectFile;
+template <class T> class OwningBinary;
+} // namespace llvm::object
 
 namespace llvm::symbolize {
 class LLVMSymbolizer;
@@ -19,6 +25,10 @@ struct Module {
   /// Stands in for a build id, where it has none: the file may not be newer.
   uint64_t LoadedBeforeUnixNs = 0;
 };
+
+/// Fails if the file is not the one that ran.
+llvm::Expected<llvm::object::OwningBinary<llvm::object::ObjectFile>>
+openAsLogged(const Module &Logged);
 
 class Symbolizer {
 public:

@@ -25,6 +25,8 @@ struct Catalog::Loader : stored::Visitor {
       To.Modules.Entries[Read.Number] = {Into.save(Read.Path.Bytes),
                                          Into.save(Read.BuildId.Bytes),
                                          Described.StartUnixNs};
+    else
+      To.Loaded.push_back(Into.save(Read.Path.Bytes));
   }
 
   void visit(const stored::Site &Read) {

@@ -37,6 +37,11 @@ public:
   }
   const records::Stack *sampleStack(std::string_view Frames);
 
+  const llvm::DenseMap<uint32_t, SiteEntry *> &sites() const { return Sites; }
+  const ModuleTable &modules() const { return Modules; }
+  /// The paths of libraries that were loaded, and that no record refers to.
+  std::vector<std::string_view> Loaded;
+
   /// Equal names give the same object. Delivers the CounterName of a new one.
   const std::string_view &counter(const Text &Name);
 

@@ -6,6 +6,7 @@
 #include "reader/native/Registries.h"
 #include "reader/native/Shortcuts.h"
 #include "reader/native/Totals.h"
+#include "reader/native/UnseenCompilers.h"
 #include <cstring>
 
 using namespace llvm;
@@ -55,7 +56,8 @@ static Error readLog(Input &Bytes, Sink &Into) {
                {Assembling, File.format1() && Into.wants<records::Sample>(),
                 Into.wants<records::CounterName>(), !Into.query()});
   deliverRegistrations(File, Names, Into, Known.Counts);
-  deliverTotals(File, Names, Into);
+  deliverTotals(File, Names, Into, Known.Counts.Tasks);
+  deliverUnseenCompilers(Names, Into);
   if (Translating)
     deliverLaneRecords(File, Names, Known, Into);
   if (Assembling)

@@ -1,6 +1,7 @@
 // Shares are summed in ticks, so that rounding happens once.
 
 #include "reader/native/Totals.h"
+#include "reader/Caveat.h"
 #include "reader/native/Rows.h"
 
 using namespace tasktrail;
@@ -80,11 +81,16 @@ std::map<uint32_t, Sum> sumShares(ChunkFile &File) {
 
 } // namespace
 
-void native::deliverTotals(ChunkFile &File, Catalog &Names, Sink &Into) {
+void native::deliverTotals(ChunkFile &File, Catalog &Names, Sink &Into,
+                           uint64_t LoggedTasks) {
   std::map<uint32_t, Sum> Sums = sumShares(File);
-  uint64_t Dropped = 0;
-  for (const auto &[Number, Ticks] : Sums)
+  uint64_t Dropped = 0, Spawned = 0;
+  for (const auto &[Number, Ticks] : Sums) {
     Dropped += Ticks.Dropped;
+    Spawned += Ticks.Spawned;
+  }
+  if (Spawned > LoggedTasks && countsTasks(*Names.Proc))
+    Into.channel<Caveat>()(tasksOnlyCounted(*Names.Proc));
   if (Dropped)
     File.problem("dropped_records", "records found no room in the log",
                  Dropped);

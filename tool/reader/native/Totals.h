@@ -7,8 +7,10 @@
 
 namespace tasktrail::native {
 
-/// Delivers each StageTotals, and counts the records that were dropped.
-void deliverTotals(ChunkFile &File, Catalog &Names, Sink &Into);
+/// Delivers each StageTotals, and counts the records that were dropped. Of
+/// the tasks in the totals, at least LoggedTasks are in the log.
+void deliverTotals(ChunkFile &File, Catalog &Names, Sink &Into,
+                   uint64_t LoggedTasks);
 
 } // namespace tasktrail::native
 
