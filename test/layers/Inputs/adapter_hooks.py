@@ -16,7 +16,8 @@ def lowered(source, function):
     source += f"\nauto *used = &{function};\n"
     command = ["clang++", "-xc++", "-std=c++20", "-S", "-emit-llvm", "-o-", f"-I{detail}", "-"]
     code = subprocess.check_output(command, input=source, text=True)
-    return re.search(r"declare (.* @__tasktrail_\w+\(.*\))", code)[1].replace("noundef ", "").replace(" noundef", "")
+    declaration = re.search(r"declare (.* @__tasktrail_\w+\(.*\))", code)[1]
+    return re.sub("^noundef | noundef", "", declaration)
 
 
 pattern = (
