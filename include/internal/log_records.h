@@ -83,10 +83,11 @@ constexpr uint8_t FirstOpenTag = 0x80;
   RECORD(Reset, 10, Registry,                                                  \
          FIELD(Time, Ticks) FIELD(Small, Site) FIELD(NextInstance, Instance))  \
                                                                                \
-  /* Task is the job's own. Ticks is the time of its spawn. */                 \
+  /* Task is the job's own. Ticks is the time of its spawn. With a null */     \
+  /* Group, the job's site names it. */                                        \
   RECORD(Job, 12, Jobs,                                                        \
          FIELD(Time, Ticks) FIELD(NextTask, Task) FIELD(NextJob, Job)          \
-         FIELD(Small, Site) FIELD(Text, Name))                                 \
+         FIELD(Small, Site) FIELD(Text, Name) LATER(Text, Group))              \
                                                                                \
   /* The system's thread id, and a number that no other thread of the */       \
   /* process has. It opens each chunk, and stands wherever the lane changes */ \

@@ -39,6 +39,8 @@ enum class SiteKind : uint8_t {
   Wait = 12,
   /// A place where a coroutine may suspend.
   Await = 13,
+  /// The function that a `jobs` rule names as `until`.
+  Until = 14,
 };
 
 /// Which of two registrations of one key the registry keeps.
@@ -57,7 +59,8 @@ enum SiteFlags : uint16_t {
   SiteForwarding = 1 << 1,
   /// Spawn: starts a thread of a pool, which has no parent and no job.
   SiteWorker = 1 << 2,
-  /// Compile: the label is user data, logged as a hash unless `labels=full`.
+  /// Compile, job: the label or name is user data, logged as a hash unless
+  /// `labels=full`.
   SitePrivateLabel = 1 << 3,
   /// Job: the function is a coroutine, so the job outlives the call.
   SiteCoroutine = 1 << 4,
@@ -73,6 +76,8 @@ enum SiteFlags : uint16_t {
   SiteThread = 1 << 8,
   /// Spawn: entering the task only creates a coroutine, which does its work.
   SiteCreatesCoroutine = 1 << 9,
+  /// Job: its rule has an `until`.
+  SiteHasUntil = 1 << 10,
 };
 
 struct SiteTableHeader {

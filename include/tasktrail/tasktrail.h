@@ -207,6 +207,12 @@ inline CompileFigures compilesOutsideJobs() noexcept {
   return detail::readProcess(true);
 }
 
+/// What a Job may be given besides its name.
+struct JobOptions {
+  /// Jobs of one kind share it. By default, the name of the calling function.
+  TextArgument Group;
+};
+
 /// Makes the rest of its scope a job, with all the tasks spawned from there.
 /// It may be held across `co_await`.
 class Job : public JobView {
@@ -214,6 +220,17 @@ public:
   explicit Job(TextArgument Name, Place Site = Place::current()) noexcept {
     if (TASKTRAIL_IS_ON)
       __tasktrail_open_job(&Scope, Name, Site);
+    Number = Scope.job;
+  }
+
+  /// As in `Job Request(Id, {.Group = Route})`.
+  // A template, so that `Job(Name, {})` is not ambiguous.
+  template <class = void>
+  Job(TextArgument Name, const JobOptions &Options,
+      Place Site = Place::current()) noexcept {
+    tasktrail_job_options Raw = {sizeof(Raw), Options.Group};
+    if (TASKTRAIL_IS_ON)
+      __tasktrail_open_job_with(&Scope, Name, &Raw, Site);
     Number = Scope.job;
   }
 

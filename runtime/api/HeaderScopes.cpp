@@ -35,6 +35,19 @@ static void attach(Lane &L, Scope *Open, tasktrail_scope &Object) {
   Object.outside = Open->below().Task;
 }
 
+static void openHeaderJob(tasktrail_scope *Object, tasktrail_text Name,
+                          const Text &Group, const tasktrail_place *Place) {
+  LaneGuard L;
+  Site *Origin =
+      L ? siteOf(SiteKind::Job, Text::ofCString("tasktrail::Job"), *Place)
+        : nullptr;
+  Scope *Open = Origin ? enterJob(*L, *Origin, textOf(Name), Group) : nullptr;
+  if (!Open)
+    return;
+  attach(*L, Open, *Object);
+  Object->job = Open->Task.job();
+}
+
 static Scope *findOwnScope(Lane &L, const tasktrail_scope &Object) {
   for (Scope *Open = L.Top; Open != L.Bottom; --Open)
     if (Open->Flags & ScopeOfHeader && Open->Serial == Object.serial)
@@ -57,15 +70,13 @@ using namespace tasktrail::rt;
 
 void __tasktrail_open_job(tasktrail_scope *Object, tasktrail_text Name,
                           const tasktrail_place *Place) noexcept {
-  LaneGuard L;
-  Site *Origin =
-      L ? siteOf(SiteKind::Job, Text::ofCString("tasktrail::Job"), *Place)
-        : nullptr;
-  Scope *Open = Origin ? enterJob(*L, *Origin, textOf(Name), 0) : nullptr;
-  if (!Open)
-    return;
-  attach(*L, Open, *Object);
-  Object->job = Open->Task.job();
+  openHeaderJob(Object, Name, {}, Place);
+}
+
+void __tasktrail_open_job_with(tasktrail_scope *Object, tasktrail_text Name,
+                               const tasktrail_job_options *Options,
+                               const tasktrail_place *Place) noexcept {
+  openHeaderJob(Object, Name, textOf(Options->group), Place);
 }
 
 void __tasktrail_open_stage(tasktrail_scope *Object,

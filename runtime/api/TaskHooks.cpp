@@ -5,6 +5,7 @@
 #include "tasks/Jobs.h"
 #include "tasks/Slices.h"
 #include "tasks/Tasks.h"
+#include "tasks/Until.h"
 
 using namespace tasktrail::rt;
 
@@ -81,7 +82,14 @@ tasktrail_mark __tasktrail_job(tasktrail_site *Handle,
   LaneGuard L;
   if (!L)
     return 0;
-  const Text &Name = L->Values.take(Values).Joined;
+  const ValueList &Given = L->Values.take(Values);
   Site *Origin = siteToRecord(Handle);
-  return Origin ? L->markOf(enterJob(*L, *Origin, Name, 0)) : 0;
+  return Origin ? L->markOf(enterJob(*L, *Origin, Given.Joined, Given.group()))
+                : 0;
+}
+
+tasktrail_mark __tasktrail_until(tasktrail_site *Handle) noexcept {
+  LaneGuard L;
+  Site *Origin = L ? resolveSite(Handle) : nullptr;
+  return Origin ? L->markOf(leaveJobsOf(*L, *Origin)) : 0;
 }

@@ -86,16 +86,9 @@ static void releaseEngine(Lane &L, uint64_t Now) {
       Outer->Before.EngineBusy += Own;
 }
 
-static void keepLabel(Lane &L, const Site &Origin, Text Label) {
-  char Hidden[] = "hash:0123456789abcdef";
-  if (Origin.Flags & SitePrivateLabel && Label.Size &&
-      Process.Given.Labels == LabelMode::Hash) {
-    uint64_t Hash = Label.hash();
-    for (char *Digit = std::end(Hidden) - 2; *Digit != ':'; Hash >>= 4)
-      *Digit-- = "0123456789abcdef"[Hash & 15];
-    Label = Text::ofCString(Hidden);
-  }
-  L.ScopeData.appendText(Label);
+static void keepLabel(Lane &L, const Site &Origin, const Text &Label) {
+  L.ScopeData.appendText(
+      LoggedText(Label, Origin.Flags & SitePrivateLabel).Shown);
   L.Top->DataEnd = static_cast<uint32_t>(L.ScopeData.Size);
 }
 

@@ -19,6 +19,10 @@ public:
     IsJob = 1 << 2,
     /// The `jobs` option names the task's job.
     JobSelected = 1 << 3,
+    /// The job's rule has an `until`.
+    JobHasUntil = 1 << 7,
+    /// What a task passes on to those of its job.
+    OfJob = JobSelected | JobHasUntil,
   };
 
   constexpr Token() = default;

@@ -1,6 +1,7 @@
 // Joins the parts of a value, cutting it at the longest text that a log keeps.
 
 #include "core/Values.h"
+#include "base/Gate.h"
 #include "base/Loss.h"
 
 namespace tasktrail::rt {
@@ -28,12 +29,25 @@ void ValueStack::add(tasktrail_role Role, const char *Data, size_t Size) {
   } else if (Role == tasktrail_role_alias) {
     List.Aliases.appendText(Text::of(Data, Size));
   } else {
-    char *Room = Bytes[Depth % Capacity];
-    if (List.Parts++)
-      append(List.Joined, Room, ".", 1);
+    bool IsGroup = Role == tasktrail_role_group;
+    char *Room = (IsGroup ? GroupBytes : Bytes)[Depth % Capacity];
+    Text &Joined = IsGroup ? List.Group : List.Joined;
+    if ((IsGroup ? List.GroupParts : List.Parts)++)
+      append(Joined, Room, ".", 1);
+    else
+      Joined = {};
     if (Data)
-      append(List.Joined, Room, Data, Size);
+      append(Joined, Room, Data, Size);
   }
+}
+
+LoggedText::LoggedText(const Text &Given, bool IsPrivate) : Shown(Given) {
+  if (!IsPrivate || !Given.Size || Process.Given.Labels != LabelMode::Hash)
+    return;
+  uint64_t Hash = Given.hash();
+  for (char *Digit = std::end(Hidden) - 2; *Digit != ':'; Hash >>= 4)
+    *Digit-- = "0123456789abcdef"[Hash & 15];
+  Shown = Text::ofCString(Hidden);
 }
 
 } // namespace tasktrail::rt

@@ -12,12 +12,16 @@ namespace tasktrail::rt {
 
 struct ValueList {
   tasktrail_values Handle = 0;
-  uint32_t Parts = 0;
+  uint16_t Parts = 0, GroupParts = 0;
   /// The parts, joined. Null if there are none, or if all are null.
   Text Joined;
+  /// The same, for a job's group. Stale unless it has parts.
+  Text Group;
   /// 0 for none.
   uint64_t Instance = 0;
   Buffer Aliases;
+
+  Text group() const { return GroupParts ? Group : Text(); }
 
   /// Calls Visit with each key that an add of these values makes.
   template <class Visitor> void forEachKey(Visitor Visit) const {
@@ -38,7 +42,7 @@ public:
       ++Depth;
     ValueList &List = top();
     List.Handle = Depth;
-    List.Parts = 0;
+    List.Parts = List.GroupParts = 0;
     List.Joined = {};
     List.Instance = 0;
     List.Aliases.Size = 0;
@@ -84,6 +88,19 @@ private:
   ValueList Lists[Capacity];
   /// Not initialized, so that its pages are touched only as they are used.
   char Bytes[Capacity][format::MaxTextSize];
+  char GroupBytes[Capacity][format::MaxTextSize];
+};
+
+/// A label or a name, or its hash if that is all that the log may hold.
+class LoggedText {
+public:
+  LoggedText(const Text &Given, bool IsPrivate);
+  LoggedText(const LoggedText &) = delete;
+
+  Text Shown;
+
+private:
+  char Hidden[22] = "hash:0123456789abcdef";
 };
 
 } // namespace tasktrail::rt

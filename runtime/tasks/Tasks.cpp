@@ -7,6 +7,7 @@
 #include "tasks/Jobs.h"
 #include "tasks/Slices.h"
 #include "tasks/Through.h"
+#include "tasks/Until.h"
 
 namespace tasktrail::rt {
 
@@ -61,7 +62,7 @@ Token spawnTask(Lane &L, tasktrail_site *Handle, tasktrail_values Values,
   if (SiteFlags & SiteWorker)
     Parent = {};
   return makeTask(L, *Origin, Parent, Name.Size ? L.Stages.find(Name) : 0,
-                  Parent.job(), Parent.flags() & Token::JobSelected);
+                  Parent.job(), Parent.flags() & Token::OfJob);
 }
 
 /// Gives a job that has just been spawned a row, until it is closed.
@@ -78,23 +79,29 @@ static void showJob(Lane &L, const Site &Origin, Token Task, const Text &Name) {
   setJobRow(Task.job(), *Row);
 }
 
-Scope *enterJob(Lane &L, Site &Origin, const Text &Name, uint16_t Flags) {
+Scope *enterJob(Lane &L, Site &Origin, const Text &Name, const Text &Group) {
   startRunIfBuffered();
   uint32_t JobFlags = Token::IsJob;
   if (!Process.Given.Jobs.empty() &&
       selection::selectsName(Process.Given.Jobs, Name.view()))
     JobFlags |= Token::JobSelected;
+  if (Origin.Flags & SiteHasUntil)
+    JobFlags |= Token::JobHasUntil;
   Token Parent = L.Top->Task;
   uint64_t Job = openJob();
   Token Task = makeTask(L, Origin, Parent, 0, Job, JobFlags);
+  LoggedText Logged(Name, Origin.Flags & SitePrivateLabel);
   if (Task.task())
-    L.write(record::Job{L.LastTicks, Task.task(), Job, Origin.Number, Name});
+    L.write(record::Job{L.LastTicks, Task.task(), Job, Origin.Number,
+                        Logged.Shown, Group});
+  if (Origin.Flags & SiteHasUntil)
+    rememberOutside(Job, Origin, Parent);
   bool IsOpen = isJobOpen(Job);
   if (Process.Logging && IsOpen)
-    showJob(L, Origin, Task, Name);
+    showJob(L, Origin, Task, Logged.Shown);
   // A coroutine's job outlives the call that starts it.
-  if (!(Origin.Flags & SiteCoroutine) && IsOpen)
-    Flags |= ScopeClosesJob;
+  uint16_t Flags =
+      !(Origin.Flags & SiteCoroutine) && IsOpen ? ScopeClosesJob : 0;
   Task = Task.withScopedStage(Parent.scopedStage());
   if (Gate.QuickFor && tryPushSlice(L, Task, SliceStart::Call, Flags))
     return L.Top;

@@ -62,7 +62,7 @@ namespace tasktrail::rt {
     return false;
   Token Parent = L.Top->Task;
   Task = describeTask(*Origin, Parent, 0, Parent.job(),
-                      Parent.flags() & Token::JobSelected);
+                      Parent.flags() & Token::OfJob);
   StageRow *Share = L.Rows.Shares[Task.stage()].Totals;
   if (TASKTRAIL_UNLIKELY(!Task.stage() || !Share))
     return false;
@@ -86,7 +86,7 @@ Token spawnTask(Lane &L, tasktrail_site *Handle, tasktrail_values Stage,
                 Token Earlier = {});
 
 /// Spawns a job and enters it. Returns its scope, or null.
-Scope *enterJob(Lane &L, Site &Origin, const Text &Name, uint16_t Flags);
+Scope *enterJob(Lane &L, Site &Origin, const Text &Name, const Text &Group);
 
 } // namespace tasktrail::rt
 

@@ -17,6 +17,8 @@ const char *tasktrail::siteKindName(SiteKind Kind) {
     return "add-through";
   case SiteKind::Reset:
     return "reset";
+  case SiteKind::Until:
+    return "until";
   case SiteKind::Job:
     return "job";
   case SiteKind::Spawn:

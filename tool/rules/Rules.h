@@ -89,6 +89,10 @@ struct Rule {
   std::optional<Value> Instance;
   DuplicatePolicy Policy = DuplicatePolicy::Both;
 
+  // Jobs.
+  std::vector<Value> Group;
+  bool HasUntil = false;
+
   // Spawns and switches.
   SpawnForm Form = SpawnForm::None;
   /// The callable, function, object or coroutine; or where a switch goes.
@@ -105,8 +109,12 @@ struct Rule {
   bool Copies = false;
   bool OnlyVoid = false;
 
+  // Waits.
+  bool IsLock = false, InDestructor = false;
+
   // Compiles.
   std::optional<Value> LabelSize;
+  /// Also of a job's name.
   bool PrivateLabel = false;
 
   /// A declaration in namespace __tasktrail that a preset's adapter provides.
@@ -126,6 +134,8 @@ enum class Role {
   /// The destructor of an `instance: this` registry.
   Reset,
   Job,
+  /// What runs inside this function is no work of the rule's job.
+  Until,
   Spawn,
   SpawnThrough,
   Run,

@@ -86,6 +86,10 @@ void RuleReader::readRegistry() {
 void RuleReader::readJob() {
   addTargets("function", Role::Job);
   R.Values = values("name");
+  R.Group = values("group");
+  R.PrivateLabel = flag("private-name");
+  addTargets("until", Role::Until);
+  R.HasUntil = has("until");
   if (!checkKeys())
     return;
   require("function");

@@ -61,6 +61,7 @@ void RuleUses::checkValues(const Match &M) {
                           M.Plays))
     return;
   std::vector<Value> Values = R.Values;
+  llvm::append_range(Values, R.Group);
   for (const auto &Optional : {R.Subject, R.Data, R.Instance, R.Aliases})
     if (Optional)
       Values.push_back(*Optional);

@@ -44,6 +44,8 @@ enum tasktrail_role : unsigned {
   tasktrail_role_alias = 1,
   /// Tells this registry from others of the same name.
   tasktrail_role_instance = 2,
+  /// Part of a job's group.
+  tasktrail_role_group = 3,
 };
 
 #pragma GCC visibility push(default)

@@ -64,8 +64,11 @@ TASKTRAIL_HOOK(tasktrail_mark, enter, (tasktrail_token))
 /// Starts a slice of a task that is not a call of its callable.
 TASKTRAIL_HOOK(tasktrail_mark, resume, (tasktrail_token))
 TASKTRAIL_HOOK(tasktrail_token, current, ())
-/// Spawns and enters a job. The values are its name.
+/// Spawns and enters a job. The values are its name and group.
 TASKTRAIL_HOOK(tasktrail_mark, job, (tasktrail_site *, tasktrail_values))
+/// In a job of the site's rule, goes back to the task in which that job began
+/// until the scope ends. Opens nothing elsewhere.
+TASKTRAIL_HOOK(tasktrail_mark, until, (tasktrail_site *))
 
 /// Spawns a task that is known by an address, in a table of bounded size.
 TASKTRAIL_HOOK(void, spawn_object,
@@ -134,6 +137,9 @@ TASKTRAIL_FUNCTION(uint64_t, losses, ())
 TASKTRAIL_FUNCTION(void, open_job,
                    (tasktrail_scope *, tasktrail_text Name,
                     const tasktrail_place *))
+TASKTRAIL_FUNCTION(void, open_job_with,
+                   (tasktrail_scope *, tasktrail_text Name,
+                    const tasktrail_job_options *, const tasktrail_place *))
 TASKTRAIL_FUNCTION(void, open_stage, (tasktrail_scope *, tasktrail_text Name))
 TASKTRAIL_FUNCTION(void, open_compile,
                    (tasktrail_scope *, tasktrail_text Engine,

@@ -21,6 +21,12 @@ struct tasktrail_place {
   unsigned line;
 };
 
+struct tasktrail_job_options {
+  /// Of this struct, as the caller knows it. It may grow at its end.
+  size_t size;
+  tasktrail_text group;
+};
+
 /// An open Job, Stage or CompileScope. It starts as all zeros.
 struct tasktrail_scope {
   /// 0 if nothing was opened.

@@ -4,6 +4,8 @@
 
 #include "plugin/ast/Planner.h"
 #include "plugin/ast/Probe.h"
+#include "clang/AST/ASTLambda.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
@@ -59,6 +61,18 @@ static std::string bodyMarker(const FunctionDecl *F) {
   return "__tasktrail_body." + llvm::utohexstr(llvm::xxh3_64bits(Signature));
 }
 
+/// A lambda has no name, so it goes by the function around it and its line.
+static std::string functionTitle(const FunctionDecl *F) {
+  if (!isLambdaCallOperator(F))
+    return ruleName(F);
+  const auto *Around = dyn_cast_or_null<FunctionDecl>(
+      cast<CXXMethodDecl>(F)->getParent()->getNonClosureContext());
+  return (Around ? ruleName(Around) : "lambda") + ":" +
+         std::to_string(
+             F->getASTContext().getSourceManager().getExpansionLineNumber(
+                 F->getLocation()));
+}
+
 namespace {
 
 class Planner {
@@ -90,6 +104,8 @@ private:
   Callee Result;
   /// The object of a `runs-in` function whose rule has no `runs-on`.
   Value Receiver;
+  /// A job's group, if its rule gives none that fits.
+  Value OwnName;
 };
 
 } // namespace
@@ -191,7 +207,14 @@ Misfit Planner::describe(const Match &M, AppliedRule &Use, ProbeTask &Task) {
     Task.Instance = pointerOrNull(R.Instance);
     break;
   case Role::Job:
+    OwnName.Text = functionTitle(F);
     Task.Parts = R.Values;
+    if (isLambdaCallOperator(F) && R.Values[0].Text == R.Title)
+      Task.Parts = OwnName;
+    Task.Group = R.Group;
+    // The reader takes the rule's title for a job that has no group.
+    if (R.Group.empty() && OwnName.Text != R.Title)
+      Task.Group = OwnName;
     break;
   case Role::Spawn:
     Task.Parts = R.Values;
@@ -212,6 +235,7 @@ Misfit Planner::describe(const Match &M, AppliedRule &Use, ProbeTask &Task) {
     Task.PartSize = pointerOrNull(R.LabelSize);
     Task.Adapter = R.Adapter;
     break;
+  case Role::Until:
   case Role::AddThrough:
   case Role::SpawnThrough:
   case Role::CompileWait:
@@ -314,24 +338,32 @@ void Planner::planMatch(const Match &M) {
   Misfit Problem = describe(M, Use, Task);
   if (Problem.Why.empty())
     Problem = addProbes(M, Use, Task);
+  // A name stands for all of a function's lambdas, so its values choose.
+  if (Problem.IsAbsent && M.Plays == Role::Job && isLambdaCallOperator(F) &&
+      M.By->Function.Parts.size() > 1)
+    return;
   checkRule(M, Task, Problem);
 
   // A preset does not mean an overload that lacks the parameter that it names.
   if (Problem.IsAbsent && M.rule().isPreset())
     return;
-  bool IsPart = Problem.Of && (Problem.Of == Task.PartSize ||
-                               llvm::any_of(Task.Parts, [&](const Value &V) {
-                                 return &V == Problem.Of;
-                               }));
-  if (IsPart && M.Plays != Role::Add && M.Plays != Role::Remove) {
-    Value Title;
-    Title.Text = M.rule().Title;
-    Task.Parts = M.Plays == Role::Job ? ArrayRef(Title) : ArrayRef<Value>();
+  Value Title;
+  Title.Text = M.rule().Title;
+  auto IsAtFault = [&](const Value &V) { return &V == Problem.Of; };
+  while (Problem.Of && M.Plays != Role::Add && M.Plays != Role::Remove) {
+    if (llvm::any_of(Task.Group, IsAtFault) && Problem.Of != &OwnName)
+      Task.Group = OwnName;
+    else if (Problem.Of != &Title && !Task.Parts.empty() &&
+             (Problem.Of == Task.PartSize ||
+              llvm::any_of(Task.Parts, IsAtFault)))
+      Task.Parts = M.Plays == Role::Job ? ArrayRef(Title) : ArrayRef<Value>();
+    else
+      break;
     Problem = addProbes(M, Use, Task);
   }
   Use.Skipped = Problem.Why;
 
-  if (M.Plays == Role::Job || M.Plays == Role::Run)
+  if (M.Plays == Role::Job || M.Plays == Role::Until || M.Plays == Role::Run)
     Use.BodyMarker = bodyMarker(M.Named);
   Result.Applied.push_back(std::move(Use));
 }

@@ -99,7 +99,9 @@ Stmt *ProbeBuilder::reportValues(ValueBuilder &Builder) {
     Each.push_back(Make.swallowExceptions(Report));
   };
   for (const rules::Value &Part : Task.Parts)
-    Add(Builder.reportPart(Part, Task.PartSize));
+    Add(Builder.reportPart(tasktrail_role_part, Part, Task.PartSize));
+  for (const rules::Value &Part : Task.Group)
+    Add(Builder.reportPart(tasktrail_role_group, Part, nullptr));
   if (Task.Aliases)
     Add(Builder.reportAliases(*Task.Aliases));
   if (Task.Instance)

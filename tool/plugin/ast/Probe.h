@@ -27,6 +27,7 @@ namespace tasktrail::plugin {
 struct ProbeTask {
   llvm::ArrayRef<rules::Value> Parts;
   const rules::Value *PartSize = nullptr;
+  llvm::ArrayRef<rules::Value> Group;
   const rules::Value *Aliases = nullptr;
   const rules::Value *Instance = nullptr;
   /// The object whose address the probe returns.

@@ -231,18 +231,15 @@ Stmt *ValueBuilder::report(tasktrail_role Role, Expr *Result, Expr *Limit) {
              : Make.integer(Capacity > 1 ? Capacity : -1, Ctx.LongLongTy)});
 }
 
-Stmt *ValueBuilder::reportPart(const Value &V, const Value *Size) {
+Stmt *ValueBuilder::reportPart(tasktrail_role Role, const Value &V,
+                               const Value *Size) {
   constexpr llvm::StringLiteral Wanted =
       "a C string, a string with data() and size(), an integer or an enum";
   Stmt *IfNull =
-      report(tasktrail_role_part,
-             Make.integer(0, Make.Ctx.getPointerType(Make.Ctx.CharTy)));
+      report(Role, Make.integer(0, Make.Ctx.getPointerType(Make.Ctx.CharTy)));
   auto Limited = [&](Expr *Limit) {
     return withValue(
-        V, Wanted,
-        [&](Expr *Result) {
-          return report(tasktrail_role_part, Result, Limit);
-        },
+        V, Wanted, [&](Expr *Result) { return report(Role, Result, Limit); },
         IfNull);
   };
   if (!Size)

@@ -49,7 +49,8 @@ public:
         Parameters(Parameters), Problem(Problem) {}
 
   /// Gives a key, name, stage or label to the runtime.
-  clang::Stmt *reportPart(const rules::Value &V, const rules::Value *Size);
+  clang::Stmt *reportPart(tasktrail_role Role, const rules::Value &V,
+                          const rules::Value *Size);
   clang::Stmt *reportAliases(const rules::Value &V);
   clang::Stmt *reportInstance(const rules::Value &V);
   /// Calls \p Then with the address of the object that \p V is or points to.

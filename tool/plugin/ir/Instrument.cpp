@@ -91,6 +91,8 @@ Value *Instrumenter::callHook(Instruction *Before) {
     return callWithValues(Before, hooks::reset);
   case Role::Job:
     return callWithValues(Before, hooks::job);
+  case Role::Until:
+    return B.hook(hooks::until, site());
   case Role::AddThrough:
   case Role::SpawnThrough:
     return B.hook(hooks::through, site());

@@ -23,6 +23,8 @@ static SiteKind kindOf(Role Plays) {
     return SiteKind::Reset;
   case Role::Job:
     return SiteKind::Job;
+  case Role::Until:
+    return SiteKind::Until;
   case Role::Spawn:
     return SiteKind::Spawn;
   case Role::SpawnThrough:
@@ -43,8 +45,8 @@ static SiteKind kindOf(Role Plays) {
 }
 
 static bool isInBody(Role Plays) {
-  return Plays == Role::Job || Plays == Role::Run || Plays == Role::Reset ||
-         Plays == Role::Forget;
+  return Plays == Role::Job || Plays == Role::Until || Plays == Role::Run ||
+         Plays == Role::Reset || Plays == Role::Forget;
 }
 
 /// For code that the AST side did not walk.
@@ -193,6 +195,10 @@ StringRef SiteFinder::checkCall(Site &S, const TaggedCall &Tagged,
 void SiteFinder::record(Site &S, RawLocation Location, const Position &Where,
                         const CallFacts &Facts, StringRef Skipped) {
   const rules::Rule &R = *S.Use->Of;
+  if (R.PrivateLabel)
+    S.Flags |= SitePrivateLabel;
+  if (R.HasUntil)
+    S.Flags |= SiteHasUntil;
   SiteEntry Entry = {
       kindOf(S.Use->Plays), R.Policy, S.Flags,     Where.Line,
       Where.Column,         R.Title,  Where.File,  Facts.Function,
@@ -242,8 +248,6 @@ void SiteFinder::addCall(const TaggedCall &Tagged, const AppliedRule &Use) {
     S.Flags |= SiteForwarding;
   if (R.StartsThread && Facts->InPool)
     S.Flags |= SiteWorker;
-  if (R.PrivateLabel)
-    S.Flags |= SitePrivateLabel;
   if (R.KeepsData)
     S.Flags |= SiteKeepsData;
   if (R.OpaqueData)

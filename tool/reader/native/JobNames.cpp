@@ -35,10 +35,13 @@ public:
   void visit(const stored::Spawn &Read) { *LatestSpawn = Read; }
   void visit(const stored::Format1Job &Read) {
     bool Follows = LatestSpawn->Task == Read.Task;
-    add(Read.Job, Read.Task, Follows ? LatestSpawn->Site : 0, Read.Name);
+    add(Read.Job, Read.Task, Follows ? LatestSpawn->Site : 0, Read.Name, {});
   }
   void visit(const stored::Job &Read) {
-    add(Read.Job, Read.Task, Read.Site, Read.Name);
+    if (Read.Group.Cut)
+      add(Read.Job, Read.Task, Read.Site, Read.Name, Read.Group.marked());
+    else
+      add(Read.Job, Read.Task, Read.Site, Read.Name, Read.Group.Bytes);
   }
 
   static constexpr size_t MostSelected = 1 << 20;
@@ -54,30 +57,35 @@ private:
                      std::min<size_t>(Row.NameSize, sizeof(Row.Name)));
     if (Name.size() != Row.NameSize)
       Name += "... [" + std::to_string(Row.NameSize) + " bytes]";
-    add(Row.Job, Row.Task, Row.Site, Name);
+    add(Row.Job, Row.Task, Row.Site, Name, {});
     return true;
   }
 
-  void add(uint64_t Job, uint64_t Task, uint32_t Site, const Text &Name) {
+  void add(uint64_t Job, uint64_t Task, uint32_t Site, const Text &Name,
+           std::string_view Group) {
     if (Name.Null || Name.Cut)
-      add(Job, Task, Site, Name.marked());
+      add(Job, Task, Site, Name.marked(), Group);
     else
-      add(Job, Task, Site, Name.Bytes);
+      add(Job, Task, Site, Name.Bytes, Group);
   }
 
   LLVM_ATTRIBUTE_NOINLINE void add(uint64_t Job, uint64_t Task, uint32_t Site,
-                                   std::string_view Name) {
+                                   std::string_view Name,
+                                   std::string_view Group) {
     if (!Job || Job < To.File.header().FirstJob)
       return;
     if (Query) {
-      records::JobRef Described = To.describe(Task, Site, Name);
+      records::JobRef Described = To.describe(Task, Site, Name, Group);
       bool Kept = Query->keepsJob(&Described);
       if (Kept && Selected.size() != MostSelected)
         Selected.push_back(Job);
       if (!Kept && OnlySelected)
         return;
     }
-    To.Entries[Job] = {Task, To.Texts.addText(Name), Site, true};
+    To.Entries[Job] = {Task, To.Texts.addText(Name), Site, true,
+                       !Group.empty()};
+    if (!Group.empty())
+      To.Texts.addText(Group);
   }
 
   JobNames &To;
@@ -105,9 +113,12 @@ const JobNames::Entry *JobNames::entryOf(uint64_t Number) {
 }
 
 records::JobRef JobNames::describe(uint64_t Task, uint32_t Site,
-                                   std::string_view Name) {
-  const SiteEntry *At = Names.site(Site);
-  return {Names.task(Task), Name, At ? At->Rule : std::string_view()};
+                                   std::string_view Name,
+                                   std::string_view Group) {
+  if (const SiteEntry *At = Names.site(Site); At && Group.empty())
+    Group = At->Rule == "tasktrail::Job" && !At->Function.empty() ? At->Function
+                                                                  : At->Rule;
+  return {Names.task(Task), Name, Group};
 }
 
 const records::JobRef *JobNames::findAnother(uint64_t Number) {
@@ -129,11 +140,16 @@ const records::JobRef *JobNames::findAnother(uint64_t Number) {
     return nullptr;
 
   Recent &Slot = Pair[&Pair[0].Job == Latest];
-  Texts.text(Found->Name, Slot.Name);
-  Slot.Job = describe(Found->Task, Found->Site, Slot.Name);
+  uint64_t AfterName = Texts.text(Found->Name, Slot.Name);
+  Slot.Group.clear();
+  if (Found->HasGroup)
+    Texts.text(AfterName, Slot.Group);
+  Slot.Job = describe(Found->Task, Found->Site, Slot.Name, Slot.Group);
   Slot.Number = Number;
   if (!Into.keepsPointers())
     return Remember(&Slot.Job);
   Slot.Job.Name = Into.save(Slot.Name);
+  if (Found->HasGroup)
+    Slot.Job.Group = Into.save(Slot.Group);
   return Remember(Kept[Number] = &Into.make<records::JobRef>(Slot.Job));
 }

@@ -44,20 +44,23 @@ public:
 
 private:
   struct Entry {
-    uint64_t Task = 0, Name = 0;
+    uint64_t Task = 0;
+    /// In Texts. If HasGroup, that follows it.
+    uint64_t Name = 0;
     uint32_t Site = 0;
-    bool Known = false;
+    bool Known = false, HasGroup = false;
   };
   struct Recent {
     uint64_t Number = 0;
     records::JobRef Job;
-    std::string Name;
+    std::string Name, Group;
   };
   class Loader;
 
   const Entry *entryOf(uint64_t Number);
   const records::JobRef *findAnother(uint64_t Number);
-  records::JobRef describe(uint64_t Task, uint32_t Site, std::string_view Name);
+  records::JobRef describe(uint64_t Task, uint32_t Site, std::string_view Name,
+                           std::string_view Group);
 
   ChunkFile &File;
   Catalog &Names;
