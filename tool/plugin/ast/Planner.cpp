@@ -65,8 +65,8 @@ static std::string bodyMarker(const FunctionDecl *F) {
 static std::string functionTitle(const FunctionDecl *F) {
   if (!isLambdaCallOperator(F))
     return ruleName(F);
-  const auto *Around = dyn_cast_or_null<FunctionDecl>(
-      cast<CXXMethodDecl>(F)->getParent()->getNonClosureContext());
+  const auto *Around =
+      dyn_cast_or_null<FunctionDecl>(F->getNonClosureContext());
   return (Around ? ruleName(Around) : "lambda") + ":" +
          std::to_string(
              F->getASTContext().getSourceManager().getExpansionLineNumber(
@@ -339,8 +339,7 @@ void Planner::planMatch(const Match &M) {
   if (Problem.Why.empty())
     Problem = addProbes(M, Use, Task);
   // A name stands for all of a function's lambdas, so its values choose.
-  if (Problem.IsAbsent && M.Plays == Role::Job && isLambdaCallOperator(F) &&
-      M.By->Function.Parts.size() > 1)
+  if (Problem.IsAbsent && M.Plays == Role::Job && isLambdaCallOperator(F))
     return;
   checkRule(M, Task, Problem);
 
@@ -380,7 +379,7 @@ static bool areAlternatives(const Rule &First, const Rule &Second, Role Plays) {
 }
 
 Callee Planner::plan() {
-  Result.Name = ruleName(F);
+  Result.Name = functionTitle(F);
   if (const FunctionDecl *Definition = F->getDefinition()) {
     Result.HasBody = F->getTemplateSpecializationKind() !=
                      TSK_ExplicitInstantiationDeclaration;
