@@ -1,11 +1,15 @@
 // Aligned tables for people. A column with nothing in it is left out. Widths
-// come from the rows seen so far, so that a long table can be streamed.
+// come from the rows seen so far, so that a long table can be streamed. Long
+// names are shortened, so that the figures beside them stay in view.
 
 #include "analysis/Display.h"
 #include "cli/Printer.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Unicode.h"
 #include "llvm/Support/raw_ostream.h"
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 using namespace llvm;
 using namespace tasktrail;
@@ -16,13 +20,48 @@ namespace {
 constexpr size_t MaxAlignedWidth = 100;
 constexpr size_t MaxCellSize = 1000;
 
+/// A name is shortened to the second, or to fit a terminal down to the first.
+constexpr size_t NarrowestName = 24, WidestNameInPipe = 80;
+
+size_t widthOf(StringRef Text) {
+  int Columns = sys::unicode::columnWidthUTF8(Text);
+  return Columns < 0 ? Text.size() : Columns;
+}
+
+/// 0 if the output has no width.
+size_t terminalWidth() {
+  winsize Size = {};
+  if (size_t Given; !StringRef(getenv("COLUMNS")).getAsInteger(10, Given))
+    return Given;
+  return ioctl(STDOUT_FILENO, TIOCGWINSZ, &Size) ? 0 : Size.ws_col;
+}
+
+bool holdsNames(const Column &Of) {
+  return is_contained({"job", "name", "group", "label", "what", "compiled_by"},
+                      Of.Name);
+}
+
 struct Cell {
   explicit Cell(std::string_view Raw)
       : Text(terminalSafe(Raw.substr(0, MaxCellSize))) {
     if (Raw.size() > MaxCellSize)
       Text += "... (" + displayCount(int64_t(Raw.size())) + " bytes)";
-    int Columns = sys::unicode::columnWidthUTF8(Text);
-    Width = Columns < 0 ? Text.size() : Columns;
+    Width = widthOf(Text);
+  }
+
+  void shorten(size_t Most) {
+    if (Width <= Most)
+      return;
+    size_t Kept = 0;
+    for (Width = 3; Kept < Text.size();) {
+      StringRef Next =
+          StringRef(Text).substr(Kept, getNumBytesForUTF8(Text[Kept]));
+      if (Width + widthOf(Next) > Most)
+        break;
+      Width += widthOf(Next);
+      Kept += Next.size();
+    }
+    Text.replace(Kept, Text.npos, "...");
   }
 
   std::string Text;
@@ -67,10 +106,13 @@ private:
           continue;
         NewColumn |= !Laid.Width;
         Laid.Right = Of.In != Column::Unit::None;
-        Laid.Width = std::max({Laid.Width, Title.Width, size_t(1),
-                               std::min(Cells.back().Width, MaxAlignedWidth)});
+        Laid.Width = std::max(
+            {Laid.Width, Title.Width, size_t(1),
+             holdsNames(Of) ? Cells.back().Width
+                            : std::min(Cells.back().Width, MaxAlignedWidth)});
       }
     }
+    shortenNames(Piece, Rows);
     if (NewColumn && !Heading.front().Text.empty()) {
       Out += Colour ? "\x1b[1m" : "";
       appendLine(Heading);
@@ -83,6 +125,31 @@ private:
     if (Piece.Omitted)
       Out += "... and " + displayCount(int64_t(Piece.Omitted)) +
              " more; --top=0 shows all\n";
+  }
+
+  /// The columns of names share the room that the others leave.
+  void shortenNames(const Table &Piece, std::vector<std::vector<Cell>> &Rows) {
+    auto LineWidth = [&](size_t NameWidth) {
+      size_t Sum = 0;
+      for (auto [Of, Laid] : zip(Piece.Columns, Columns))
+        if (Laid.Width)
+          Sum +=
+              (Sum ? 3 : 0) +
+              (holdsNames(Of) ? std::min(Laid.Width, NameWidth) : Laid.Width);
+      return Sum;
+    };
+    size_t Most = Screen
+                      ? std::max(NarrowestName, std::min(Screen, MaxCellSize))
+                      : WidestNameInPipe;
+    while (Screen && Most > NarrowestName && LineWidth(Most) > Screen)
+      --Most;
+    for (auto [Index, Of] : enumerate(Piece.Columns)) {
+      if (!holdsNames(Of))
+        continue;
+      Columns[Index].Width = std::min(Columns[Index].Width, Most);
+      for (std::vector<Cell> &Cells : Rows)
+        Cells[Index].shorten(Most);
+    }
   }
 
   /// Without headings, a bare job or number needs its field's name before it.
@@ -112,6 +179,7 @@ private:
 
   bool Headings, Printed = false;
   bool Colour = outs().has_colors() && StringRef(getenv("NO_COLOR")).empty();
+  size_t Screen = terminalWidth();
   std::vector<Layout> Columns;
 };
 

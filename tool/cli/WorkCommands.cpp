@@ -2,6 +2,7 @@
 
 #include "analysis/Compiles.h"
 #include "analysis/Events.h"
+#include "analysis/JobGroups.h"
 #include "analysis/Profile.h"
 #include "analysis/Stages.h"
 #include "analysis/Summary.h"
@@ -18,10 +19,24 @@ template <auto Make> static Expected<int> runListing(const Arguments &Given) {
   return ListingCommand(Given).listLog(0, Make);
 }
 
+static Expected<int> runJobs(const Arguments &Given) {
+  std::optional<StringRef> By = Given.value("by");
+  if (!By)
+    return runListing<listJobs>(Given);
+  if (By != "group" && By != "name")
+    return usageError("--by=" + *By + ": expected group or name");
+  return ListingCommand(Given).listLog(0, [&](ListingOptions Options) {
+    return listJobGroups(std::move(Options),
+                         By == "group" ? JobKey::Group : JobKey::Name);
+  });
+}
+
 static const Registered<Command>
     Jobs({"jobs", "[LOG]", "List each job, with all its tasks added in",
-          "tasktrail jobs --sort compile --top 10", withLogListingFlags(),
-          runListing<listJobs>});
+          "tasktrail jobs --sort compile --top 10\ntasktrail jobs --by group",
+          withLogListingFlags({{"by", "KEY",
+                                "Sum by group or name, with percentiles"}}),
+          runJobs});
 
 static const Registered<Command>
     Tasks({"tasks", "[LOG]", "List each logged task by itself",
