@@ -1,5 +1,5 @@
 // large KIND COUNT: a log that has very many of one thing. KIND is jobs, tasks,
-// keys, compiles, events or counters.
+// one-job (of tasks), keys, compiles, events or counters.
 
 #include "measure.h"
 #include <string>
@@ -14,7 +14,7 @@ void addKey(const std::string &) {}
 } // namespace bench
 
 static void addOne(std::string_view Kind, long Number) {
-  if (Kind == "tasks")
+  if (Kind == "tasks" || Kind == "one-job")
     return bench::runNow([] {});
   std::string Name = "name" + std::to_string(Number);
   if (Kind == "jobs")
@@ -32,7 +32,7 @@ static void addOne(std::string_view Kind, long Number) {
 int main(int, char **Arguments) {
   std::string_view Kind = Arguments[1];
   long Count = std::atol(Arguments[2]);
-  long PerJob = Kind == "counters" ? Count : 1000;
+  long PerJob = Kind == "counters" || Kind == "one-job" ? Count : 1000;
   for (long First = 0; First < Count; First += PerJob)
     bench::query("q" + std::to_string(First / PerJob), [&] {
       for (long Number = First; Number != First + PerJob; ++Number)

@@ -1,0 +1,136 @@
+// `why` follows std::async, threads, a hand-written pool, coroutines and another
+// job's compile, and passes by work that the job did not wait for.
+// RUN: %build %s -o %t && %truth %t
+// RUN: %rows why shared %t.log 'kind == "compile_wait" and (compiled_by, what) or None' | FileCheck %s --check-prefix=SHARED
+// RUN: tasktrail why pooled %t.log | FileCheck %s
+// RUN: not tasktrail why poled %t.log 2>&1 | FileCheck %s --check-prefix=TYPO
+
+// SHARED: owner expr filter
+// TYPO: there is no job 'poled'; did you mean 'pooled'?
+
+#include "Inputs/coroutine.h"
+#include "Inputs/pool.h"
+#include "Inputs/truth.h"
+#include <future>
+using namespace std::chrono_literals;
+using truth::work;
+
+static void async() {
+  truth::Path Path("async");
+  Path.request([&] {
+    auto Quick = std::async(std::launch::async, [] { work(20); });
+    work(40);
+    Path.was("run");
+    auto Slow = std::async(std::launch::async, [&] {
+      Path.was("queued");
+      truth::compile("plan", 100);
+      Path.was("compile");
+      std::this_thread::sleep_for(80ms);
+      Path.was("blocked");
+    });
+    Quick.get();
+    Slow.get();
+    Path.was("blocked");
+    work(40);
+    Path.was("run");
+  });
+}
+
+// CHECK: pooled (t{{[0-9]+}}) took
+// CHECK: queued {{.*}}why-threads.cpp:[[@LINE+10]]
+// CHECK: compile {{.*}}why-threads.cpp:[[@LINE+11]] {{.*}} expr scan
+// CHECK: run {{.*}}, compile {{.*}}, compile_wait 0, queued {{.*}}, blocked {{.*}}, suspended 0
+static void pooled() {
+  truth::Path Path("pooled");
+  std::promise<void> Done;
+  app::Pool Pool(1);
+  Pool.post([] { work(150); });
+  Path.request([&] {
+    Path.was("run");
+    Pool.submit("scan", [&] {
+      Path.was("queued");
+      truth::compile("scan", 80);
+      Path.was("compile");
+      Done.set_value();
+      work(60); // It signals in the middle of its work.
+    });
+    Done.get_future().wait();
+    Path.was("blocked");
+    work(150);
+    Path.was("run");
+  });
+}
+
+/// No task of the job ends this wait, though one ends during it.
+static void outside() {
+  truth::Path Path("outside");
+  std::promise<void> Done;
+  std::jthread Other([&] {
+    work(250);
+    Done.set_value();
+  });
+  Path.request([&] {
+    std::jthread Helper([] { work(40); });
+    Path.was("run");
+    Done.get_future().wait();
+    Path.was("blocked");
+  });
+}
+
+static void awaitCode(std::future<void> Code) { Code.wait(); }
+
+static void shared() {
+  truth::Path Path("shared");
+  std::promise<void> Begun, Code;
+  std::jthread Owner([&] {
+    app::request("owner", [&] {
+      Begun.set_value();
+      truth::compile("filter", 200);
+      Code.set_value();
+    });
+  });
+  Begun.get_future().wait();
+  Path.request([&] {
+    work(40);
+    Path.was("run");
+    awaitCode(Code.get_future());
+    Path.was("compile_wait");
+  });
+}
+
+struct Hop : std::suspend_always {
+  app::Pool &To;
+  bool AsTask;
+  void await_suspend(std::coroutine_handle<> Waiter) {
+    if (AsTask)
+      To.submit("hop", [Waiter] { Waiter.resume(); });
+    else
+      To.post([Waiter] { Waiter.resume(); });
+  }
+};
+
+static app::Detached hopper(app::Pool &Pool, truth::Path &Path) {
+  Path.was("run");
+  co_await Hop{{}, Pool, false};
+  Path.was("suspended");
+  work(50);
+  Pool.post([] { work(100); });
+  Path.was("run");
+  co_await Hop{{}, Pool, true};
+  Path.was("queued");
+}
+
+static void resumed() {
+  truth::Path Path("resumed");
+  app::Pool Pool(1);
+  Pool.post([] { work(100); });
+  Path.request([&] { hopper(Pool, Path); });
+}
+
+int main() {
+  async();
+  pooled();
+  outside();
+  shared();
+  resumed();
+}

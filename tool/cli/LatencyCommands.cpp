@@ -1,0 +1,78 @@
+// The commands about why jobs are slow, and whether they have become slower.
+
+#include "analysis/Compare.h"
+#include "analysis/Why.h"
+#include "cli/ListingCommand.h"
+#include <cmath>
+
+using namespace llvm;
+using namespace tasktrail;
+
+static Expected<int> runWhy(const Arguments &Given) {
+  WhyQuery Query(Given.Operands[0].str());
+  Query.EveryStep = Given.has("every-step");
+  ListingCommand Listing(Given);
+  Expected<int> Status = Listing.listLog(1, [&](ListingOptions Options) {
+    return listWhy(std::move(Options), Query);
+  });
+  if (!Status)
+    return Status;
+  if (!Query.Matches) {
+    tell("there is no job '" + Query.Target + "'" + Listing.Within +
+         Query.Close.suggestion());
+    return ExitFinding;
+  }
+  Listing.Out->print(Section{"", Query.Totals});
+  if (Query.Matches > 1)
+    tell("note: " + Twine(Query.Matches) +
+         " jobs have that name; this is the slowest, " + Query.Listed.str());
+  return Status;
+}
+
+static const Registered<Command> Why(
+    {"why", "JOB|ID [LOG]", "Divide a job's wall time along its critical path",
+     "tasktrail why q17",
+     withLogListingFlags(
+         {{"every-step", "",
+           "In text too, list each step and not the main sums"}}),
+     runWhy});
+
+static Expected<int> runCompare(const Arguments &Given) {
+  Baseline Old;
+  if (std::optional<StringRef> Text = Given.value("fail-above")) {
+    StringRef Number = Text->trim();
+    if (!Number.consume_back("%") || Number.rtrim().getAsDouble(Old.Limit) ||
+        !std::isfinite(Old.Limit) || Old.Limit < 0)
+      return usageError("--fail-above=" + *Text +
+                        ": expected a percentage, as in 10% or 2.5%");
+    Old.Limit /= 100;
+  }
+  Expected<LogSession> Session = LogSession::open(Given, 0);
+  if (!Session)
+    return Session.takeError();
+  Driver OldRun;
+  OldRun.add(Old, [](const Output &) {});
+  Expected<int> OldStatus = Session->run(OldRun);
+  if (!OldStatus)
+    return OldStatus;
+  if (OldRun.failed())
+    return usageError("the old run could not be read whole");
+
+  Expected<int> Status =
+      ListingCommand(Given).listLog(1, [&](ListingOptions Options) {
+        return listComparison(std::move(Options), Old);
+      });
+  if (!Status)
+    return Status;
+  if (!Old.Shared)
+    tell("warning: no group has jobs in both runs, so nothing was compared");
+  return Old.Regressed ? ExitFinding : std::max(*Status, *OldStatus);
+}
+
+static const Registered<Command> Compare(
+    {"compare", "OLD NEW",
+     "Compare each group of jobs in two runs; exit 1 if one is slower",
+     "tasktrail compare logs/before logs/after --fail-above=20%",
+     withLogListingFlags({{"fail-above", "PERCENT",
+                           "How much a median may grow; 10% unless given"}}),
+     runCompare});
