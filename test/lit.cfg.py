@@ -28,6 +28,7 @@ if lit_config.maxIndividualTestTimeIsSupported[0] and not lit_config.maxIndividu
 
 # The extras come last on both paths, so that they hide nothing of the system's.
 extras = Path(os.environ.get("TASKTRAIL_EXTRAS", source / "build-extras")).absolute()
+config.extras = str(extras)
 config.extra_includes = [f"-idirafter{extras}/include"] if extras.is_dir() else []
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.environment["PATH"] = os.pathsep.join(

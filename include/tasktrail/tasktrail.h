@@ -12,6 +12,7 @@
 #include "annotations.h"
 #include "detail/header_abi.h"
 #include <chrono>
+#include <exception>
 #include <string.h>
 #include <vector>
 
@@ -182,8 +183,18 @@ struct OpenScope : tasktrail_scope {
   OpenScope(const OpenScope &) = delete;
   OpenScope &operator=(const OpenScope &) = delete;
   ~OpenScope() {
+    noteExceptions(/*Closing=*/true);
     if (TASKTRAIL_IF(serial != 0))
       __tasktrail_close(this);
+  }
+
+  void noteExceptions(bool Closing) const noexcept {
+#ifdef __cpp_lib_uncaught_exceptions
+    if (TASKTRAIL_IF(serial != 0) && std::uncaught_exceptions() != 0)
+      __tasktrail_unwinding(this, std::uncaught_exceptions(), Closing);
+#else
+    static_cast<void>(Closing);
+#endif
   }
 };
 
@@ -220,6 +231,7 @@ public:
   explicit Job(TextArgument Name, Place Site = Place::current()) noexcept {
     if (TASKTRAIL_IS_ON)
       __tasktrail_open_job(&Scope, Name, Site);
+    Scope.noteExceptions(/*Closing=*/false);
     Number = Scope.job;
   }
 
@@ -231,6 +243,7 @@ public:
     tasktrail_job_options Raw = {sizeof(Raw), Options.Group};
     if (TASKTRAIL_IS_ON)
       __tasktrail_open_job_with(&Scope, Name, &Raw, Site);
+    Scope.noteExceptions(/*Closing=*/false);
     Number = Scope.job;
   }
 
@@ -261,6 +274,7 @@ public:
                         Place Site = Place::current()) noexcept {
     if (TASKTRAIL_IS_ON)
       __tasktrail_open_compile(&Scope, Engine, Label, Site);
+    Scope.noteExceptions(/*Closing=*/false);
   }
 
 private:

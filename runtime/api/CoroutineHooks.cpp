@@ -6,6 +6,7 @@
 
 #include "core/LaneGuard.h"
 #include "tasks/Jobs.h"
+#include "tasks/Jumps.h"
 #include "tasks/Slices.h"
 
 using namespace tasktrail::rt;
@@ -15,33 +16,41 @@ void __tasktrail_coro_begin() noexcept {
     ++L->MissingScopes;
 }
 
-[[gnu::noinline]] static void resume(Token Task) {
-  if (LaneGuard L; L && !pushResumption(*L, Task, ScopeOfCoroutine))
+[[gnu::noinline]] static void resume(Token Task, HookCall Hook) {
+  LaneGuard L(Hook);
+  if (!L)
+    return;
+  if (Scope *Open = pushResumption(*L, Task, ScopeOfCoroutine))
+    Open->Frame.tieTo(Hook);
+  else
     ++L->MissingScopes;
 }
 
 void __tasktrail_coro_resume(tasktrail_token Task) noexcept {
+  HookCall Hook = HookCall::ofThisHook();
   if (!tryQuickly([&](Lane &L) {
-        return tryPushSlice(L, Task, SliceStart::Resumption, ScopeOfCoroutine);
+        return tryPushSlice(L, Task, SliceStart::Resumption, ScopeOfCoroutine,
+                            &Hook);
       }))
-    resume(Task);
+    resume(Task, Hook);
 }
 
 void __tasktrail_coro_destroy(tasktrail_token Task) noexcept {
   LaneGuard L;
   if (!L)
     return;
-  Scope *Open = L->Top->Task.isSameTask(Task)
-                    ? pushInnerScope(*L, ScopeKind::Plain, ScopeOfCoroutine)
-                    : pushResumption(*L, Task, ScopeOfCoroutine);
+  Scope *Open =
+      Token(Task).is(Token::Sliceless) || L->Top->Task.isSameTask(Task)
+          ? pushInnerScope(*L, ScopeKind::Plain, ScopeOfCoroutine)
+          : pushResumption(*L, Task, ScopeOfCoroutine);
   if (Open)
-    Open->Task = Task;
+    Open->Task = Token(Task).withoutEntryFlags();
   else
     ++L->MissingScopes;
 }
 
 [[gnu::noinline]] static void leave() {
-  LaneGuard L;
+  LaneGuard L(LaneGuard::AnyFrame);
   if (!L)
     return;
   if (TASKTRAIL_UNLIKELY(L->MissingScopes)) {
@@ -52,6 +61,7 @@ void __tasktrail_coro_destroy(tasktrail_token Task) noexcept {
   if (!Depth)
     return;
   if (TASKTRAIL_UNLIKELY(Depth != L->depth())) {
+    endAbandonedAbove(*L, Depth);
     countCutCompiles(*L, Depth);
     // A tasktrail::Job goes on with the coroutine; its destructor closes it.
     for (Scope *Open = L->Top; L->markOf(Open) != Depth; --Open)

@@ -71,7 +71,7 @@ void __tasktrail_switch_out(void *Saved, const void *Target) noexcept {
 }
 
 void __tasktrail_switch_in(const void *Saved) noexcept {
-  LaneGuard L;
+  LaneGuard L(LaneGuard::AnyFrame);
   if (!L)
     return;
   popTo(*L, 1);

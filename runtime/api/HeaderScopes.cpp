@@ -7,6 +7,7 @@
 #include "compiles/Compiles.h"
 #include "core/LaneGuard.h"
 #include "tasks/Jobs.h"
+#include "tasks/Jumps.h"
 #include "tasks/Slices.h"
 #include "tasks/Tasks.h"
 #include "tasktrail/detail/header_abi.h"
@@ -28,6 +29,7 @@ static void attach(Lane &L, Scope *Open, tasktrail_scope &Object) {
   if (!Open)
     return;
   Open->Flags |= ScopeOfHeader;
+  Open->Exceptions = 0;
   Open->Serial = uint64_t(L.Number) << 40 | ++L.LastSerial;
   Object.serial = Open->Serial;
   Object.lane = &L;
@@ -98,6 +100,23 @@ void __tasktrail_open_compile(tasktrail_scope *Object, tasktrail_text Engine,
     return;
   if (Site *Origin = siteOf(SiteKind::Compile, textOf(Engine), *Place))
     attach(*L, beginCompile(*L, *Origin, textOf(Label)), *Object);
+}
+
+void __tasktrail_unwinding(const tasktrail_scope *Object, int Exceptions,
+                           bool Closing) noexcept {
+  LaneGuard L;
+  if (!L)
+    return;
+  Scope *Open = findOwnScope(*L, *Object);
+  if (!Open) {
+    if (Closing && Object->job && livesInCoroutine(*L, *Object))
+      logFailure(*L, Object->inside);
+  } else if (!Closing) {
+    Open->Exceptions = static_cast<uint8_t>(Exceptions);
+  } else if (Open == L->Top && !Open->is(ScopeKind::Plain) &&
+             Exceptions > Open->Exceptions) {
+    failTo(*L, L->depth(), format::ScopeExit::Exception);
+  }
 }
 
 void __tasktrail_close(const tasktrail_scope *Object) noexcept {

@@ -9,6 +9,15 @@
 
 using namespace tasktrail::rt;
 
+static ObjectTask requeue(ObjectTask Old, Token Task) {
+  return {Old.Runs == RunCount::Never ? Task.with(Token::Requeued) : Task,
+          RunCount::Never};
+}
+
+static tasktrail_mark enterObjectTask(Lane &L, Token Task) {
+  return Task.stage() ? L.markOf(pushSlice(L, Task, SliceStart::Call, 0)) : 0;
+}
+
 void __tasktrail_spawn_object(tasktrail_site *Handle, tasktrail_values Stage,
                               const void *Object) noexcept {
   LaneGuard L;
@@ -18,14 +27,18 @@ void __tasktrail_spawn_object(tasktrail_site *Handle, tasktrail_values Stage,
   // Without a task, the address must not keep an earlier object's.
   if (!Task.stage())
     forgetObject(keyOf(Object));
-  else if (!storeObject(keyOf(Object), Task))
+  else if (!changeObject(keyOf(Object), requeue, Task))
     countLoss(Loss::TooManyObjects);
 }
 
 tasktrail_mark __tasktrail_enter_object(const void *Object) noexcept {
   LaneGuard L;
-  Token Task = L ? runObject(keyOf(Object)).Task : Token();
-  return Task.stage() ? L->markOf(pushSlice(*L, Task, SliceStart::Call, 0)) : 0;
+  return L ? enterObjectTask(*L, runObject(keyOf(Object)).Task) : 0;
+}
+
+tasktrail_mark __tasktrail_consume_object(const void *Object) noexcept {
+  LaneGuard L;
+  return L ? enterObjectTask(*L, consumeObject(keyOf(Object))) : 0;
 }
 
 tasktrail_token __tasktrail_object_task(const void *Object) noexcept {

@@ -3,6 +3,7 @@
 
 #include "core/LaneGuard.h"
 #include "tasks/Jobs.h"
+#include "tasks/Jumps.h"
 #include "tasks/Slices.h"
 #include "tasks/Tasks.h"
 #include "tasks/Until.h"
@@ -18,8 +19,10 @@ using namespace tasktrail::rt;
 tasktrail_token __tasktrail_spawn(tasktrail_site *Handle,
                                   tasktrail_values Stage) noexcept {
   Token Task;
-  if (!Stage &&
-      tryQuickly([&](Lane &L) { return trySpawn(L, knownSite(Handle), Task); }))
+  uintptr_t Stack = TASKTRAIL_CALLER_STACK;
+  if (!Stage && tryQuickly([&](Lane &L) {
+        return trySpawn(L, knownSite(Handle), Stack, Task);
+      }))
     return Task;
   return spawn(Handle, Stage);
 }
@@ -31,22 +34,38 @@ tasktrail_token __tasktrail_respawn(tasktrail_site *Handle,
   return L ? spawnTask(*L, Handle, Stage, Earlier) : Token();
 }
 
-[[gnu::noinline]] static tasktrail_mark enter(Token Task) {
-  LaneGuard L;
+/// Most coroutines suspend as soon as they are made. Were that a slice, their
+/// tasks would seem never to queue.
+static Scope *beginCreation(Lane &L, Token Task) {
+  Scope *Open = pushInnerScope(L, ScopeKind::Creation, 0);
+  if (!Open)
+    return nullptr;
+  Open->Task = Task.withoutEntryFlags();
+  L.share(Task.stage()).Started += !isPaused();
+  return Open;
+}
+
+[[gnu::noinline]] static tasktrail_mark enter(Token Task, HookCall Hook) {
+  LaneGuard L(Hook);
   if (!L)
     return 0;
-  return L->markOf(Task.stage() ? pushSlice(*L, Task, SliceStart::Call, 0)
-                                : pushResumption(*L, Task, 0));
+  Scope *Open = Task.is(Token::Sliceless) ? beginCreation(*L, Task)
+                : Task.stage() ? pushSlice(*L, Task, SliceStart::Call, 0)
+                               : pushResumption(*L, Task, 0);
+  if (Open)
+    Open->Frame.tieTo(Hook);
+  return L->markOf(Open);
 }
 
 tasktrail_mark __tasktrail_enter(tasktrail_token Task) noexcept {
   tasktrail_mark Mark = 0;
+  HookCall Hook = HookCall::ofThisHook();
   if (tryQuickly([&](Lane &L) {
         Mark = L.depth() + 1;
-        return tryPushSlice(L, Task, SliceStart::Call, 0);
+        return tryPushSlice(L, Task, SliceStart::Call, 0, &Hook);
       }))
     return Mark;
-  return enter(Task);
+  return enter(Task, Hook);
 }
 
 tasktrail_mark __tasktrail_resume(tasktrail_token Task) noexcept {
@@ -55,9 +74,11 @@ tasktrail_mark __tasktrail_resume(tasktrail_token Task) noexcept {
 }
 
 [[gnu::noinline]] static void leave(tasktrail_mark Mark) {
-  LaneGuard L;
+  LaneGuard L(LaneGuard::AnyFrame);
   if (!L || !Mark)
     return;
+  if (TASKTRAIL_UNLIKELY(Mark != L->depth()))
+    explainMismatch(*L, Mark);
   uint64_t Job = L->Top->Task.job();
   if (L->depth() == Mark && Gate.QuickFor && tryPopSlice(*L, ScopeClosesJob))
     closeJob(Job);

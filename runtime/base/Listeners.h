@@ -34,6 +34,8 @@ enum class Occasion : uint8_t {
   ThreadEnding,
   /// The lane has changed hands, or another thread has summoned it.
   LaneSummoned,
+  /// The lane's StrayHook was not called from inside its top scope.
+  StackMoved,
 };
 
 struct Listener {

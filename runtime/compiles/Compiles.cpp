@@ -129,7 +129,8 @@ static void logCompile(Lane &L, uint64_t Now, uint64_t Own, uint64_t CpuNs) {
   else
     L.write(record::Compile{Now, Open.Task.task(), Open.Task.job(),
                             Open.Origin->Number, Now - Open.Start, Own, CpuNs,
-                            bool(Open.Flags & ScopeRepeated), Label, 0});
+                            bool(Open.Flags & ScopeRepeated), Label,
+                            static_cast<uint8_t>(L.Exit)});
 }
 
 static void endCompile(Lane &L) {

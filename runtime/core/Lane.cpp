@@ -1,6 +1,7 @@
 // A lane's slow paths: more scopes, more rows and more task numbers.
 
 #include "core/Lane.h"
+#include "base/Listeners.h"
 #include "log/Numbers.h"
 
 namespace tasktrail::rt {
@@ -36,6 +37,14 @@ void Lane::takeTaskBlock() {
   TaskBlockSize = std::clamp(TaskBlockSize * 2, 8U, 4096U);
   NextTask = NextTaskNumber.fetch_add(TaskBlockSize, std::memory_order_relaxed);
   EndOfTasks = NextTask + TaskBlockSize;
+}
+
+void Lane::checkStack(HookCall Hook) {
+  if (Top->Frame.Stack == Anchor::None ||
+      Top->Frame.standingAt(Hook) == Standing::Live)
+    return;
+  StrayHook = Hook;
+  notifyListeners(Occasion::StackMoved);
 }
 
 void Lane::dropRecord() { ++share(Top->Task.stage()).Dropped; }

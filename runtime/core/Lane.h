@@ -64,6 +64,8 @@ struct Lane {
   uint64_t LastTicks = 0;
   uint64_t NextTask = 0;
   uint64_t EndOfTasks = 0;
+  /// The job that started this thread, until the thread proves a worker.
+  uint64_t ThreadJob = 0;
   Stream Records{format::ChunkKind::Lane};
 
   /// Takes the ends of logged slices once Records has stopped, so that they do
@@ -79,6 +81,19 @@ struct Lane {
   /// Coroutines' scopes that there was no memory for.
   uint32_t MissingScopes = 0;
   uint64_t LastSerial = 0;
+  /// What the thread was started as, if it has a ThreadJob.
+  Token ThreadTask;
+  /// For __tasktrail_take_over.
+  Token HandedOver;
+  /// How control left the scopes that are now being ended.
+  format::ScopeExit Exit = format::ScopeExit::Return;
+  /// Those scopes end at LastTicks.
+  bool ClockHeld = false;
+  /// A scope has been ended as left by a longjmp.
+  bool HasJumped = false;
+  /// The task that was current at the latest switch of stacks to be reported.
+  Token LastSwitched;
+  HookCall StrayHook = {};
   Usage LastUsage = {};
   Buffer ScopeMemory;
   /// What open scopes need until they end: a label, or the hashes of keys.
@@ -95,9 +110,13 @@ struct Lane {
   ValueStack Values;
 
   /// The clock, which on one lane never goes back.
-  uint64_t now(uint64_t Ticks = readTicks()) {
+  uint64_t now(uint64_t Ticks) {
     return LastTicks = std::max(LastTicks, Ticks);
   }
+  uint64_t now() { return ClockHeld ? LastTicks : now(readTicks()); }
+
+  /// Tells the StackMoved listeners if the hook is outside the top scope.
+  void checkStack(HookCall Hook);
 
   tasktrail_mark depth() const {
     return static_cast<tasktrail_mark>(Top - Bottom);

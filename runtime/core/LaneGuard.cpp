@@ -14,7 +14,7 @@ namespace tasktrail::rt {
 static void onThreadExit(void * /*Value*/) {
   // A thread that was cancelled inside a hook is still Busy. Its lane may be
   // half changed, and is not reused.
-  if (LaneGuard L; L) {
+  if (LaneGuard L(LaneGuard::AnyFrame); L) {
     notifyListeners(Occasion::ThreadEnding);
     releaseLane(*L);
   }

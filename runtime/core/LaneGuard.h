@@ -35,7 +35,15 @@ template <class Function>
 /// being recorded, or if the thread is in a hook already.
 class LaneGuard {
 public:
-  LaneGuard() : L(ThisThread.Current) {
+  /// Ends the scopes that the hook proves abandoned.
+  explicit LaneGuard(HookCall Hook = {TASKTRAIL_CALLER_STACK})
+      : LaneGuard(AnyFrame) {
+    if (L && L->Top != L->Bottom)
+      L->checkStack(Hook);
+  }
+  /// For a hook that ends a scope. It may be a tail call, and so be above it.
+  enum Unchecked : uint8_t { AnyFrame };
+  explicit LaneGuard(Unchecked) : L(ThisThread.Current) {
     if (TASKTRAIL_LIKELY(isReady(L)))
       setBusy(true);
     else

@@ -96,6 +96,7 @@ static Lane *makeLane() TASKTRAIL_NEEDS_LOCK {
     return nullptr;
   }
   L->Bottom->Flags = ScopeSlice | ScopeUncounted;
+  L->Bottom->Frame.Stack = Anchor::None;
   enlist(*L);
   return L;
 }

@@ -2,11 +2,12 @@
 //
 // A scope is either a slice of a task, or an inner scope of the slice beneath
 // it. The top scope's token is the current task, and a mark is a scope's depth.
-// Scopes never point into the program's stack, which longjmp may abandon.
+// A scope's anchor tells whether a longjmp has abandoned it.
 
 #ifndef TASKTRAIL_RUNTIME_CORE_SCOPE_H
 #define TASKTRAIL_RUNTIME_CORE_SCOPE_H
 
+#include "core/Anchor.h"
 #include "core/Token.h"
 #include "internal/log_rows.h"
 
@@ -18,6 +19,8 @@ struct Stack;
 
 enum class ScopeKind : uint8_t {
   Plain,
+  /// A spawned coroutine is being created, and its task has not run yet.
+  Creation,
   Through,
   Add,
   Compile,
@@ -62,6 +65,8 @@ struct PortableScope {
   uint16_t Flags;
   /// Only an inner scope has a Kind and the fields that it needs.
   ScopeKind Kind;
+  /// With ScopeOfHeader, how many exceptions were in flight as it opened.
+  uint8_t Exceptions;
   /// The part of the lane's ScopeData buffer that belongs to the scope.
   uint32_t DataStart;
   uint32_t DataEnd;
@@ -69,6 +74,7 @@ struct PortableScope {
   uint64_t Serial;
   Site *Origin;
   Stack *Callers;
+  Anchor Frame;
 
   bool is(ScopeKind Wanted) const {
     return !(Flags & ScopeSlice) && Kind == Wanted;
@@ -125,7 +131,6 @@ struct alignas(64) Scope : Timing, PortableScope {
     return *Found;
   }
 };
-static_assert(sizeof(Scope) == 128, "a depth is a shift away from an address");
 
 } // namespace tasktrail::rt
 

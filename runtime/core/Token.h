@@ -23,6 +23,15 @@ public:
     JobHasUntil = 1 << 7,
     /// What a task passes on to those of its job.
     OfJob = JobSelected | JobHasUntil,
+
+    // These say how to enter the task, and no scope's token has them.
+
+    StartsThread = 1 << 4,
+    /// Entering only creates or frees a coroutine, which is no slice.
+    Sliceless = 1 << 5,
+    /// Its object was spawned again before it had run, and so may run twice.
+    Requeued = 1 << 6,
+    EntryFlags = StartsThread | Sliceless | Requeued,
   };
 
   constexpr Token() = default;
@@ -45,6 +54,14 @@ public:
     Token Result = *this;
     Result.Low = Task << 12 | stage();
     return Result;
+  }
+
+  Token with(Flag Added) const { return tasktrail_token{{Low, High | Added}}; }
+  Token withoutEntryFlags() const {
+    return tasktrail_token{{Low, High & ~uint64_t(EntryFlags)}};
+  }
+  Token withoutJob() const {
+    return tasktrail_token{{Low, High & 0xfffff & ~uint64_t(OfJob)}};
   }
 
   Token withScopedStage(uint32_t Stage) const {

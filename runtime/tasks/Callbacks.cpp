@@ -15,6 +15,7 @@
 #include "base/Loss.h"
 #include "core/LaneGuard.h"
 #include "internal/site_table.h"
+#include "tasks/Jumps.h"
 #include "tasks/Objects.h"
 #include "tasks/Slices.h"
 #include <unwind.h>
@@ -142,24 +143,33 @@ static ObjectTask addUnlessInUse(ObjectTask Old, Token Task) {
           Old.Runs <= RunCount::Once ? RunCount::Never : RunCount::Absent};
 }
 
-static bool enterCallback(const Binding &Bound, uintptr_t Data) {
-  LaneGuard L;
-  if (!L)
-    return false;
+static Scope *pushCallback(Lane &L, const Binding &Bound, uintptr_t Data) {
   ObjectTask Found = runObject(keyOf(Bound, Data));
   if (Found.Task.stage())
-    return pushSlice(*L, Found.Task, SliceStart::Call, ScopeOfCallback);
+    return pushSlice(L, Found.Task, SliceStart::Call, ScopeOfCallback);
   bool IsKnown = Found.Runs != RunCount::Absent;
   if (IsKnown)
     changeObject(keyOf(Bound, Data), countOffAmbiguousCall, {});
   countLoss(IsKnown ? Loss::AmbiguousCallback : Loss::TooManyObjects);
-  return pushResumption(*L, {}, ScopeOfCallback);
+  return pushResumption(L, {}, ScopeOfCallback);
 }
 
-static void leaveCallback() {
-  if (LaneGuard L; L)
-    if (tasktrail_mark Depth = findScope(*L, ScopeOfCallback))
-      popTo(*L, Depth);
+static bool enterCallback(const Binding &Bound, uintptr_t Data,
+                          HookCall Thunk) {
+  LaneGuard L(Thunk);
+  Scope *Open = L ? pushCallback(*L, Bound, Data) : nullptr;
+  if (Open)
+    Open->Frame.tieTo(Thunk);
+  return Open;
+}
+
+static void leaveCallback(bool Failed = false) {
+  LaneGuard L;
+  tasktrail_mark Depth = L ? findScope(*L, ScopeOfCallback) : 0;
+  if (Depth && Failed)
+    failTo(*L, Depth, format::ScopeExit::Exception);
+  else if (Depth)
+    popTo(*L, Depth);
 }
 
 /// Ends the slice when an exception, pthread_exit or pthread_cancel unwinds
@@ -171,7 +181,7 @@ _Unwind_Reason_Code onUnwind(int, _Unwind_Action Actions,
                              _Unwind_Exception_Class, _Unwind_Exception *,
                              _Unwind_Context *) {
   if (Actions & _UA_CLEANUP_PHASE)
-    leaveCallback();
+    leaveCallback(/*Failed=*/!(Actions & _UA_FORCE_UNWIND));
   return _URC_CONTINUE_UNWIND;
 }
 
@@ -196,7 +206,7 @@ runCallback(uintptr_t A, uintptr_t B, uintptr_t C, uintptr_t D, uintptr_t E,
   const Binding &Bound = Bindings[Thunk & UINT16_MAX];
   uintptr_t Arguments[MaxCallbackArguments] = {A, B, C, D, E};
   uintptr_t &Data = Arguments[Bound.DataIndex];
-  bool Entered = enterCallback(Bound, Data);
+  bool Entered = enterCallback(Bound, Data, HookCall::ofThisHook());
   if (Bound.Kind == ThunkKind::Ticketed)
     Data &= (uintptr_t(1) << TicketShift) - 1;
   if (Entered)

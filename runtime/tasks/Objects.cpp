@@ -105,6 +105,17 @@ ObjectTask runObject(ObjectKey Key) {
   }
 }
 
+Token consumeObject(ObjectKey Key) {
+  for (;;) {
+    Sighting Seen = searchSurely(Key);
+    if (Seen.Task.is(Token::Requeued))
+      return runObject(Key).Task;
+    if (!Seen.Place || Seen.Place->State.compare_exchange_strong(
+                           Seen.State, withRuns(Seen.State, RunCount::Absent)))
+      return Seen.Task;
+  }
+}
+
 static Sighting chooseVictim(ObjectKey Key) {
   Sighting Best;
   RunCount BestRuns = RunCount::Never;

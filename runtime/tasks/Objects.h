@@ -34,6 +34,9 @@ ObjectTask findObject(ObjectKey Key);
 /// The same, but then notes that the task, if there is one, has run.
 ObjectTask runObject(ObjectKey Key);
 
+/// Runs the task and forgets it, unless it is Requeued.
+Token consumeObject(ObjectKey Key);
+
 /// Gives the key a task that has yet to run. False if the table has no room.
 bool storeObject(ObjectKey Key, Token Task);
 

@@ -18,10 +18,17 @@ static void startSliceClock(Lane &L, Scope &Slice, SliceStart How) {
 }
 
 Scope *pushSlice(Lane &L, Token Task, SliceStart How, uint16_t Flags) {
+  bool StartsThread = Task.is(Token::StartsThread) && !L.depth();
+  Task = Task.withoutEntryFlags();
+  if (StartsThread)
+    beginThreadTask(L, Task);
+  else if (isForeignToThread(L, Task))
+    noteForeignTask(L, Task, Task.is(Token::IsJob) && How == SliceStart::Call);
   if (!L.push())
     return nullptr;
   Scope &Slice = *L.Top;
   Slice.Task = Task;
+  Slice.Frame = Slice.below().Frame;
   Slice.Flags = Flags | ScopeSlice;
   if (isPaused()) {
     Slice.Flags |= ScopeUncounted;
@@ -87,6 +94,7 @@ Scope *pushInnerScope(Lane &L, ScopeKind Kind, uint16_t Flags) {
   Open->Task = Open->below().Task;
   Open->Flags = Flags | (Open->below().Flags & ScopeInherited);
   Open->Kind = Kind;
+  Open->Frame = Open->below().Frame;
   Open->Nested = Open->Compiled = 0;
   Open->DataStart = Open->DataEnd = static_cast<uint32_t>(L.ScopeData.Size);
   return Open;
@@ -152,8 +160,10 @@ void replaceTask(Lane &L, Token Task) {
     return;
   }
   uint16_t Flags = L.Top->Flags & ScopeOfCoroutine;
+  Anchor Frame = L.Top->Frame;
   popScope(L);
-  pushResumption(L, Task, Flags);
+  if (Scope *Open = pushResumption(L, Task, Flags))
+    Open->Frame = Frame;
 }
 
 void countCurrentSlice(Lane &L) {

@@ -8,6 +8,7 @@
 #define TASKTRAIL_RUNTIME_TASKS_SLICES_H
 
 #include "core/Lane.h"
+#include "tasks/Workers.h"
 
 namespace tasktrail::rt {
 
@@ -46,17 +47,25 @@ stampSlice(Lane &L, Scope &Slice, SliceStart How, bool Logged, uint64_t Now) {
   Last.Task = Task;
 }
 
-/// pushSlice, for tryQuickly.
-[[gnu::always_inline]] inline bool
-tryPushSlice(Lane &L, Token Task, SliceStart How, uint16_t Flags) {
+/// pushSlice, for tryQuickly. With a Hook, the slice is tied to its caller.
+[[gnu::always_inline]] inline bool tryPushSlice(Lane &L, Token Task,
+                                                SliceStart How, uint16_t Flags,
+                                                const HookCall *Hook) {
   StageRow *Share = L.Rows.Shares[Task.stage()].Totals;
-  if (TASKTRAIL_UNLIKELY(!Task.stage() || !Share || Task.is(Token::Profiled) ||
+  if (TASKTRAIL_UNLIKELY(!Task.stage() || !Share ||
+                         Task.flags() & (Token::Profiled | Token::EntryFlags) ||
+                         isForeignToThread(L, Task) ||
+                         (Hook && !L.Top->Frame.mayEnclose(*Hook)) ||
                          L.Top >= L.Ceiling || L.Top->Flags & ScopeMetered ||
                          (Task.task() && !L.Records.hasRoom(ShortRecordRoom))))
     return false;
   Scope &Slice = *++L.Top;
   Slice.Task = Task;
   Slice.Flags = Flags | ScopeSlice;
+  if (Hook)
+    Slice.Frame.tieTo(*Hook);
+  else
+    Slice.Frame = Slice.below().Frame;
   Share->Started += How == SliceStart::Call;
   stampSlice(L, Slice, How, Task.task(), L.now(readCycles()));
   return true;

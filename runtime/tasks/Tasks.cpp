@@ -61,8 +61,11 @@ Token spawnTask(Lane &L, tasktrail_site *Handle, tasktrail_values Values,
   Token Parent = Earlier.job() && !L.Top->Task.job() ? Earlier : L.Top->Task;
   if (SiteFlags & SiteWorker)
     Parent = {};
+  uint32_t Flags = (Parent.flags() & Token::OfJob) |
+                   (SiteFlags & SiteThread ? Token::StartsThread : 0) |
+                   (SiteFlags & SiteCreatesCoroutine ? Token::Sliceless : 0);
   return makeTask(L, *Origin, Parent, Name.Size ? L.Stages.find(Name) : 0,
-                  Parent.job(), Parent.flags() & Token::OfJob);
+                  Parent.job(), Flags);
 }
 
 /// Gives a job that has just been spawned a row, until it is closed.
@@ -103,10 +106,13 @@ Scope *enterJob(Lane &L, Site &Origin, const Text &Name, const Text &Group) {
   uint16_t Flags =
       !(Origin.Flags & SiteCoroutine) && IsOpen ? ScopeClosesJob : 0;
   Task = Task.withScopedStage(Parent.scopedStage());
-  if (Gate.QuickFor && tryPushSlice(L, Task, SliceStart::Call, Flags))
-    return L.Top;
-  Scope *Slice = pushSlice(L, Task, SliceStart::Call, Flags);
-  if (!Slice)
+  Scope *Slice =
+      Gate.QuickFor && tryPushSlice(L, Task, SliceStart::Call, Flags, nullptr)
+          ? L.Top
+          : pushSlice(L, Task, SliceStart::Call, Flags);
+  if (Slice)
+    Slice->Origin = &Origin;
+  else
     closeJob(Job);
   return Slice;
 }

@@ -56,8 +56,10 @@ namespace tasktrail::rt {
 
 /// spawnTask, for tryQuickly, where the spawn names no stage.
 [[gnu::always_inline]] inline bool trySpawn(Lane &L, const Site *Origin,
-                                            Token &Task) {
-  if (TASKTRAIL_UNLIKELY(!Origin || Origin->Flags & SiteWorker ||
+                                            uintptr_t Stack, Token &Task) {
+  constexpr uint16_t Unusual = SiteWorker | SiteThread | SiteCreatesCoroutine;
+  if (TASKTRAIL_UNLIKELY(!Origin || Origin->Flags & Unusual ||
+                         Stack > L.Top->Frame.Stack ||
                          L.Top->Flags & ScopeInThrough))
     return false;
   Token Parent = L.Top->Task;

@@ -33,7 +33,12 @@ static std::vector<std::function<void()>> Stealable;
 
 static void act(Node &At);
 
+/// A thread that ran other jobs' work would be a worker, and leave its own job.
+static thread_local bool IsOwnThread;
+
 static void steal() {
+  if (IsOwnThread)
+    return;
   std::unique_lock Guard(Lock);
   auto Stolen = std::exchange(Stealable, {});
   Guard.unlock();
@@ -80,7 +85,11 @@ static void step(Node &At) {
   case 1:
     return Pools[At.Random() % 3]->submit("pooled", workBelow(At));
   case 2:
-    return std::thread(workBelow(At)).join();
+    return std::thread([Work = workBelow(At)]() mutable {
+             IsOwnThread = true;
+             Work();
+           })
+        .join();
   case 3: {
     auto Later = std::async(std::launch::deferred, workBelow(At)).share();
     std::lock_guard Guard(Lock);

@@ -25,6 +25,9 @@ public:
     field("time_ns", &Compile::TimeNs, Time, Audience::Scripts);
     processFields();
     field("site", &Compile::At, Audience::People);
+    field(
+        "failed", [](const Compile &Of) { return !Of.Failure.empty(); },
+        Audience::Scripts);
     field("failure",
           [](const Compile &Of) { return records::unlessEmpty(Of.Failure); });
   }

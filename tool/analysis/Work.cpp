@@ -51,6 +51,14 @@ protected:
         Audience::People);
   }
 
+  /// Text leaves the column out if no row has failed.
+  void failedField() {
+    this->field("failed", &Row::Failed, Audience::Scripts);
+    this->field(
+        "failed", [](const Row &Of) { return Of.Failed ? "failed" : Value(); },
+        Audience::People);
+  }
+
 private:
   static constexpr size_t MaxCounterFields = 256;
   static constexpr char OtherCounters[] = "other_counters";
@@ -103,6 +111,8 @@ public:
     usageField("major_faults", &records::Usage::MajorFaults);
     runningField();
     processFields();
+    failedField();
+    field("worker", &Task::Worker, Scripts);
     field("site", &Task::At, People);
   }
 
@@ -136,6 +146,8 @@ public:
     field("id", &Job::Task, People);
     runningField();
     processFields();
+    failedField();
+    field("late_ns", &Job::LateNs, Time, Scripts);
     field(
         "group", [](const Job &Of) { return Of.Record::Job->Group; }, Scripts);
   }

@@ -61,6 +61,8 @@ struct AppliedRule {
   /// Why no call of this callee can have the hook.
   std::string Skipped = "";
   bool IsFactory = false;
+  /// For a `runs-in` function: nothing reports the end of its object.
+  bool ConsumesObject = false;
   /// For a callback: which of its parameters receives the data.
   unsigned DataIndex = 0;
   /// For a callable that is lent: the storage that its stand-in needs.

@@ -108,6 +108,11 @@ struct Rule {
   /// callee: that a wrapper may take the callable's place.
   bool Copies = false;
   bool OnlyVoid = false;
+  /// The callable only returns a coroutine, which does the work.
+  bool ReturnsCoroutine = false;
+  /// The call makes no task. It leaves a function for `runs-in` to call, as
+  /// more of the task that is about to suspend.
+  bool Continues = false;
 
   // Waits.
   bool IsLock = false, InDestructor = false;

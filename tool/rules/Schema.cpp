@@ -126,6 +126,8 @@ void RuleReader::readSpawn() {
   R.OpaqueData = flag("opaque-data");
   R.Copies = flag("copies");
   R.OnlyVoid = flag("only-void");
+  R.ReturnsCoroutine = R.isPreset() && flag("returns-coroutine");
+  R.Continues = R.isPreset() && flag("continues");
   readAdapter();
   if (!checkKeys())
     return;

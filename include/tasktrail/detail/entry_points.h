@@ -75,6 +75,9 @@ TASKTRAIL_HOOK(void, spawn_object,
                (tasktrail_site *, tasktrail_values, const void *Object))
 /// Enters the object's latest task. Opens nothing if it has none.
 TASKTRAIL_HOOK(tasktrail_mark, enter_object, (const void *Object))
+/// The same, for an object whose end is not seen. Its run uses the task up, so
+/// that a later object at that address does not inherit it.
+TASKTRAIL_HOOK(tasktrail_mark, consume_object, (const void *Object))
 /// The object's latest task, or no task.
 TASKTRAIL_HOOK(tasktrail_token, object_task, (const void *Object))
 TASKTRAIL_HOOK(void, forget_object, (const void *Object))
@@ -100,6 +103,30 @@ TASKTRAIL_HOOK(void, coro_destroy, (tasktrail_token))
 TASKTRAIL_HOOK(void, coro_leave, ())
 /// The body of a SiteCoroutine job is over: closes the current job.
 TASKTRAIL_HOOK(void, coro_end_job, ())
+
+// Control flow.
+
+/// Like leave, where an exception is passing through.
+TASKTRAIL_HOOK(void, fail, (tasktrail_mark))
+/// Ties the scope that was just opened to the caller's frame. Canary is a word
+/// of that frame, for the runtime to write. ReturnSlot is where the frame's
+/// return address is, or else Canary again.
+TASKTRAIL_HOOK(void, anchor,
+               (tasktrail_mark, void *Canary, const void *ReturnSlot))
+/// Before a setjmp: the top scope's mark. landed is given it after a longjmp.
+TASKTRAIL_HOOK(tasktrail_mark, depth, ())
+TASKTRAIL_HOOK(void, landed, (tasktrail_mark))
+/// Before a longjmp to this jmp_buf.
+TASKTRAIL_HOOK(void, jump, (const void *Buffer))
+/// The current task is about to suspend, and leaves its resumer some work.
+TASKTRAIL_HOOK(void, hand_over, ())
+/// Starts a slice of the task that last handed over on this thread.
+TASKTRAIL_HOOK(tasktrail_mark, take_over, ())
+/// A coroutine starts that may run before its call returns. If it is what a
+/// SiteCreatesCoroutine task creates, that task's first slice starts.
+TASKTRAIL_HOOK(void, coro_run, ())
+/// An exception has left the body of a SiteCoroutine job.
+TASKTRAIL_HOOK(void, coro_fail, ())
 
 // Fibers. The scopes open on a stack are put away while another stack runs.
 
@@ -145,6 +172,10 @@ TASKTRAIL_FUNCTION(void, open_compile,
                    (tasktrail_scope *, tasktrail_text Engine,
                     tasktrail_text Label, const tasktrail_place *))
 TASKTRAIL_FUNCTION(void, close, (const tasktrail_scope *))
+/// Exceptions are in flight as the scope has opened, or is about to close. It
+/// has failed if there are more at its close.
+TASKTRAIL_FUNCTION(void, unwinding,
+                   (const tasktrail_scope *, int Exceptions, bool Closing))
 
 TASKTRAIL_FUNCTION(uint64_t, current_job, ())
 /// Returns false, and leaves the figures alone, if the job has none in memory.

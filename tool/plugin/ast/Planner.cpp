@@ -151,6 +151,18 @@ Misfit Planner::describeCallable(const Match &M, unsigned Subject,
   return {};
 }
 
+/// An object's task lasts over several runs if its destructor will forget it,
+/// or if the runs are of its parts, as a preset's and a `runs-on` member's are.
+static bool consumesObject(const Match &M) {
+  const Rule &R = M.rule();
+  if (R.isPreset())
+    return false;
+  if (R.RunsOn)
+    return R.RunsOn->Steps.empty();
+  const auto *Method = dyn_cast<CXXMethodDecl>(M.Named);
+  return !Method || Method->getParent()->hasTrivialDestructor();
+}
+
 Misfit Planner::describeSpawn(const Match &M, AppliedRule &Use,
                               ProbeTask &Task) {
   const Rule &R = M.rule();
@@ -226,6 +238,7 @@ Misfit Planner::describe(const Match &M, AppliedRule &Use, ProbeTask &Task) {
     Receiver.Text = F->isCXXInstanceMember() ? "this" : "$0";
     Receiver.Where = M.By->Function.Where;
     Task.Object = R.RunsOn ? &*R.RunsOn : &Receiver;
+    Use.ConsumesObject = consumesObject(M);
     break;
   case Role::Switch:
     Task.Object = pointerOrNull(R.Subject);

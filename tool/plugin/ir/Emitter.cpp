@@ -81,6 +81,8 @@ CallInst *Emitter::hook(const EntryPoint &Called, ArrayRef<Value *> Arguments) {
           FunctionType::get(typeOf(Called.Result), Types, /*isVarArg=*/false)),
       Words);
   Call->setDoesNotThrow();
+  // A hook judges the open scopes by its caller's frame.
+  Call->setTailCallKind(CallInst::TCK_NoTail);
   return Call;
 }
 
@@ -130,13 +132,15 @@ void Emitter::afterCall(CallBase &Call, Exit AtExit) {
     AtExit(&*Next->getFirstInsertionPt());
 }
 
-void Emitter::leave(Instruction *Before, Value *Mark) {
+void Emitter::leave(Instruction *Before, Value *Mark, bool Unwinding) {
   ifNonZero(Before, Mark);
-  hook(hooks::leave, Mark);
+  hook(Unwinding ? hooks::fail : hooks::leave, Mark);
 }
 
 void Emitter::leaveAfter(CallBase &Call, Value *Mark) {
-  afterCall(Call, [&](Instruction *Before) { leave(Before, Mark); });
+  afterCall(Call, [&](Instruction *Before) {
+    leave(Before, Mark, isa_and_nonnull<LandingPadInst>(Before->getPrevNode()));
+  });
 }
 
 void Emitter::leaveAtExits(Function &F, Value *Mark) {
@@ -150,7 +154,7 @@ void Emitter::leaveAtExits(Function &F, Value *Mark) {
   while (IRBuilder<> *AtExit = Enumerator.Next())
     Exits.push_back(&*AtExit->GetInsertPoint());
   for (Instruction *Before : Exits)
-    leave(Before, Mark);
+    leave(Before, Mark, isa<ResumeInst>(Before));
 }
 
 } // namespace tasktrail::plugin

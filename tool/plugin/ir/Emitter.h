@@ -51,16 +51,15 @@ public:
   void afterCall(llvm::CallBase &Call, Exit AtExit);
   void leaveAfter(llvm::CallBase &Call, llvm::Value *Mark);
   void leaveAtExits(llvm::Function &F, llvm::Value *Mark);
-  void leave(llvm::Instruction *Before, llvm::Value *Mark);
+  void leave(llvm::Instruction *Before, llvm::Value *Mark, bool Unwinding);
 
   llvm::Module &M;
+  const bool IsCXX;
 
 private:
   llvm::Type *typeOf(AbiType Kind);
   llvm::InvokeInst *makeInvoke(llvm::CallInst &Call);
   void setPersonality(llvm::Function &F);
-
-  bool IsCXX;
 };
 
 /// The first instruction of \p F that is not one of its locals.

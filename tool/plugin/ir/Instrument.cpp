@@ -9,6 +9,7 @@
 //   if (mark) __tasktrail_leave(mark)     // after an exception, too
 
 #include "plugin/ir/Instrument.h"
+#include "plugin/ir/ControlFlow.h"
 #include "plugin/ir/Coroutines.h"
 #include "tasktrail/detail/abi.h"
 #include "llvm/ADT/Sequence.h"
@@ -97,10 +98,14 @@ Value *Instrumenter::callHook(Instruction *Before) {
   case Role::SpawnThrough:
     return B.hook(hooks::through, site());
   case Role::Spawn:
-    B.hook(hooks::spawn_object, {site(), Values, Object});
+    if (H.Of->Continues)
+      B.hook(hooks::hand_over);
+    else
+      B.hook(hooks::spawn_object, {site(), Values, Object});
     return nullptr;
   case Role::Run:
-    return B.hook(hooks::enter_object, Object);
+    return B.hook(
+        H.ConsumesObject ? hooks::consume_object : hooks::enter_object, Object);
   case Role::Forget:
     B.hook(hooks::forget_object, Object);
     return nullptr;
@@ -133,7 +138,10 @@ Value *Instrumenter::callHooks(Instruction *Before, ArrayRef<Value *> Operands,
         Guards[0].End,
         B.Insert(new ICmpInst(CmpInst::ICMP_EQ, bodyMarker(), B.null()))));
   callProbe(Operands);
-  Value *Mark = callHook(Guards.back().End);
+  auto Open = [&] { return callHook(Guards.back().End); };
+  bool IsCharged = H.Plays == Role::Job || H.Plays == Role::Run ||
+                   (H.Plays == Role::Compile && H.Of->Adapter.empty());
+  Value *Mark = IsCharged ? openAnchored(Guards.back().End, B, Open) : Open();
   for (Guarded &Code : reverse(Guards))
     Mark = Mark ? Code.result(Mark) : nullptr;
   return Mark;
@@ -251,9 +259,13 @@ void Instrumenter::instrumentBody() {
     bodyMarker()->setInitializer(B.getInt8(1));
     bodyMarker()->setLinkage(GlobalValue::WeakAnyLinkage);
   }
+  if (H.Of->Continues)
+    return takeOverIndirectCalls(F, B);
   if (F.isPresplitCoroutine()) {
-    if (H.Plays == Role::Job)
+    if (H.Plays == Role::Job) {
       endJobWithCoroutine(F, B);
+      failJobWithCoroutine(F, B);
+    }
     return instrumentCall(wrapCoroutine(F));
   }
   SmallVector<Value *, 8> Arguments(make_pointer_range(F.args()));

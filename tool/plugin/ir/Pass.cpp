@@ -1,6 +1,7 @@
 // The IR side of the plugin. It runs first in the pipeline, at every level of
 // optimization, on the code just as Clang made it.
 
+#include "plugin/ir/ControlFlow.h"
 #include "plugin/ir/Coroutines.h"
 #include "plugin/ir/Instrument.h"
 #include "plugin/ir/OpenMP.h"
@@ -37,6 +38,7 @@ struct InstrumentPass : PassInfoMixin<InstrumentPass> {
     for (Function &F : M)
       if (F.isPresplitCoroutine() && !F.isDeclaration())
         instrumentCoroutine(F, B);
+    instrumentControlFlow(M, B);
     if (Function *Main = M.getFunction("main");
         Main && !Main->isDeclaration()) {
       B.ifOn(startOfBody(*Main));

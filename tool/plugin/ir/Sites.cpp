@@ -248,6 +248,10 @@ void SiteFinder::addCall(const TaggedCall &Tagged, const AppliedRule &Use) {
     S.Flags |= SiteForwarding;
   if (R.StartsThread && Facts->InPool)
     S.Flags |= SiteWorker;
+  if (R.StartsThread)
+    S.Flags |= SiteThread;
+  if (R.Form == SpawnForm::Coroutine || R.ReturnsCoroutine)
+    S.Flags |= SiteCreatesCoroutine;
   if (R.KeepsData)
     S.Flags |= SiteKeepsData;
   if (R.OpaqueData)

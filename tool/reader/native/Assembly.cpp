@@ -32,6 +32,7 @@ struct Partial {
   uint64_t LatestThread = 0, EarlyThreads = 0;
   uint32_t SpawnThread = 0;
   bool Seen = false, HasSpawn = false, Running = false;
+  bool Failed = false;
 };
 
 /// One more of what few tasks have.
@@ -110,6 +111,10 @@ public:
     Added.CompileWaitNs = File.nanoseconds(Read.Waited);
     charge(Read.Task, Read.Job, Read.End, Added);
   }
+  void visit(const stored::Failure &Read) {
+    if (Partial *Task = find(Read.Task, Read.Job))
+      Task->Failed = true;
+  }
   void visit(const stored::Usage &Read) {
     addExtra(Read.Job,
              {Read.Task, records::Usage{Read.CpuNs, Read.VoluntarySwitches,
@@ -119,7 +124,7 @@ public:
   void visit(const stored::Count &Read) {
     const std::string_view &Name = Names.counter(Read.Name);
     addExtra(Read.Job, {Read.Task, Extra::Count{&Name, uint64_t(Read.Amount)}});
-    Jobs.addCount(Read.Job, Name, Read.Amount);
+    Jobs.addCount(Names.jobOf(Read.Task, Read.Job), Name, Read.Amount);
   }
 
 private:
@@ -197,7 +202,8 @@ void Assembler::addSlice(const stored::Slice &Read, bool Running) {
 
 void Assembler::charge(uint64_t Task, uint64_t Job, uint64_t End,
                        const records::Times &Added) {
-  Jobs.addCompile(Job, Added, File.timeOf(End), addExtra(Job, {Task, Added}));
+  Jobs.addCompile(Names.jobOf(Task, Job), Added, File.timeOf(End),
+                  addExtra(Job, {Task, Added}));
 }
 
 void Assembler::finishTask(uint64_t Number, Partial &Sums, Extras *More) {
@@ -214,6 +220,9 @@ void Assembler::finishTask(uint64_t Number, Partial &Sums, Extras *More) {
   static_cast<records::Times &>(Whole) =
       More ? More->Compiles : records::Times();
   Whole.Slices = Sums.Slices;
+  Whole.Failed = Sums.Failed;
+  const SiteEntry *At = Names.site(Sums.Spawned.Site);
+  Whole.Worker = Names.isWorker(Number) || (At && At->Flags & SiteWorker);
   Whole.Threads = llvm::popcount(Sums.EarlyThreads) +
                   (More ? More->Threads.size() : 0) +
                   (Sums.LatestThread >= 64 &&
@@ -268,7 +277,7 @@ void Assembler::deliverPage(uint64_t Page, Source NextSlice) {
     if (Shown) {
       finishTask(Number, Sums, More[Index].get());
       Tasks(Whole);
-      Jobs.addTask(Sums.Spawned.Job, Whole);
+      Jobs.addTask(Names.jobOf(Number, Sums.Spawned.Job), Whole);
     }
     for (; Next && Next->Task == Number; Next = NextSlice())
       if (Shown)

@@ -9,6 +9,7 @@
 #include "reader/native/JobNames.h"
 #include "reader/native/Stacks.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace tasktrail::native {
@@ -49,10 +50,19 @@ public:
     return {Proc->Index, Number < File.header().FirstTask ? 0 : Number};
   }
   records::Record record(uint64_t Task, uint64_t Job, uint64_t Ticks) {
-    return {Proc, task(Task), Jobs.find(Job), File.timeOf(Ticks)};
+    return {Proc, task(Task), Jobs.find(jobOf(Task, Job)), File.timeOf(Ticks)};
+  }
+  /// A worker's records name the job that started it, until it proved one.
+  uint64_t jobOf(uint64_t Task, uint64_t Job) const {
+    return isWorker(Task) ? 0 : Job;
+  }
+  bool isWorker(uint64_t Task) const {
+    return !Workers.empty() && Workers.contains(Task);
   }
 
   JobNames Jobs;
+  /// Tasks, as the survey finds them.
+  llvm::DenseSet<uint64_t> Workers;
   /// Set once the process is announced.
   const records::Process *Proc = nullptr;
   uint64_t Records = 0;

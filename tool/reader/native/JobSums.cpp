@@ -30,6 +30,8 @@ void JobSums::addTask(uint64_t Job, const records::Task &Added) {
   To->BeginNs = std::min(To->BeginNs, Added.TimeNs);
   if (Added.Slices)
     To->EndNs = std::max(To->EndNs, Added.TimeNs + Added.WallNs);
+  To->Failed |= Added.Failed && Added.isJob();
+  Late.addTask(Job, Added);
   if (Added.isJob())
     To->At = Added.At;
 }
@@ -66,6 +68,8 @@ void JobSums::deliverJob(uint64_t Number,
   Given.Tasks = Of.Tasks;
   Given.Running = Of.Running;
   Given.Counters = std::move(Counters);
+  Given.Failed = Of.Failed;
+  Late.finishJob(Number, Given);
   Jobs(Given);
 }
 
@@ -104,4 +108,5 @@ void JobSums::deliver() {
     DeliverDownTo(QueuedJobs / (1 + Counters / JobsPerPage / 8));
   }
   DeliverDownTo(0);
+  Late.report(Names.Proc);
 }

@@ -4,6 +4,7 @@
 #define TASKTRAIL_READER_NATIVE_JOBSUMS_H
 
 #include "reader/native/Catalog.h"
+#include "reader/native/LateTime.h"
 
 namespace tasktrail::native {
 
@@ -19,7 +20,7 @@ inline void addCompiles(records::Times &To, const records::Times &Added) {
 class JobSums {
 public:
   JobSums(Catalog &Names, Sink &Into)
-      : Names(Names), Jobs(Into.channel<records::Job>()) {}
+      : Names(Names), Jobs(Into.channel<records::Job>()), Late(Into) {}
 
   void addTask(uint64_t Job, const records::Task &Added);
   /// A compile or a wait for one. Numbered says if its task is in the log.
@@ -38,6 +39,7 @@ private:
     uint64_t BeginNs = UINT64_MAX, EndNs = 0, Tasks = 0;
     const records::Site *At = nullptr;
     bool Seen = false, Running = false;
+    bool Failed = false;
 
     uint64_t beginNs() const { return Tasks ? BeginNs : EndNs; }
   };
@@ -52,6 +54,7 @@ private:
 
   Catalog &Names;
   Channel<records::Job> Jobs;
+  LateTime Late;
   PagedTable<Sum, JobsPerPage> Sums{8 << 20};
   PagedLists<Count> Counts{4 << 20};
 };

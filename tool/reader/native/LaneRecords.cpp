@@ -49,6 +49,10 @@ public:
 
   void visit(const stored::Thread &Read) { Thread = Read.System; }
 
+  // These become fields of tasks.
+  void visit(const stored::Failure &) {}
+  void visit(const stored::Worker &) {}
+
   void visit(const stored::Spawn &Read) {
     if (Spawns && Names.task(Read.Task))
       Spawns(spawnRecord(Names, Read, Thread));
@@ -72,6 +76,10 @@ public:
     Given.SpanNs = File.nanoseconds(Read.Span);
     Given.CpuNs = Read.CpuNs;
     Given.Recompile = Read.Recompile;
+    if (Read.Exit)
+      Given.Failure = Read.Exit == uint32_t(format::ScopeExit::Longjmp)
+                          ? "longjmp"
+                          : "exception";
     Compiles(Given);
   }
 

@@ -208,7 +208,7 @@ void Collector::replay(Sorter<Outcome> &Outcomes) {
 }
 
 void Deliverer::finish(records::Registration &Record, uint64_t Job) {
-  Record.Job = Names.Jobs.find(Job);
+  Record.Job = Names.Jobs.find(Names.jobOf(Record.Task.Number, Job));
   if (Record.Key && Into.keepsPointers())
     Record.Key = Into.save(*Record.Key);
 }

@@ -4,6 +4,7 @@
 // are lost or left out, the lane's rows say which slices are open.
 
 #include "reader/native/Survey.h"
+#include "reader/native/FlowChecks.h"
 #include "reader/native/Rows.h"
 
 using namespace llvm;
@@ -40,6 +41,7 @@ public:
                  [&](const Chunk &From, std::string_view Bytes) {
                    return readChunk(From, Bytes);
                  });
+    Flow.report(File, Names);
     if (Wanted.Census) {
       Visitor Nothing;
       uint64_t Jobs = stored::visitAll<ChunkKind::Jobs>(File, Nothing).Records;
@@ -97,6 +99,13 @@ public:
     touch(Read.Task);
   }
   void visit(const stored::CompileWait &Read) { touch(Read.Task); }
+  void visit(const stored::Failure &Read) { touch(Read.Task); }
+  void visit(const stored::Worker &Read) {
+    if (Names.task(Read.Task))
+      Names.Workers.insert(Read.Task);
+  }
+  void visit(const stored::StackSwitch &Read) { Flow.add(Read); }
+  void visit(const stored::UnseenJump &Read) { Flow.add(Read); }
   void visit(const stored::Usage &Read) { touch(Read.Task); }
   void visit(const stored::Count &Read) {
     touch(Read.Task);
@@ -180,6 +189,7 @@ private:
   Catalog &Names;
   Needs Wanted;
   Survey &Result;
+  FlowChecks Flow;
   std::map<uint32_t, LaneState> Lanes;
   LaneState *Lane = nullptr;
   uint32_t ChunksRead = 0;

@@ -4,8 +4,28 @@ spawns:
   - call: [asio::co_spawn, boost::asio::co_spawn]
     callable: $f
     copies: true
+    returns-coroutine: true
   - call: [asio::co_spawn, boost::asio::co_spawn]
     coroutine: $a
+  - call: [asio::spawn, boost::asio::spawn]
+    callable: $function
+    copies: true
+
+  # Since Boost 1.80, whoever resumed a coroutine or a fiber starts the operation
+  # that it awaits, once it has suspended.
+  - call:
+      - asio::detail::awaitable_frame_base::after_suspend
+      - asio::detail::spawned_thread_base::suspend_with
+      - boost::asio::detail::awaitable_frame_base::after_suspend
+      - boost::asio::detail::spawned_thread_base::suspend_with
+    continues: true
+    object: this
+    runs-on: this
+    runs-in:
+      - asio::detail::awaitable_frame_base::resume
+      - asio::detail::spawned_*_thread::resume
+      - boost::asio::detail::awaitable_frame_base::resume
+      - boost::asio::detail::spawned_*_thread::resume
 
   # The parameter's name depends on the function and on the version.
   - call:

@@ -1,4 +1,5 @@
-# Boost.Context's fibers, and Boost.Coroutine2, which is built on them.
+# Boost.Context's fibers, and Boost.Coroutine and Coroutine2, which are built on
+# them.
 spawns:
   - call:
       - boost::context::fiber::fiber
@@ -12,3 +13,4 @@ switches:
   - call:
       - boost::context::detail::jump_fcontext
       - boost::context::detail::ontop_fcontext
+      - boost::coroutines::detail::coroutine_context::jump

@@ -1,0 +1,27 @@
+// Instruments what leaves or outlasts a scope without returning through it.
+
+#ifndef TASKTRAIL_PLUGIN_IR_CONTROLFLOW_H
+#define TASKTRAIL_PLUGIN_IR_CONTROLFLOW_H
+
+#include "plugin/ir/Emitter.h"
+
+namespace tasktrail::plugin {
+
+/// Reports each longjmp, each return to a setjmp, and each exception that
+/// leaves a wrapped callable, and marks the coroutines that start eagerly.
+void instrumentControlFlow(llvm::Module &M, Emitter &B);
+
+/// Calls \p Open, which returns a mark, and ties that scope to the
+/// frame. Both go before \p Before, which is behind a test of the switch.
+llvm::Value *openAnchored(llvm::Instruction *Before, Emitter &B,
+                          llvm::function_ref<llvm::Value *()> Open);
+
+/// Runs each indirect call in \p F as the task that last handed over.
+void takeOverIndirectCalls(llvm::Function &F, Emitter &B);
+
+/// Has a job's coroutine fail its job when an exception leaves its body.
+void failJobWithCoroutine(llvm::Function &F, Emitter &B);
+
+} // namespace tasktrail::plugin
+
+#endif
