@@ -68,8 +68,11 @@ public:
   }
 
   bool atEnd() {
-    while (*(At = skipSeparators(At)) == ':')
-      ++At;
+    for (; *(At = skipSeparators(At)) == ':' || *At == '#'; At += *At != '\0')
+      // A comment, as in an environment file, runs to the end of its line.
+      if (*At == '#')
+        while (*At && *At != '\n')
+          ++At;
     return !*At;
   }
 
@@ -140,7 +143,7 @@ private:
   /// Whether the value is over, given the text after a separator. A misspelt
   /// name must be refused, and not become part of a folder's name.
   bool endsValue(char *Text, const OptionInfo *Within) const {
-    if (!*Text || *Text == ':')
+    if (!*Text || *Text == ':' || (Text[0] == '#' && typed::isBlank(Text[1])))
       return true;
     bool Dashed = *Text == '-';
     std::string_view Name = takeName(Text);

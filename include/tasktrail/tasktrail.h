@@ -1,7 +1,7 @@
 /// \file
 /// For programs that want their own figures, or their own records in the log.
 ///
-/// This header needs C++14 and `-ltasktrail`. It works with GCC and without the
+/// This header needs C++11 and `-ltasktrail`. It works with GCC and without the
 /// plugin, though only the plugin makes a job follow spawns and `co_await`.
 /// With `TASKTRAIL_DISABLE` defined, everything here does nothing and there is
 /// nothing to link. Every function may be called from any thread.

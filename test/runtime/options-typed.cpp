@@ -25,6 +25,7 @@ static bool selects(const char *Text, uint64_t Ms) {
 int main() {
   for (const char *Text :
        {"dir=logs detail=count", "dir=logs,detail=count",
+        "# Why: none.\ndir=logs  # Here.\ndetail=count",
         "dir=logs; detail=count;", "dir=logs\r\ndetail=count\r\n",
         " dir = logs : detail = count ", "detail=Count:dir=logs\r",
         "--dir=logs --DETAIL=COUNT", "\"dir=logs:detail=count\"",

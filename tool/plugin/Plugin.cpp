@@ -54,7 +54,7 @@ static bool isSupported(const CompilerInstance &CI) {
   const LangOptions &Language = CI.getLangOpts();
   const llvm::Triple &Target = CI.getTarget().getTriple();
   return Target.isArch64Bit() && Target.isOSBinFormatELF() &&
-         (!Language.CPlusPlus || Language.CPlusPlus14) && !Language.ObjC &&
+         (!Language.CPlusPlus || Language.CPlusPlus11) && !Language.ObjC &&
          !Language.OpenCL && !Language.CUDAIsDevice && !Language.SYCLIsDevice &&
          !Language.OpenMPIsTargetDevice;
 }

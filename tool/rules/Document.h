@@ -13,6 +13,7 @@ struct Node {
   Shape Is = Shape::Empty;
   Place Where;
   std::string Text;
+  bool IsQuoted = false;
   /// The items of a list, or the values of a map.
   std::vector<Node> Children;
   /// For a value in a map.

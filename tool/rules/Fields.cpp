@@ -119,7 +119,7 @@ std::vector<Value> Fields::values(StringRef Key) {
     if (!checkText(Item, Key))
       continue;
     if (Expected<Value> Parsed = parseValue(Item.Text, Item.Where))
-      Values.push_back(std::move(*Parsed));
+      Values.emplace_back(std::move(*Parsed)).IsBare = !Item.IsQuoted;
     else
       fail(Item.Where, toString(Parsed.takeError()));
   }

@@ -31,6 +31,8 @@ struct Place {
 struct Fault {
   Place Where;
   std::string Message;
+  /// The rule works as it is written, which may not be what was meant.
+  bool IsAdvice = false;
 };
 
 /// Something to compute from a call, such as `$query.id`.
@@ -50,6 +52,8 @@ struct Value {
   std::vector<Step> Steps;
   std::string Text;
   Place Where;
+  /// It was written in a rule, with no quotes around it.
+  bool IsBare = false;
 
   bool isArgument() const {
     return Steps.empty() && (From == Root::Position || From == Root::Parameter);

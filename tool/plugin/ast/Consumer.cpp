@@ -131,8 +131,10 @@ void Consumer::reportFaults() {
             llvm::MemoryBuffer::getMemBufferCopy(In->Text, In->Path));
       Loc = SM.getLocForStartOfFile(File).getLocWithOffset(F.Where.Offset);
     }
-    Diags.Report(Loc, Diags.getCustomDiagID(DiagnosticsEngine::Error, "%0"))
-        << F.Message;
+    // A warning would fail a build that has -Werror.
+    auto Level =
+        F.IsAdvice ? DiagnosticsEngine::Remark : DiagnosticsEngine::Error;
+    Diags.Report(Loc, Diags.getCustomDiagID(Level, "%0")) << F.Message;
   }
 }
 

@@ -45,8 +45,9 @@ auto asio_handler_deallocate(void *__memory, decltype(sizeof 0) __size,
 /// What _Associated says of a handler, said of the handler's wrapper.
 template <class _Associated> struct __asio_associated : _Associated {
   template <class _W, class... _Default>
-  static decltype(auto) get(const _W &__w,
-                            const _Default &...__default) noexcept {
+  static auto get(const _W &__w, const _Default &...__default) noexcept
+      -> decltype(_Associated::get(__tasktrail::__unwrap(__w.__held),
+                                   __default...)) {
     const auto &__handler = __tasktrail::__unwrap(__w.__held);
     return _Associated::get(__handler, __default...);
   }
