@@ -65,7 +65,9 @@ constexpr uint32_t MaxStages = 4096;
   LOSS(CoroutineTableFull, "coroutine_table_full",                             \
        "coroutines past the limit do not make their jobs suspended")           \
   LOSS(AmbiguousCallback, "ambiguous_callbacks",                               \
-       "C callbacks that could not be told apart ran unattributed")
+       "C callbacks that could not be told apart ran unattributed")            \
+  LOSS(SecondRuntime, "second_runtime",                                        \
+       "work that passed between two copies of the runtime lost its job")
 
 enum class Loss : uint8_t {
 #define TASKTRAIL_LOSS_ENUMERATOR(Id, Name, Meaning) Id,
@@ -104,7 +106,11 @@ struct LogIdentity {
   /// Logs that agree in this have their ticks from one counter. With 0, the
   /// ticks are nanoseconds, and only StartUnixNs relates them to another log's.
   uint64_t ClockId;
-  uint64_t Spare[4];
+  /// Logs that agree in this are of one process, which went on in the later one
+  /// by exec. If they agree in ProgramId too, it ran the same file. 0 is
+  /// unknown.
+  uint64_t ProcessId, ProgramId;
+  uint64_t Spare[2];
   uint32_t Spare2;
   /// Of all the bytes above.
   uint32_t Checksum;
@@ -155,7 +161,10 @@ struct FileHeader {
   /// that was, and the signal that killed it, if any.
   uint64_t DeathUnixNs;
   uint64_t DeathSignal;
-  uint64_t Spare[5];
+  /// Forked children that could put nothing in the folder, not even a note.
+  uint32_t MissingChildren;
+  uint32_t Spare2;
+  uint64_t Spare[4];
 };
 static_assert(sizeof(FileHeader) == 512, "part of the stored format");
 constexpr uint32_t Format1HeaderSize = offsetof(FileHeader, Identity);

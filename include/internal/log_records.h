@@ -64,6 +64,9 @@ constexpr uint8_t FirstOpenTag = 0x80;
          FIELD(Small, Module) FIELD(Small, Line) FIELD(Small, Column)          \
          FIELD(Text, Rule) FIELD(Text, File) FIELD(Text, Function)             \
          FIELD(Text, Macro) LATER(Small, Flags))                               \
+  /* Of a thread that is not named after the program. The latest holds. */     \
+  RECORD(ThreadName, 0x90, Catalog,                                            \
+         FIELD(Time, Ticks) FIELD(Small, System) FIELD(Text, Name))            \
   RECORD(Stage, 4, Catalog, FIELD(Small, Number) FIELD(Text, Name))            \
   /* The first frame is the site itself. The functions that it was inlined */  \
   /* into are the first of the callers that are wanted. */                     \

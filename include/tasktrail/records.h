@@ -108,6 +108,13 @@ struct CounterName {
   std::string_view Name;
 };
 
+/// The name that the program gave a thread. Of several for one, the last holds.
+struct ThreadName {
+  static constexpr std::string_view Kind = "thread_name";
+  uint32_t Thread = 0;
+  std::string_view Name;
+};
+
 struct Process {
   static constexpr std::string_view Kind = "process";
   /// From 0, in the order of reading.

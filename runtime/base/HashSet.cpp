@@ -30,6 +30,11 @@ bool HashSet::grow() {
   return true;
 }
 
+void HashSet::clear() {
+  unmapPages(Slots, Capacity * sizeof(uint64_t));
+  *this = {};
+}
+
 bool HashSet::insert(uint64_t Hash) {
   if (Count == Capacity / 4 * 3 && !grow())
     return false;

@@ -12,6 +12,7 @@ class HashSet {
 public:
   /// Returns false if it was there already, or if there is no memory.
   bool insert(uint64_t Hash);
+  void clear();
 
 private:
   /// The slot that holds the hash, or else the empty one that would.

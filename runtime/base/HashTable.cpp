@@ -35,6 +35,13 @@ bool UntypedHashTable::grow() {
   return true;
 }
 
+void UntypedHashTable::clear() {
+  if (Array *Current = Slots)
+    for (size_t I = 0; I <= Current->Mask; ++I)
+      (*Current)[I].Item.store(nullptr, std::memory_order_relaxed);
+  Count = 0;
+}
+
 bool UntypedHashTable::insert(uint64_t Hash, void *Item) {
   Array *Current = Slots;
   if ((!Current || Count >= Current->Mask / 3 * 2) && !grow())

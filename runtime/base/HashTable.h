@@ -14,6 +14,8 @@ namespace tasktrail::rt {
 class UntypedHashTable {
 public:
   size_t size() const TASKTRAIL_NEEDS_LOCK { return Count; }
+  /// Only for a table that is never read without the Lock.
+  void clear() TASKTRAIL_NEEDS_LOCK;
 
 protected:
   struct Slot {

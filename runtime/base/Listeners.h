@@ -36,6 +36,8 @@ enum class Occasion : uint8_t {
   LaneSummoned,
   /// The lane's StrayHook was not called from inside its top scope.
   StackMoved,
+  /// Its records have moved to a new chunk, or it has begun to use the lane.
+  LaneRefilled,
 };
 
 struct Listener {

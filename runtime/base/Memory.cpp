@@ -22,6 +22,13 @@ void *mapPages(size_t Size) {
   return nullptr;
 }
 
+void *mapSharedPages(size_t Size) {
+  KeepErrno Keep;
+  void *Start = mmap(nullptr, Size, PROT_READ | PROT_WRITE,
+                     MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  return Start == MAP_FAILED ? nullptr : Start;
+}
+
 void unmapPages(void *Start, size_t Size) {
   KeepErrno Keep;
   if (Start)

@@ -19,6 +19,8 @@ size_t pageSize();
 
 /// Zeroed pages.
 void *mapPages(size_t Size);
+/// The same, but forks go on sharing them. Failing here is no loss.
+void *mapSharedPages(size_t Size);
 void unmapPages(void *Start, size_t Size);
 /// Gives madvise's advice for every page that the range touches.
 void advisePages(void *Start, size_t Size, int Advice);

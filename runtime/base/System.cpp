@@ -1,6 +1,7 @@
 // Goes through libc's syscall(), whose failures set errno and so are undone.
 
 #include "base/System.h"
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -18,6 +19,13 @@ long systemCall(long Number, long A, long B, long C, long D, long E) {
 FileIdentity FileIdentity::of(int Descriptor) {
   struct stat Status;
   if (sys(SYS_fstat, Descriptor, &Status) < 0)
+    return {};
+  return {Status.st_dev, Status.st_ino};
+}
+
+FileIdentity FileIdentity::at(const char *Path) {
+  struct stat Status;
+  if (sys(SYS_newfstatat, AT_FDCWD, Path, &Status, 0) < 0)
     return {};
   return {Status.st_dev, Status.st_ino};
 }

@@ -38,6 +38,7 @@ struct FileIdentity {
 
   /// All zeros if the descriptor is closed.
   static FileIdentity of(int Descriptor);
+  static FileIdentity at(const char *Path);
   bool isOpenAs(int Descriptor) const;
 };
 

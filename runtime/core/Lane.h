@@ -77,6 +77,8 @@ struct Lane {
   uint32_t Number = 0;
   /// Of the thread that has the lane, or had it last.
   pid_t ThreadId = 0;
+  /// Of the thread id and the name that were last logged.
+  uint64_t NameHash TASKTRAIL_GUARDED = 0;
   uint32_t TaskBlockSize = 0;
   /// Coroutines' scopes that there was no memory for.
   uint32_t MissingScopes = 0;

@@ -8,6 +8,7 @@
 #include "base/Loss.h"
 #include "base/Memory.h"
 #include "base/Message.h"
+#include "core/Copies.h"
 #include "log/Log.h"
 #include "tasktrail/detail/abi.h"
 #include "unwind/FrameLayouts.h"
@@ -75,8 +76,9 @@ static bool needsStacks() {
 }
 
 /// A hook may be inside malloc, so what needs malloc is done here. This runs
-/// before the constructors of everything that links to the runtime.
-[[gnu::constructor]] static void onLoad() {
+/// before the constructors of everything that links to the runtime, which
+/// in a static link takes a priority.
+[[gnu::constructor(101)]] static void onLoad() {
   if (needsStacks())
     loadUnwinder();
 }
@@ -97,6 +99,7 @@ static void activate() TASKTRAIL_NEEDS_LOCK {
   if (sys(SYS_madvise, &Gate, sizeof(Gate), MADV_WIPEONFORK) != 0 ||
       sys(SYS_madvise, &Gate, sizeof(Gate), -1) == 0)
     pthread_atfork(nullptr, nullptr, shutGateInChild);
+  lookForOtherCopy();
 }
 
 static void configure() TASKTRAIL_NEEDS_LOCK {
@@ -144,7 +147,7 @@ void enableProcess() {
 
 /// A library's destructor runs after those of everything that links to it. Any
 /// record that comes later still opens a chunk of its own.
-[[gnu::destructor]] void finishProcess() {
+[[gnu::destructor(101)]] void finishProcess() {
   if (ThisThread.Busy || !Gate.Settled || !Process.Logging)
     return;
   BusyGuard Busy;

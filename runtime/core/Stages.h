@@ -11,6 +11,8 @@ struct Stage : CatalogEntry {
   Text Name;
   /// Whether the `stages` option, if there is one, names it.
   bool Selected = false;
+  /// Whether a task of it has been chosen.
+  std::atomic<bool> Chosen = false;
   /// How much of task_limit is used.
   std::atomic<uint32_t> Taken = 0;
 

@@ -5,7 +5,6 @@
 #include "base/System.h"
 #include <atomic>
 #include <poll.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 namespace tasktrail::rt {
@@ -17,10 +16,7 @@ static pid_t OwnerSession TASKTRAIL_GUARDED;
 void offerBufferedLog() {
   KeepErrno Keep;
   unmapPages(Claimed, sizeof(*Claimed));
-  void *Page = mmap(nullptr, sizeof(*Claimed), PROT_READ | PROT_WRITE,
-                    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  Claimed =
-      Page == MAP_FAILED ? nullptr : static_cast<std::atomic<bool> *>(Page);
+  Claimed = static_cast<std::atomic<bool> *>(mapSharedPages(sizeof(*Claimed)));
   Owner = getpid();
   OwnerSession = getsid(0);
 }

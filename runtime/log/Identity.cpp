@@ -2,7 +2,10 @@
 
 #include "log/Identity.h"
 #include "base/Clock.h"
+#include "base/Lines.h"
+#include "base/Loss.h"
 #include <fcntl.h>
+#include <string.h>
 #include <unistd.h>
 
 namespace tasktrail::rt {
@@ -19,8 +22,36 @@ static uint64_t hashOfBootId() {
   return Size > 0 ? hashBytes(Id, Size) : 0;
 }
 
+static uint64_t Boot TASKTRAIL_GUARDED;
+
+/// The process id and the time of the fork, neither of which exec changes.
+static uint64_t processId() TASKTRAIL_NEEDS_LOCK {
+  const char *At = findLine("/proc/self/stat", [](const char *Line, uintptr_t) {
+    return strchr(Line, ')') != nullptr;
+  });
+  // The start time is the 20th field after the name, which may hold anything.
+  At = At ? strrchr(At, ')') : nullptr;
+  for (int Field = 0; At && Field != 20; ++Field)
+    At = strchr(At + 1, ' ');
+  // The log of a second copy of the runtime continues no other.
+  if (!At || LossCounts[static_cast<size_t>(Loss::SecondRuntime)])
+    return 0;
+  // Containers that start together have the same process ids.
+  return mixHash(mixHash(Boot, getpid()),
+                 mixHash(hashBytes(At, strcspn(At + 1, " ") + 1),
+                         FileIdentity::at("/proc/self/ns/pid").Inode));
+}
+
+format::LogIdentity bindToProcess(format::LogIdentity Log) {
+  FileIdentity Program = FileIdentity::at("/proc/self/exe");
+  Log.ProcessId = processId();
+  Log.ProgramId =
+      Program.Inode ? mixHash(mixHash(Program.Device, 0), Program.Inode) : 0;
+  Log.Checksum = format::crc32c(&Log, offsetof(format::LogIdentity, Checksum));
+  return Log;
+}
+
 format::LogIdentity identifyNewLog() {
-  static uint64_t Boot;
   static uint64_t LatestId;
   if (!LatestId)
     Boot = hashOfBootId();
@@ -29,9 +60,7 @@ format::LogIdentity identifyNewLog() {
   Made.Id = mixHash(mixHash(Boot, getpid()), readTicks());
   Made.Id = LatestId = mixHash(Made.Id, readNanoseconds(CLOCK_REALTIME)) | 1;
   Made.ClockId = TicksAreCycles ? Boot : 0;
-  Made.Checksum =
-      format::crc32c(&Made, offsetof(format::LogIdentity, Checksum));
-  return Made;
+  return bindToProcess(Made);
 }
 
 } // namespace tasktrail::rt

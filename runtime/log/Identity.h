@@ -11,6 +11,10 @@ namespace tasktrail::rt {
 /// Its parent is the log that this process, or an ancestor, named last.
 format::LogIdentity identifyNewLog() TASKTRAIL_NEEDS_LOCK;
 
+/// Makes it this process's, as when a daemon takes over its parent's buffered
+/// log.
+format::LogIdentity bindToProcess(format::LogIdentity Log) TASKTRAIL_NEEDS_LOCK;
+
 } // namespace tasktrail::rt
 
 #endif

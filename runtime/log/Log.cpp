@@ -16,6 +16,7 @@
 #include "log/Identity.h"
 #include "log/LogFile.h"
 #include "log/Numbers.h"
+#include "log/ParentHeader.h"
 #include <sys/mman.h>
 #include <unistd.h>
 #include <utility>
@@ -86,7 +87,7 @@ template <class Change>
 static void updateHeader(Change Apply) TASKTRAIL_NEEDS_LOCK {
   uint32_t Flags = Header->Flags & ~HeaderSealed;
   __atomic_store_n(&Header->Flags, Flags, __ATOMIC_RELAXED);
-  std::atomic_signal_fence(std::memory_order_seq_cst);
+  std::atomic_thread_fence(std::memory_order_release);
   Apply();
   if (!(Flags & HeaderEnded))
     return;
@@ -140,6 +141,11 @@ static void identifyProcess() TASKTRAIL_NEEDS_LOCK {
   Header->FixedChecksum = crc32c(Header, offsetof(FileHeader, FixedChecksum));
 }
 
+static void copyLosses() TASKTRAIL_NEEDS_LOCK {
+  for (size_t Kind = 0; Kind != MaxLosses; ++Kind)
+    Header->Losses[Kind] = LossCounts[Kind] - ParentLosses[Kind];
+}
+
 static void bufferNewLog() TASKTRAIL_NEEDS_LOCK {
   State = LogState::Failed;
   if (!addSegment(0)) {
@@ -152,6 +158,7 @@ static void bufferNewLog() TASKTRAIL_NEEDS_LOCK {
   LogEnd = Header->End = Header->HeaderSize = sizeof(FileHeader);
   Header->Rank = Process.Rank;
   Header->FirstTask = FirstTask;
+  copyLosses();
   Header->FirstJob = FirstJob;
   logTickScale();
   State = LogState::Buffered;
@@ -167,17 +174,18 @@ static void bufferNewLog() TASKTRAIL_NEEDS_LOCK {
 
 /// Returns the failure, having mapped as much as reached the disk.
 static long writeBufferedLog() TASKTRAIL_NEEDS_LOCK {
-  if (long Error = File.create(Process.Rank))
-    return Error;
   iovec Parts[MaxSegments];
   for (unsigned I = 0; I != SegmentCount; ++I) {
     const Segment &Part = Segments[I];
     uint64_t End = std::clamp(LogEnd, Part.Offset, Part.end());
     Parts[I] = {Part.Memory, End - Part.Offset};
   }
-  long Error = File.write(Parts, static_cast<int>(SegmentCount));
+  long Error = File.create(Process.Rank);
+  if (!Error)
+    Error = File.write(Parts, static_cast<int>(SegmentCount));
   if (File.size() < sizeof(FileHeader)) {
-    File.remove();
+    if (!File.giveUp(Error))
+      countMissingChild();
     return Error;
   }
   uint64_t Backed = Error ? roundUp(File.size(), pageSize()) : UINT64_MAX;
@@ -199,6 +207,7 @@ void startRun() {
   KeepErrno Keep;
   claimBufferedLog();
   long Error = writeBufferedLog();
+  releaseParentHeader();
   State = Error ? LogState::Failed : LogState::Open;
   if (Error)
     complain(Error);
@@ -229,10 +238,7 @@ void prepareLog() {
 static void logLosses() TASKTRAIL_NEEDS_LOCK {
   openInChild();
   if (Header)
-    updateHeader([]() TASKTRAIL_NEEDS_LOCK {
-      for (size_t Kind = 0; Kind != MaxLosses; ++Kind)
-        Header->Losses[Kind] = LossCounts[Kind] - ParentLosses[Kind];
-    });
+    updateHeader([]() TASKTRAIL_NEEDS_LOCK { copyLosses(); });
 }
 TASKTRAIL_LISTEN(LossCounted, logLosses);
 
@@ -341,9 +347,15 @@ static void forgetParentLog() TASKTRAIL_NEEDS_LOCK {
     return;
   bool WasBuffered = isLogBuffered();
   if (WasBuffered && inheritBufferedLog()) {
+    Header->Identity = bindToProcess(Header->Identity);
     identifyProcess();
     offerBufferedLog();
     return;
+  }
+  if (isLogOpen()) {
+    keepParentHeader(Header);
+    Segments[0].Memory += pageSize();
+    Segments[0].Size -= pageSize();
   }
   for (unsigned I = 0; I != SegmentCount; ++I)
     unmapPages(Segments[I].Memory, Segments[I].Size);

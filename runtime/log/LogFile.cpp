@@ -1,7 +1,9 @@
 // Makes its own system calls, so that none is a cancellation point.
 
 #include "log/LogFile.h"
+#include "internal/log_folder.h"
 #include "internal/log_format.h"
+#include "log/LogPlace.h"
 #include "log/Truncation.h"
 #include <algorithm>
 #include <fcntl.h>
@@ -9,6 +11,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace tasktrail::rt {
@@ -32,7 +35,7 @@ void LogFile::chooseFolder(std::string_view Folder) {
 
 /// Opens at a high number, which leaves the program the ones it would have got.
 long LogFile::open(int Flags) {
-  long Low = sys(SYS_openat, AT_FDCWD, Path,
+  long Low = sys(SYS_openat, Base, name(),
                  Flags | O_RDWR | O_CLOEXEC | O_NOFOLLOW, 0600);
   if (Low < 0)
     return Low;
@@ -62,45 +65,59 @@ static long makeFolders(char *Path) {
   }
 }
 
-long LogFile::create(int32_t Rank) {
-  if (!FolderLength)
-    return -ENAMETOOLONG;
-  Path[FolderLength] = '\0';
-  if (long Result = makeFolders(Path))
-    return Result;
-
-  // A name that starts with a dot would hide the log.
-  const char *Program = program_invocation_short_name;
-  Program += strspn(Program, ".");
-  char *End = Path + FolderLength;
-  auto Append = [&](const char *Format, auto... Arguments) {
-    End += snprintf(End, Path + sizeof(Path) - End, Format, Arguments...);
-  };
-  Append("/%.128s", *Program ? Program : "program");
-  if (Rank >= 0)
-    Append(".rank%d", Rank);
-  Append(".%d", getpid());
+long LogFile::createAt(int Folder, char *StemEnd) {
+  Base = Folder;
   // Process ids repeat: after exec, over time, and between machines.
-  char *Stem = End;
   Descriptor = -EEXIST;
   for (int Attempt = 1; Descriptor == -EEXIST; ++Attempt) {
-    End = Stem;
+    char *End = StemEnd;
     if (Attempt > 1)
-      Append("-%d", Attempt);
-    Append("%s", format::FileExtension);
+      End += snprintf(End, Path + sizeof(Path) - End, "-%d", Attempt);
+    snprintf(End, Path + sizeof(Path) - End, "%s", format::FileExtension);
     Descriptor = open(O_CREAT | O_EXCL);
   }
-  if (Descriptor < 0) {
-    Path[FolderLength] = '\0';
+  if (Descriptor < 0)
     return Descriptor;
-  }
   Identity = FileIdentity::of(static_cast<int>(Descriptor));
   return 0;
 }
 
-void LogFile::remove() {
-  sys(SYS_unlinkat, AT_FDCWD, Path, 0);
+long LogFile::create(int32_t Rank) {
+  if (!FolderLength)
+    return -ENAMETOOLONG;
+  char *End = Path + FolderLength;
+  *End = '\0';
+  long NoFolder = makeFolders(Path);
+  auto Append = [&](const char *Format, auto... Arguments) {
+    End += snprintf(End, Path + sizeof(Path) - End, Format, Arguments...);
+  };
+  Append("/%s", programName());
+  if (Rank >= 0)
+    Append(".rank%d", Rank);
+  Append(".%d", getpid());
+  long Error = createAt(AT_FDCWD, End);
+  if (int Drop = Error ? dropFolder() : -1; Drop >= 0)
+    return createAt(Drop, End);
+  return Error && NoFolder ? NoFolder : Error;
+}
+
+bool LogFile::giveUp(long Error) {
+  if (!FolderLength)
+    return false;
+  char *Extension = strrchr(Path, '.');
+  size_t Room = Path + sizeof(Path) - Extension;
+  bool Made = Identity.Inode;
+  static char Note[PATH_MAX];
+  snprintf(Extension, Room, "%s%ld", LostLogExtension, -Error);
+  snprintf(Note, sizeof(Note), "%s", name());
+  snprintf(Extension, Room, "%s", format::FileExtension);
+  // Unlike open, these need no descriptor, which may be what is lacking.
+  long Result = Made ? sys(SYS_renameat2, Base, name(), Base, Note, 0)
+                     : sys(SYS_mknodat, Base, Note, S_IFREG | 0600, 0);
   forget();
+  if (!Made)
+    Path[FolderLength] = '\0';
+  return Result == 0;
 }
 
 void LogFile::forget() {

@@ -8,6 +8,7 @@
 
 #include "base/Lock.h"
 #include "base/System.h"
+#include <fcntl.h>
 #include <limits.h>
 #include <string_view>
 #include <sys/uio.h>
@@ -24,9 +25,10 @@ public:
   void chooseFolder(std::string_view Folder);
 
   /// Makes the folder, and in it a file that did not exist.
-  long create(int32_t Rank);
-  /// Removes a file that nothing could be written to.
-  void remove() TASKTRAIL_NEEDS_LOCK;
+  long create(int32_t Rank) TASKTRAIL_NEEDS_LOCK;
+  /// For a file that could not be made or begun: removes it, and leaves a note
+  /// of the error in its place. Returns whether there is a note.
+  bool giveUp(long Error) TASKTRAIL_NEEDS_LOCK;
   /// Drops the descriptor that a parent process passed on.
   void forget() TASKTRAIL_NEEDS_LOCK;
 
@@ -45,6 +47,11 @@ public:
   const char *path() const { return Path; }
 
 private:
+  /// The file, as from Base.
+  const char *name() const {
+    return Base == AT_FDCWD ? Path : Path + FolderLength + 1;
+  }
+  long createAt(int Folder, char *StemEnd);
   long open(int Flags);
   void reopen();
   long descriptor();
@@ -53,6 +60,8 @@ private:
   char Path[PATH_MAX] = {};
   /// 0 if the folder's name is too long.
   size_t FolderLength = 0;
+  /// The drop folder, if the file is there.
+  int Base = AT_FDCWD;
   long Descriptor = 0;
   FileIdentity Identity;
   uint64_t Size = 0;

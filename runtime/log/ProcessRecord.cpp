@@ -28,9 +28,12 @@ static void logProcess() TASKTRAIL_NEEDS_LOCK {
   // A very small log keeps most of its room for the run.
   size_t Limit =
       std::min<size_t>(sizeof(Arguments), Process.Given.MaxSize / 32);
-  long Size = 0;
-  if (long File =
-          sys(SYS_openat, AT_FDCWD, "/proc/self/cmdline", O_RDONLY | O_CLOEXEC);
+  // A forked child keeps its parent's, as it may have written a title over
+  // them.
+  static long Size;
+  if (long File = Size ? -1
+                       : sys(SYS_openat, AT_FDCWD, "/proc/self/cmdline",
+                             O_RDONLY | O_CLOEXEC);
       File >= 0) {
     Size = std::max(sys(SYS_read, File, Arguments, Limit), 0L);
     sys(SYS_close, File);

@@ -1,6 +1,7 @@
 // Opens and seals a stream's chunks.
 
 #include "log/Stream.h"
+#include "base/Listeners.h"
 #include <new>
 
 namespace tasktrail::rt {
@@ -66,8 +67,10 @@ bool Stream::refill(size_t Size) {
   if (size_t(Current.end() - Cursor) < Size && !openChunk(Size))
     return false;
   Limit = Current.end();
-  if (Kind == ChunkKind::Lane)
+  if (Kind == ChunkKind::Lane) {
     write(record::Thread{ThreadId, ThreadSerial});
+    notifyListeners(Occasion::LaneRefilled);
+  }
   return true;
 }
 

@@ -144,8 +144,8 @@ void armSampler(Lane &L) {
     return;
   static std::atomic<bool> WarnedOfStacks;
   if (!hasLibunwind() && !WarnedOfStacks.exchange(true))
-    warn("cannot use %s, so each sample has only its innermost frame",
-         libunwind::FileName);
+    warn("cannot use %s%s, so each sample has only its innermost frame",
+         libunwind::FileName, libunwind::load ? "" : " in a static link");
   SamplerState &State = L.Sampler;
   State.IdleNs = 0;
   // A lane that was reclaimed still has the source of its last thread.

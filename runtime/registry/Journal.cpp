@@ -23,33 +23,51 @@ struct Head {
   bool HasInstance : 1;
   bool IsCut : 1;
 };
+
+struct PageList {
+  JournalPage *First, *Last;
+  size_t Pages, Changes;
+};
 } // namespace
 
-static JournalPage *FirstPage TASKTRAIL_GUARDED;
-static JournalPage *LastPage TASKTRAIL_GUARDED;
+/// A journal is left as it is up to this size, which is a megabyte.
+constexpr size_t SmallJournalPages = 64;
 
-static bool addPage() TASKTRAIL_NEEDS_LOCK {
-  static uint64_t BytesUsed;
-  BytesUsed += sizeof(JournalPage);
-  if (BytesUsed > std::max<uint64_t>(Process.Given.MaxSize, 64 << 20)) {
+/// A rewrite fills the other list and then switches, so that a child forked
+/// meanwhile has one whole journal.
+static PageList Lists[2] TASKTRAIL_GUARDED;
+static PageList *Journal TASKTRAIL_GUARDED = Lists;
+static JournalPage *SparePages TASKTRAIL_GUARDED;
+static size_t PagesAtLastLook TASKTRAIL_GUARDED;
+
+static bool addPage(PageList &To) TASKTRAIL_NEEDS_LOCK {
+  if ((To.Pages + 1) * sizeof(JournalPage) >
+      std::max<uint64_t>(Process.Given.MaxSize, 64 << 20)) {
     countLoss(Loss::TooManyKeys);
     return false;
   }
-  auto *Made = create<JournalPage>();
-  if (!Made)
+  JournalPage *Made = SparePages;
+  if (Made)
+    SparePages = Made->Next;
+  else if (!(Made = create<JournalPage>()))
     return false;
-  __atomic_store_n(LastPage ? &LastPage->Next : &FirstPage, Made,
+  __atomic_store_n(&Made->Next, nullptr, __ATOMIC_RELEASE);
+  Made->Used = 0;
+  __atomic_store_n(To.Last ? &To.Last->Next : &To.First, Made,
                    __ATOMIC_RELEASE);
-  LastPage = Made;
+  To.Last = Made;
+  ++To.Pages;
   return true;
 }
 
-bool appendToJournal(const Change &Made) {
+static bool append(PageList &To, const Change &Made) TASKTRAIL_NEEDS_LOCK {
   const Text &Key = Made.Key;
   size_t Most = sizeof(Head) + 2 * sizeof(uint64_t) + Key.Size;
-  if ((!LastPage || LastPage->Used + Most > sizeof(LastPage->Bytes)) &&
-      !addPage())
+  if ((!To.Last || To.Last->Used + Most > sizeof(To.Last->Bytes)) &&
+      !addPage(To))
     return false;
+  JournalPage *LastPage = To.Last;
+  ++To.Changes;
   char *Out = LastPage->Bytes + LastPage->Used;
   storeBytes(Out, Head{Made.Origin->Number, static_cast<uint16_t>(Key.Size),
                        Made.Kind, Made.Policy, Made.Instance != 0,
@@ -65,9 +83,34 @@ bool appendToJournal(const Change &Made) {
   return true;
 }
 
+bool appendToJournal(const Change &Made) { return append(*Journal, Made); }
+
+size_t journalLength() { return Journal->Changes; }
+
+bool hasJournalGrown() {
+  if (Journal->Pages < std::max(SmallJournalPages, 4 * PagesAtLastLook))
+    return false;
+  PagesAtLastLook = Journal->Pages;
+  return true;
+}
+
+void rewriteJournal(bool (*Keeps)(const Change &, void *), void *Argument) {
+  PageList &Old = *Journal;
+  PageList &New = Lists[Journal == Lists] = {};
+  JournalReader All;
+  for (Change Next; All.read(Next);)
+    if (Keeps(Next, Argument) && !append(New, Next))
+      return;
+  __atomic_store_n(&Journal, &New, __ATOMIC_RELEASE);
+  std::atomic_thread_fence(std::memory_order_seq_cst);
+  Old.Last->Next = SparePages;
+  __atomic_store_n(&SparePages, Old.First, __ATOMIC_RELEASE);
+  PagesAtLastLook = New.Pages;
+}
+
 bool JournalReader::read(Change &Into) {
   while (!Page || Offset == Page->Used) {
-    JournalPage *Next = Page ? Page->Next : FirstPage;
+    JournalPage *Next = Page ? Page->Next : Journal->First;
     if (!Next)
       return false;
     Page = Next;

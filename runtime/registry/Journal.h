@@ -21,6 +21,15 @@ struct Change {
 /// Returns false if the change is not kept.
 bool appendToJournal(const Change &Made) TASKTRAIL_NEEDS_LOCK;
 
+/// Of the changes that the journal holds.
+size_t journalLength() TASKTRAIL_NEEDS_LOCK;
+/// Whether it has grown fourfold since this last said so, or was rewritten.
+bool hasJournalGrown() TASKTRAIL_NEEDS_LOCK;
+/// Keeps only the changes that pass, which are offered in order. Readers must
+/// start again, and keys that they gave are gone.
+void rewriteJournal(bool (*Keeps)(const Change &, void *Argument),
+                    void *Argument) TASKTRAIL_NEEDS_LOCK;
+
 struct JournalPage;
 
 class JournalReader {

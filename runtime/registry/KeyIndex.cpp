@@ -16,6 +16,8 @@ struct Entry {
   Entry *SameKey;
   /// The previous change of this key in this instance.
   Entry *SameEntry;
+  /// The entry that was made after this one, in this index or an earlier one.
+  Entry *Following = nullptr;
   Site *Origin;
   uint64_t Instance;
   const char *KeyData;
@@ -35,7 +37,7 @@ struct Index {
   HashTable<Entry> ByEntry;
   HashTable<Entry> Resets;
   JournalReader Unindexed;
-  Entry *Newest = nullptr;
+  Entry *Oldest = nullptr, *Newest = nullptr;
 
   /// Of each add's registry, instance and key.
   HashSet Fingerprints;
@@ -114,11 +116,12 @@ static void addToIndex(Entry &Made,
 
 static bool catchUp() TASKTRAIL_NEEDS_LOCK {
   for (Change Next; Indexed.Unindexed.read(Next);) {
-    auto *Made = create<Entry>();
-    if (!Made)
+    Entry *&Made = Indexed.Newest ? Indexed.Newest->Following : Indexed.Oldest;
+    if (!Made && !(Made = create<Entry>()))
       return false;
     *Made = {nullptr,
              nullptr,
+             Made->Following,
              Next.Origin,
              Next.Instance,
              Next.Key.Data,
@@ -146,6 +149,15 @@ const Site *findDuplicated() {
     return nullptr;
   const Entry *Earlier = Indexed.Newest->SameEntry;
   return isLive(Earlier) ? Earlier->Origin : nullptr;
+}
+
+void restartKeyIndex() {
+  for (HashTable<Entry> *Table :
+       {&Indexed.ByKey, &Indexed.ByEntry, &Indexed.Resets})
+    Table->clear();
+  Indexed.Fingerprints.clear();
+  Indexed.Unindexed = Indexed.Unprinted = {};
+  Indexed.Newest = nullptr;
 }
 
 /// A fork may have caught the index half changed, so a child builds it again.

@@ -16,6 +16,9 @@ namespace tasktrail::rt {
 /// null.
 const Site *findDuplicated() TASKTRAIL_NEEDS_LOCK;
 
+/// Empties the index, keeping its memory, after the journal was rewritten.
+void restartKeyIndex() TASKTRAIL_NEEDS_LOCK;
+
 /// Stores up to Capacity registrations, newest first, and counts them all.
 size_t findRegistrations(const Text &RegistryName, const Text &Key,
                          tasktrail_registration *Found, size_t Capacity);

@@ -6,6 +6,7 @@
 #include "log/Log.h"
 #include "registry/Journal.h"
 #include "registry/KeyIndex.h"
+#include "registry/Repeats.h"
 #include "tasks/Slices.h"
 #include "tasks/Through.h"
 #include "unwind/Stacks.h"
@@ -71,6 +72,8 @@ static void recordChange(Lane &L, ChangeKind Kind, Provenance From,
   Lock Guard;
   if (Process.Logging)
     logChange(L, Kind, From, Instance, Key);
+  if (hasJournalGrown() && dropRepeats())
+    restartKeyIndex();
   // A null key duplicates nothing, and tasktrail::where cannot ask for it.
   if ((Key.isNull() && Kind != ChangeKind::Reset) ||
       !appendToJournal({Kind, Policy, From.Origin, Instance, Key}) ||

@@ -13,7 +13,6 @@
 #include "base/Gate.h"
 #include "base/HashTable.h"
 #include "unwind/Libunwind.h"
-#include <dlfcn.h>
 #include <execinfo.h>
 #include <fcntl.h>
 
@@ -194,20 +193,6 @@ FrameLayout findFrameLayout(const Mapping &Code, uintptr_t Address) {
   return Known ? Known->Layout : Fresh;
 }
 
-static bool findFunctions(void *Handle, libunwind::Functions &Found) {
-  auto Find = [&](auto &Function, const char *Name) {
-    void *Address = dlsym(Handle, Name);
-    Function = reinterpret_cast<std::decay_t<decltype(Function)>>(Address);
-    return Address != nullptr;
-  };
-  return Handle &&
-         Find(Found.CreateSpace, TASKTRAIL_UNW("create_addr_space")) &&
-         Find(Found.InitRemote, TASKTRAIL_UNW("init_remote")) &&
-         Find(Found.Step, TASKTRAIL_UNW("step")) &&
-         Find(Found.GetRegister, TASKTRAIL_UNW("get_reg")) &&
-         Find(Found.SearchTable, TASKTRAIL_UNW("dwarf_search_unwind_table"));
-}
-
 /// Tries each known layout of a RemoteTable on this very function.
 static bool findTableLayout() TASKTRAIL_NEEDS_LOCK {
   auto Own = reinterpret_cast<uintptr_t>(&findTableLayout);
@@ -240,18 +225,14 @@ static bool adopt(const libunwind::Functions &Found, void *Space) {
 
 void loadUnwinder() {
   KeepErrno Keep;
-  // RTLD_LOCAL keeps its _Unwind_* functions from replacing libgcc's.
   libunwind::Functions Found;
   void *Space = nullptr;
-  if (findFunctions(dlopen(libunwind::FileName, RTLD_NOW | RTLD_LOCAL),
-                    Found)) {
+  if (libunwind::load && libunwind::load(Found)) {
     libunwind::Accessors Ours = {findProcedure, refuse,       refuse,
                                  readMemory,    readRegister, refuse,
                                  refuse,        refuse,       {}};
     Space = Found.CreateSpace(&Ours, 0);
   }
-  // Leaves no error for the program to find.
-  dlerror();
   if (Space && adopt(Found, Space)) {
     Loaded = Unwinder::Libunwind;
     return;

@@ -77,6 +77,9 @@ struct Functions {
                      int NeedsDetail, void *Argument) = nullptr;
 };
 
+/// Null in the static runtime.
+[[gnu::weak, gnu::visibility("hidden")]] bool load(Functions &Found);
+
 } // namespace tasktrail::rt::libunwind
 
 #endif

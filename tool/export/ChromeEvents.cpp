@@ -8,6 +8,10 @@
 
 using namespace tasktrail;
 
+/// Phases overlap their compile without nesting in it, so they need a track
+/// apart: one numbered past any thread's id.
+constexpr uint32_t PhaseTracks = 1 << 23;
+
 static double microseconds(uint64_t Ns) { return double(Ns) / 1000; }
 
 static Value siteText(const records::Site *At) {
@@ -17,6 +21,8 @@ static Value siteText(const records::Site *At) {
 void ChromeEvents::send(const records::Record &At, uint32_t Thread,
                         const char *Type, const char *Category,
                         std::string_view Name, Value::Map Rest) {
+  if (*Type != 'M')
+    Threads.insert(Thread);
   Value::Map Event;
   Event.reserve(6 + Rest.size());
   Event.emplace_back("ph", Type);
@@ -48,12 +54,28 @@ void ChromeEvents::addProcess(const records::Process &Proc) {
   std::string Name(Proc.Arguments.empty()
                        ? llvm::StringRef(Proc.Format)
                        : llvm::sys::path::filename(Proc.Arguments.front()));
+  Program = Name;
   if (Proc.Rank)
     Name += " rank " + std::to_string(*Proc.Rank);
   records::Record Start;
   Start.Proc = &Proc;
   send(Start, 0, "M", "__metadata", "process_name",
        {{"args", Value::Map{{"name", Name}}}});
+}
+
+void ChromeEvents::nameThreads(const records::Process &Proc) {
+  records::Record Start;
+  Start.Proc = &Proc;
+  for (uint32_t Thread : std::exchange(Threads, {})) {
+    // As in the kernel, a thread has the program's name until it is given one.
+    auto Given = ThreadNames.find(Thread);
+    std::string Name = Given != ThreadNames.end() ? Given->second
+                       : Thread >= PhaseTracks    ? "phases"
+                                                  : Program;
+    send(Start, Thread, "M", "__metadata", "thread_name",
+         {{"args", Value::Map{{"name", Name}}}});
+  }
+  ThreadNames.clear();
 }
 
 void ChromeEvents::addFlow(const records::Slice &First) {
@@ -83,6 +105,11 @@ void ChromeEvents::addSlice(const records::Slice &Slice) {
 void ChromeEvents::start(ParserContext &Context) {
   Context.on<records::Process>(
       [this](const records::Process &Proc) { addProcess(Proc); });
+  Context.on<records::ThreadName>([this](const records::ThreadName &Named) {
+    ThreadNames[Named.Thread] = Named.Name;
+  });
+  Context.on<records::Census>(
+      [this](const records::Census &End) { nameThreads(*End.Proc); });
   Context.on<records::Slice>(
       [this](const records::Slice &Slice) { addSlice(Slice); });
   Context.on<records::Compile>([this](const records::Compile &Compile) {
@@ -98,9 +125,6 @@ void ChromeEvents::start(ParserContext &Context) {
     sendSpan(Wait, Wait.Thread, "compile_wait", "compile wait", Wait.WaitNs);
   });
   Context.on<torch::Phase>([this](const torch::Phase &Phase) {
-    // Phases overlap their compile without nesting in it, so they need a track
-    // apart: one numbered past any thread's id.
-    constexpr uint32_t PhaseTracks = 1 << 23;
     sendSpan(Phase, Phase.Thread + PhaseTracks, "phase", Phase.Name,
              Phase.WallNs);
   });

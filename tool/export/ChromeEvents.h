@@ -5,6 +5,7 @@
 #define TASKTRAIL_EXPORT_CHROMEEVENTS_H
 
 #include "tasktrail/parser.h"
+#include <map>
 #include <set>
 
 namespace tasktrail {
@@ -25,6 +26,7 @@ private:
                 const char *Category, std::string_view Name, uint64_t WallNs,
                 Value::Map Details = {});
   void addProcess(const records::Process &Proc);
+  void nameThreads(const records::Process &Proc);
   void addSlice(const records::Slice &Slice);
   void addFlow(const records::Slice &First);
 
@@ -33,6 +35,11 @@ private:
   /// Processes of different hosts may have one id, and must not merge.
   std::set<uint32_t> UsedPids;
   uint32_t Pid = 0;
+  /// Of the current process: its name, the threads that have events, and
+  /// theirs.
+  std::string Program;
+  std::set<uint32_t> Threads;
+  std::map<uint32_t, std::string> ThreadNames;
   uint64_t Flows = 0;
   records::Id LastTask;
 };

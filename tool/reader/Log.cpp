@@ -1,6 +1,7 @@
 // Finds the files of a log, tells their formats and reads them in turn.
 
 #include "reader/Log.h"
+#include "internal/log_folder.h"
 #include "internal/log_format.h"
 #include "reader/Caveat.h"
 #include "reader/SelectedTotals.h"
@@ -17,7 +18,8 @@ constexpr size_t StartSize = 1 << 20, MagicSize = 4096;
 static std::string formatNames() {
   std::string Names;
   for (const InputFormat &Format : reverse(Registered<InputFormat>::all()))
-    Names += (Names.empty() ? "" : " or ") + Format.Name.str();
+    if (!Format.Name.empty())
+      Names += (Names.empty() ? "" : " or ") + Format.Name.str();
   return Names;
 }
 
@@ -38,6 +40,8 @@ Expected<Log::Member> Log::identify(StringRef Path) {
         File.Order = Format.Order(Start);
       if (Format.Clock)
         File.Clock = Format.Clock(Start);
+      if (Format.Image)
+        File.Image = Format.Image(Start);
       if (ByMagic)
         File.Identity = xxh3_64bits(Start);
       return std::move(File);
@@ -58,10 +62,16 @@ static Error notALog(Input &File) {
 Error Log::listFolder() {
   std::vector<std::string> Files;
   std::error_code Failed;
-  for (sys::fs::directory_iterator Entry(Path, Failed), End;
-       !Failed && Entry != End; Entry.increment(Failed))
-    if (sys::fs::is_regular_file(Entry->path()))
-      Files.push_back(Entry->path());
+  // Only a run that is still going has a drop folder, and only root can enter
+  // it.
+  for (const std::string &Folder : {Path + "/" + DropFolderPath, Path}) {
+    Failed.clear();
+    for (sys::fs::directory_iterator Entry(Folder, Failed, Folder == Path), End;
+         !Failed && Entry != End; Entry.increment(Failed))
+      if (auto Status = Entry->status();
+          Status && sys::fs::is_regular_file(*Status))
+        Files.push_back(Entry->path());
+  }
   if (Failed)
     return fileError(Path, Failed.message());
   // The first failure is the one reported.
@@ -177,6 +187,9 @@ Error Log::read(Sink &Into) {
 }
 
 Error Log::readMembers(Sink &Into) {
+  for (const Member &Each : Members)
+    if (Each.Image.ProcessId)
+      Into.Images.emplace(Each.Image.ProcessId, Each.Image);
   for (const Member &Each : Members)
     if (Each.Clock.Id &&
         Each.Clock.MeasuredTicks > Into.Clocks[Each.Clock.Id].MeasuredTicks)

@@ -11,6 +11,7 @@ namespace tasktrail {
 
 /// Add one with a static `Registered<InputFormat>`.
 struct InputFormat {
+  /// Empty for one that messages need not offer.
   llvm::StringRef Name;
   /// Given up to the first megabyte, and the file's name. Formats that are
   /// known by a magic number are asked first.
@@ -24,6 +25,8 @@ struct InputFormat {
   std::pair<int64_t, uint64_t> (*Order)(llvm::StringRef Start) = nullptr;
   /// For Sink::Clocks, if the format has such a thing.
   SharedClock (*Clock)(llvm::StringRef Start) = nullptr;
+  /// For Sink::Images, likewise.
+  ProcessImage (*Image)(llvm::StringRef Start) = nullptr;
 };
 
 class Log {
@@ -47,6 +50,7 @@ private:
     /// Kept only for a lone file, which may be a pipe.
     std::unique_ptr<Input> Opened;
     SharedClock Clock = {};
+    ProcessImage Image = {};
   };
   static llvm::Expected<Member> identify(llvm::StringRef Path);
   static llvm::Error readMember(Member &File, Sink &Into);

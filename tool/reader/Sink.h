@@ -58,6 +58,11 @@ private:
   const Selection *Chosen;
 };
 
+/// What a process ran between one exec and the next.
+struct ProcessImage {
+  uint64_t ProcessId = 0, ProgramId = 0, StartTicks = 0;
+};
+
 class Sink {
 public:
   /// Only before reading starts. For KeepsPointers, see keepsPointers().
@@ -104,6 +109,9 @@ public:
 
   /// By id, the best measure of each clock among the logs that are read.
   std::map<uint64_t, SharedClock> Clocks;
+
+  /// Of all the logs that are read together, by ProcessId.
+  std::multimap<uint64_t, ProcessImage> Images;
 
   /// Numbers the process, keeps it and delivers it. Its text must be saved.
   const records::Process &beginProcess(records::Process Described);

@@ -24,6 +24,8 @@ if(NOT DEFINED TASKTRAIL_TARGETS)
   set(TASKTRAIL_TARGETS "${found}")
 endif()
 
+set(loader "${CMAKE_CURRENT_SOURCE_DIR}/unwind/Libunwind.cpp")
+list(REMOVE_ITEM sources "${loader}")
 tasktrail_join_sources(whole Whole.cpp ${sources})
 
 # With no soname, a program names this library by the path that it was linked by.
@@ -41,8 +43,8 @@ install(TARGETS tasktrail-runtime-static tasktrail-runtime-by-path DESTINATION l
 foreach(triple ${TASKTRAIL_TARGETS})
   set(name tasktrail-runtime-${triple})
   tasktrail_add_runtime(${name}-static STATIC "${whole}")
-  tasktrail_add_runtime(${name} SHARED $<TARGET_OBJECTS:${name}-static>)
-  tasktrail_add_runtime_by_path(${name}-by-path $<TARGET_OBJECTS:${name}-static>)
+  tasktrail_add_runtime(${name} SHARED $<TARGET_OBJECTS:${name}-static> "${loader}")
+  tasktrail_add_runtime_by_path(${name}-by-path $<TARGET_OBJECTS:${name}-static> "${loader}")
   foreach(target ${name} ${name}-static ${name}-by-path)
     target_compile_options(${target} PRIVATE --target=${triple})
     target_link_options(${target} PRIVATE --target=${triple})

@@ -47,6 +47,11 @@ struct Catalog::Loader : stored::Visitor {
     Made.Macro = Into.save(Read.Macro.Bytes);
   }
 
+  void visit(const stored::ThreadName &Read) {
+    if (Into.wants<records::ThreadName>())
+      To.ThreadNames.push_back({Read.System, Into.save(Read.Name.Bytes)});
+  }
+
   void visit(const stored::Stage &Read) {
     if (Read.Number)
       To.Stages[Read.Number] = &Into.make<records::Stage>(

@@ -66,6 +66,7 @@ public:
   /// Set once the process is announced.
   const records::Process *Proc = nullptr;
   uint64_t Records = 0;
+  std::vector<records::ThreadName> ThreadNames;
   /// Some number was used and never defined.
   bool Undefined = false;
 

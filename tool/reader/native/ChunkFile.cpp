@@ -3,6 +3,7 @@
 
 #include "reader/native/ChunkFile.h"
 #include "llvm/ADT/STLExtras.h"
+#include <atomic>
 #include <cstring>
 
 using namespace llvm;
@@ -114,7 +115,12 @@ Error ChunkFile::readHeader() {
 void ChunkFile::reportHeaderState() {
   if (!StateTrusted)
     return;
-  if (!ended())
+  if (Header.MissingChildren)
+    problem("missing_log",
+            "a child of process " + Twine(Header.Pid) +
+                " could not write to the folder, as after a change of user",
+            Header.MissingChildren);
+  if (!ended() && !Continued)
     problem("unclean_exit", "process " + Twine(Header.Pid) +
                                 " did not end cleanly, or is still running");
   struct LossInfo {
@@ -158,6 +164,12 @@ uint32_t ChunkFile::readChunkHeader(uint64_t Offset, Chunk &Read) {
   StringRef Got(Raw, Bytes.read(Offset, Raw, sizeof(Raw)));
   ChunkHeader Stored;
   if (!parseChunkHeader(Got, Stored))
+    return 0;
+  // A running writer publishes Used and Seal last. What they cover is sure only
+  // if it is read after them, and one read has no order within it.
+  std::atomic_thread_fence(std::memory_order_acquire);
+  if (Stored.Seal && !ended() &&
+      !parseChunkHeader({Raw, Bytes.read(Offset, Raw, Got.size())}, Stored))
     return 0;
   Read = {};
   Read.Offset = Offset;
@@ -265,6 +277,10 @@ void ChunkFile::listChunks() {
     Lossy = true;
     problem("truncated", "the log is cut off after " + Twine(Size) + " bytes");
   }
+}
+
+bool ChunkFile::has(ChunkKind Kind) const {
+  return any_of(Chunks, [&](const Chunk &Each) { return Each.Kind == Kind; });
 }
 
 void ChunkFile::damage(Chunk &In, std::string_view Name, const char *Cause) {

@@ -43,6 +43,9 @@ public:
   /// Fails only for a newer version. What is damaged is left unknown.
   llvm::Error readHeader();
   void listChunks();
+  bool has(format::ChunkKind Kind) const;
+  /// The process went on in another log, by exec. Set it before listChunks.
+  bool Continued = false;
   /// Puts the log's times on the line of the others that share its clock.
   void adopt(const SharedClock &Best);
   /// Problems are kept back until their process has been announced.

@@ -25,7 +25,7 @@ static records::Process describe(const ChunkFile &File, std::string_view Path) {
   Described.Path = Path;
   Described.Format = FormatName;
   Described.StartUnixNs = Header.StartUnixNs;
-  Described.Ended = File.ended();
+  Described.Ended = File.ended() || File.Continued;
   return Described;
 }
 
@@ -36,6 +36,14 @@ static Error readLog(Input &Bytes, Sink &Into) {
   if (auto Best = Into.Clocks.find(File.header().Identity.ClockId);
       Best != Into.Clocks.end())
     File.adopt(Best->second);
+  const format::LogIdentity &Identity = File.header().Identity;
+  bool Restarted = false;
+  for (const auto &[Id, Image] :
+       make_range(Into.Images.equal_range(Identity.ProcessId)))
+    if (Image.StartTicks > File.header().StartTicks) {
+      File.Continued = true;
+      Restarted |= Image.ProgramId && Image.ProgramId == Identity.ProgramId;
+    }
   records::Process Described = describe(File, Into.save(Bytes.name()));
   if (!Into.selects(Described.Rank))
     return Error::success();
@@ -43,6 +51,12 @@ static Error readLog(Input &Bytes, Sink &Into) {
   bool Assembling = wantsAssembly(Into), Translating = wantsLaneRecords(Into);
   File.ExpectedPasses += Assembling + Translating;
   File.listChunks();
+  // Its registrations are made again in the next log, and it has nothing else.
+  if (Restarted && !File.has(format::ChunkKind::Lane)) {
+    Into.Note(Bytes.name().str() + " is left out: the program started itself "
+                                   "again before it ran a task");
+    return Error::success();
+  }
   Catalog Names(File, Into);
   Names.read(Described);
   Names.Proc = &Into.beginProcess(std::move(Described));
@@ -50,6 +64,8 @@ static Error readLog(Input &Bytes, Sink &Into) {
   if (Into.wantsOnly<records::Process>())
     return Error::success();
 
+  for (const records::ThreadName &Named : Names.ThreadNames)
+    Into.channel<records::ThreadName>()(Named);
   if (Into.query())
     passByUnselectedChunks(File, Names, Into);
   Survey Known(File, Names,
@@ -94,7 +110,15 @@ static SharedClock clockOf(StringRef Start) {
           Header.StartTicks, Header.StartUnixNs};
 }
 
+static ProcessImage imageOf(StringRef Start) {
+  format::FileHeader Header = headerIn(Start);
+  if (Header.HeaderSize < sizeof(Header))
+    return {};
+  return {Header.Identity.ProcessId, Header.Identity.ProgramId,
+          Header.StartTicks};
+}
+
 static const Registered<InputFormat>
     Entry({FormatName,
            [](StringRef Start, StringRef) { return startsLikeLog(Start); },
-           readLog, /*HasMagic=*/true, order, clockOf});
+           readLog, /*HasMagic=*/true, order, clockOf, imageOf});

@@ -32,8 +32,10 @@ static bool isMachinery(const Module *In) {
 /// Start-up code that the compiler or the C library put into the program.
 static bool isStartUp(const records::Site &Frame) {
   StringRef Name = Frame.Function;
-  return Name == "_start" || Name.starts_with("__libc_") ||
-         Name.starts_with("_GLOBAL__sub_I_");
+  return is_contained({"_start", "call_init", "start_thread", "clone3",
+                       "__clone", "__clone3"},
+                      Name) ||
+         Name.starts_with("__libc_") || Name.starts_with("_GLOBAL__sub_I_");
 }
 
 std::vector<records::Site> CallerStack::name(ArrayRef<Frame> Frames,
