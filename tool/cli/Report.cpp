@@ -27,7 +27,7 @@ struct LoadedParser {
 /// Gives each a name of its own, since its files are kept under it.
 static Error loadParsers(const Arguments &Given,
                          std::vector<LoadedParser> &Loaded) {
-  std::set<std::string> Taken;
+  std::set<std::string> Taken{DataFolder};
   for (const PartEntry &Bundled : Registered<PartEntry>::all())
     Taken.emplace(Bundled.Name);
   for (StringRef Path : Given.all("parser")) {
@@ -68,10 +68,11 @@ static Expected<int> writeReport(const Arguments &Given) {
       writeIfFile(Target, Each.Sections.name(), Piece);
       Each.Sections.add(std::move(Piece));
     });
+  Storage Shared(Target);
   std::vector<std::unique_ptr<Part>> Parts;
   for (const PartEntry &Bundled : Registered<PartEntry>::all())
     Parsers.add(
-        *Parts.emplace_back(Bundled.Create()),
+        *Parts.emplace_back(Bundled.Create(Shared)),
         [&](const Output &Piece) { writeIfFile(Target, Bundled.Name, Piece); });
   Expected<int> Status = Session->run(Parsers);
   if (!Status)
@@ -83,7 +84,9 @@ static Expected<int> writeReport(const Arguments &Given) {
   Report.add(Damage.take());
   for (const LoadedParser &Each : Loaded)
     Each.Sections.addTo(Report);
-  Target.append("index.html", Report.takeHtml());
+  Shared.JobBlocks.write();
+  Target.append("index.html",
+                Report.takeHtml(Shared.Stored, Parsers.sink().processes()));
   if (Error Failed = Target.commit())
     return std::move(Failed);
   SmallString<128> Index(Path);

@@ -2,7 +2,8 @@
 //
 // Users' text stays text in three ways: the JSON has no "<", so it cannot end
 // its element; the script makes only text nodes of it; and the page's policy
-// lets no other script run and nothing be fetched.
+// lets nothing be fetched, and no script run but its own and the shards that
+// that one loads.
 
 #include "report/Page.h"
 #include "analysis/Json.h"
@@ -50,27 +51,32 @@ Value Page::takeFindings() {
                               ? Value::Map{{"text", Each.Headline}}
                               : link(Each.Headline, Each.Address);
       Fields.emplace_back("level", Name);
-      Fields.emplace_back("lines",
-                          Value::List(Each.Lines.begin(), Each.Lines.end()));
+      Fields.emplace_back("lines", Each.Lines);
       Findings.emplace_back(std::move(Fields));
     }
   return Block("findings", "Needs attention").set("findings", Findings).take();
 }
 
-static std::string withoutMarkup(StringRef Json) {
-  std::string Safe;
+static void appendData(std::string &Html, const std::string &Id,
+                       StringRef Json) {
+  Html += "<script type=\"application/json\" id=\"" + Id + "\">";
   for (char C : Json)
-    C == '<' ? Safe += "\\u003c" : Safe += C;
-  return Safe;
+    C == '<' ? Html += "\\u003c" : Html += C;
+  Html += "</script>\n";
 }
 
-std::string Page::takeHtml() {
+Value::Map Page::takeSections() {
   All.Blocks.emplace_back(overview(1), takeFindings());
   std::multimap<unsigned, std::pair<Place, Value> *> ByOrder;
   for (auto &Each : All.Blocks)
     ByOrder.emplace(Each.first.Order, &Each);
   std::vector<std::pair<std::string, Value::List>> Sections;
+  Value::List OfJob;
   for (auto *Each : make_second_range(ByOrder)) {
+    if (Each->first.Section == JobPageName) {
+      OfJob.push_back(std::move(Each->second));
+      continue;
+    }
     if (Sections.empty() || Sections.back().first != Each->first.Section)
       Sections.emplace_back(Each->first.Section, Value::List());
     Sections.back().second.push_back(std::move(Each->second));
@@ -78,7 +84,7 @@ std::string Page::takeHtml() {
   std::move(Extra.begin(), Extra.end(), std::back_inserter(Sections));
 
   Value::List Described;
-  std::set<std::string> Addresses;
+  std::set<std::string> Addresses{addressOf("Find")};
   for (auto &[Title, Blocks] : Sections) {
     std::string Address = addressOf(Title);
     while (!Addresses.insert(Address).second)
@@ -87,10 +93,22 @@ std::string Page::takeHtml() {
     Fields.emplace_back("blocks", std::move(Blocks));
     Described.emplace_back(std::move(Fields));
   }
-  Value::Map Data{{"title", All.Subject}};
-  Data.emplace_back("sections", std::move(Described));
-  std::string Json;
-  appendJson(Json, std::move(Data));
+  Value::Map Fields{{"title", All.Subject}};
+  Fields.emplace_back("sections", std::move(Described));
+  Fields.emplace_back("job", std::move(OfJob));
+  return Fields;
+}
+
+std::string Page::takeHtml(Data &Stored, uint32_t Processes) {
+  Value::Map Fields = takeSections();
+  Fields.emplace_back("processes", Processes);
+  Fields.emplace_back("stores", std::move(Stored.Stores));
+  std::string Json, Elements;
+  appendJson(Json, std::move(Fields));
+  appendData(Elements, "data", Json);
+  for (auto &[Name, Shard] : Stored.Shards)
+    if (!Shard.empty())
+      appendData(Elements, "shard-" + Name, std::exchange(Shard, {}));
 
   std::string ScriptHash =
       encodeBase64(SHA256::hash(arrayRefFromStringRef(PageScript)));
@@ -98,16 +116,16 @@ std::string Page::takeHtml() {
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; )" +
-          "style-src 'unsafe-inline'; script-src 'sha256-" + ScriptHash + R"('">
+          "style-src 'unsafe-inline'; script-src 'sha256-" + ScriptHash +
+          R"(' 'strict-dynamic'">
 <title>tasktrail</title>
 <style>)" +
           PageStyle +
           R"(</style>
 <header><h1>tasktrail</h1></header>
 <main><noscript>This report needs JavaScript.</noscript></main>
-<script type="application/json" id="data">)" +
-          withoutMarkup(Json) + "</script>\n<script>" + PageScript +
-          "</script>\n</html>\n")
+)" + Elements +
+          "<script>" + PageScript + "</script>\n</html>\n")
       .str();
 }
 

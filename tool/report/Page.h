@@ -17,10 +17,12 @@ public:
   /// A section of its own, after those of the bundled parts.
   void addSection(std::string Title, Value::List Blocks);
 
-  std::string takeHtml();
+  /// Once all stores are written.
+  std::string takeHtml(Data &Stored, uint32_t Processes);
 
 private:
   Value takeFindings();
+  Value::Map takeSections();
 
   Presentation All;
   std::vector<std::pair<std::string, Value::List>> Extra;

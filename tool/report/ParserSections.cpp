@@ -34,14 +34,14 @@ Cell kindOf(const Table &Of, size_t Index) {
 }
 
 Value blockOf(const Table &Of) {
-  std::vector<TableBuilder::Heading> Headings;
+  std::vector<Heading> Headings;
   std::vector<size_t> Shown;
   for (auto [Index, Each] : llvm::enumerate(Of.Columns)) {
     if (Each.Detail)
       continue;
-    std::string Heading = displayHeading(Each);
+    std::string Name = displayHeading(Each);
     Headings.push_back(
-        {Heading.substr(0, 1) + llvm::StringRef(Heading).substr(1).lower(),
+        {Name.substr(0, 1) + llvm::StringRef(Name).substr(1).lower(),
          kindOf(Of, Index)});
     Shown.push_back(Index);
   }
@@ -49,9 +49,9 @@ Value blockOf(const Table &Of) {
   for (const std::vector<Value> &Row :
        llvm::ArrayRef(Of.Rows).take_front(MostRows)) {
     Value::List Cells;
-    for (auto [Index, Heading] : llvm::zip(Shown, Headings)) {
+    for (auto [Index, Above] : llvm::zip(Shown, Headings)) {
       Value Content = Index < Row.size() ? Row[Index] : Value();
-      if (Heading.Kind == Cell::Text && !Content.isNull())
+      if (Above.Kind == Cell::Text && !Content.isNull())
         Content = display(Content, Of.Columns[Index].In);
       Cells.push_back(std::move(Content));
     }
@@ -91,7 +91,9 @@ Value::List ParserSections::blocksOf(const Section &Content) const {
   for (const Link &Each : Content.Links)
     Links.emplace_back(FileSizes.count(Each.Url)
                            ? link(Each.Name, pathOfFile(Name, Each.Url))
-                           : webLink(Each.Name, Each.Url));
+                       : isWebAddress(Each.Url)
+                           ? link(Each.Name, Each.Url)
+                           : Value::Map{{"text", refusedLink(Each.Name)}});
   if (!Links.empty())
     Blocks.push_back(Block("links", "Links").set("links", Links).take());
   return Blocks;

@@ -1,159 +1,122 @@
-"""Usage: browse.py FOLDER STEP...
+"""Usage: browse.py [--firefox] FOLDER STEP...
 
-Opens a report in headless Chromium and takes these steps:
+Opens a report in headless Chromium, or in Firefox, and takes these steps:
 
   #ADDRESS      goes there
-  key=A,B,...   presses the keys
+  key=A,B,...   presses the keys; Shift+A holds Shift
   type=TEXT     types into the focused field
-  scheme=dark   sets the system's colour scheme
-  text          prints the section's text
+  click=TEXT    clicks the section's first link or button that has this text
+  focus=CSS     focuses the first such element
+  back, reload  do as the browser's buttons do
+  scheme=dark   sets the system's colour scheme, in Chromium
+  text[=CSS]    prints the text of the section, or of the first such element
   focus         prints the focused element's text
-  eval=SCRIPT   prints the script's value
+  eval=SCRIPT   prints the expression's value
+  cost=ADDRESS  loads the page afresh there, and prints Chromium's CPU seconds
   shot=FILE     saves a screenshot
 
 An exception, a console error or a dialog in the page fails it.
 """
 
-import base64
-import fcntl
 import json
-import os
-import shutil
-import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
-FLAGS = [
-    "--headless",
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-sync",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--remote-debugging-pipe",
-]
-KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27}
-FAULTS = {"Runtime.exceptionThrown", "Log.entryAdded", "Page.javascriptDialogOpening"}
-NEXT_FRAME = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
+from browsers import Chromium, Firefox
+
+# Waits until the page has nothing left to load, and gives what went wrong in it.
+SETTLE = """new Promise(function check(done) {
+  requestAnimationFrame(() => setTimeout(() => {
+    if (document.querySelector("main[aria-busy=true]"))
+      return check(done);
+    done(document.querySelector(".failure")?.textContent ?? "");
+  }));
+})"""
 
 
-class Browser:
-    """Speaks the DevTools protocol, which Chromium reads on 3 and writes on 4."""
+class Reader:
+    """A person at a browser."""
 
-    def __init__(self, profile):
-        (their_input, commands), (replies, their_output) = os.pipe(), os.pipe()
+    def __init__(self, browser, folder):
+        self.browser, self.evaluate = browser, browser.evaluate
+        self.page = Path(folder, "index.html").resolve().as_uri()
+        self.open("")
 
-        def connect():
-            spare = [fcntl.fcntl(end, fcntl.F_DUPFD, 10) for end in (their_input, their_output)]
-            os.dup2(spare[0], 3)
-            os.dup2(spare[1], 4)
+    def settle(self):
+        if failure := self.evaluate(SETTLE) or self.browser.faults:
+            sys.exit(f"the page failed: {failure}")
 
-        self.process = subprocess.Popen(
-            [shutil.which("chromium"), *FLAGS, f"--user-data-dir={profile}"]
-            + (["--no-sandbox"] if os.geteuid() == 0 else []),
-            preexec_fn=connect,
-            close_fds=False,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        )
-        os.close(their_input)
-        os.close(their_output)
-        self.commands, self.replies = os.fdopen(commands, "wb"), replies
-        self.unread, self.sent, self.session, self.loaded = b"", 0, {}, False
-        target = self.call("Target.createTarget", url="about:blank")
-        self.session = self.call("Target.attachToTarget", flatten=True, **target)
+    def open(self, address):
+        self.browser.open(self.page + address)
+        self.settle()
 
-    def receive(self):
-        while b"\0" not in self.unread:
-            self.unread += os.read(self.replies, 1 << 16) or sys.exit("Chromium has gone")
-        text, _, self.unread = self.unread.partition(b"\0")
-        message = json.loads(text)
-        if message.get("method") in FAULTS or "error" in message:
-            sys.exit(f"the page failed: {message}")
-        self.loaded |= message.get("method") == "Page.loadEventFired"
-        return message
+    def cost(self, address):
+        self.browser.open("about:blank")
+        before = self.browser.cpu_seconds()
+        self.open(address)
+        return sum(used - before.get(pid, 0) for pid, used in self.browser.cpu_seconds().items())
 
-    def call(self, method, **params):
-        self.sent += 1
-        command = {"id": self.sent, "method": method, "params": params, **self.session}
-        self.commands.write(json.dumps(command).encode() + b"\0")
-        self.commands.flush()
-        while (message := self.receive()).get("id") != self.sent:
-            pass
-        return message["result"]
-
-    def evaluate(self, script):
-        reply = self.call(
-            "Runtime.evaluate", expression=script, returnByValue=True, awaitPromise=True
-        )
-        if "exceptionDetails" in reply:
-            sys.exit(f"{script} failed: {reply['result']}")
-        return reply["result"].get("value")
-
-    def open(self, page):
-        for domain in ("Page", "Runtime", "Log"):
-            self.call(f"{domain}.enable")
-        size = {"width": 1200, "height": 720, "deviceScaleFactor": 1, "mobile": False}
-        self.call("Emulation.setDeviceMetricsOverride", **size)
-        self.call("Emulation.setFocusEmulationEnabled", enabled=True)
-        self.evaluate(NEXT_FRAME)
-        self.loaded = False
-        self.call("Page.navigate", url=page.resolve().as_uri())
-        while not self.loaded:
-            self.receive()
-
-    def press(self, key):
-        text = "\r" if key == "Enter" else key if len(key) == 1 else ""
-        event = {"key": key, "windowsVirtualKeyCode": KEY_CODES.get(key, 0)}
-        self.call("Input.dispatchKeyEvent", type="keyDown", text=text, **event)
-        self.call("Input.dispatchKeyEvent", type="keyUp", **event)
-        self.evaluate(NEXT_FRAME)
+    def click(self, text):
+        target = f"""[...document.querySelectorAll("main a, main button, header button")]
+            .find(each => each.textContent === {json.dumps(text)})"""
+        url = self.evaluate(f"({target}).href")
+        if url and "#" not in url:
+            self.browser.open(url)
+        else:
+            self.evaluate(f"({target}).click()")
 
     def take(self, step):
+        """Returns what the step prints, if anything."""
         verb, _, argument = step.partition("=")
+        selected = f"document.querySelector({json.dumps(argument or 'main')})"
+        printed = None
         if step.startswith("#"):
             self.evaluate(f"location.hash = {json.dumps(step)}")
-        elif verb == "key":
-            for key in argument.split(","):
-                self.press(key)
-        elif verb == "type":
-            self.call("Input.insertText", text=argument)
+        elif verb in ("key", "type"):
+            for key in argument.split(",") if verb == "key" else argument:
+                self.browser.press(key.removeprefix("Shift+"), key.startswith("Shift+"))
+                if verb == "key":
+                    self.settle()
+        elif verb == "click":
+            self.click(argument)
+        elif verb in ("back", "reload"):
+            getattr(self.browser, verb)()
         elif verb == "scheme":
-            scheme = {"name": "prefers-color-scheme", "value": argument}
-            self.call("Emulation.setEmulatedMedia", features=[scheme])
+            self.browser.set_scheme(argument)
             while not self.evaluate(f"matchMedia('(prefers-color-scheme: {argument})').matches"):
                 pass
-            self.evaluate(NEXT_FRAME)
+        elif verb == "cost":
+            printed = self.cost(argument)
         elif verb == "shot":
-            image = self.call("Page.captureScreenshot")["data"]
-            Path(argument).write_bytes(base64.b64decode(image))
+            Path(argument).write_bytes(self.browser.screenshot())
+        elif verb == "focus" and argument:
+            self.evaluate(f"{selected}.focus()")
         else:
             scripts = {
-                "text": "document.querySelector('main').innerText",
+                "text": f"{selected}.innerText",
                 "focus": "'focus: ' + document.activeElement.innerText",
                 "eval": argument,
             }
-            print(self.evaluate(scripts[verb]))
-        self.evaluate(NEXT_FRAME)
-
-    def close(self):
-        # Chromium exits when its input ends.
-        self.commands.close()
-        self.process.wait()
+            printed = self.evaluate(scripts[verb])
+        self.settle()
+        return printed
 
 
-def main():
-    folder, *steps = sys.argv[1:]
+@contextmanager
+def reading(folder, firefox=False):
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
-        browser = Browser(profile)
+        browser = (Firefox if firefox else Chromium)(profile)
         try:
-            browser.open(Path(folder, "index.html"))
-            for step in steps:
-                browser.take(step)
+            yield Reader(browser, folder)
         finally:
             browser.close()
 
 
-main()
+if __name__ == "__main__":
+    folder, *steps = (word for word in sys.argv[1:] if word != "--firefox")
+    with reading(folder, "--firefox" in sys.argv) as reader:
+        for step in steps:
+            if (printed := reader.take(step)) is not None:
+                print(printed)

@@ -4,14 +4,13 @@
 #include "analysis/stacks/SpawnPaths.h"
 #include "analysis/Display.h"
 #include "analysis/StageSum.h"
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 
 using namespace llvm;
 using namespace tasktrail;
 
 constexpr uint32_t Unresolved = UINT32_MAX;
+constexpr uint64_t LinksPerBlock = 1024;
 
 std::string_view tasktrail::sliceName(const records::Slice &Slice) {
   const records::Task *Task = Slice.Owner;
@@ -38,21 +37,20 @@ void SpawnPaths::add(const records::Spawn &Task) {
       StepNumbers.try_emplace({Taken.At, Taken.In, IsJob}, Steps.size());
   if (IsNew)
     Steps.push_back(Taken);
-  Sorted &= Links.empty() || Links.back().Number < Task.Task.Number;
-  Links.push_back(
-      {Task.Task.Number, Task.Parent.Number, Entry->second, Unresolved});
+  uint64_t Number = Task.Task.Number;
+  uint64_t Start = BlockStarts
+                       .try_emplace(Number / LinksPerBlock,
+                                    BlockStarts.size() * LinksPerBlock)
+                       .first->second;
+  Links.set(Start + Number % LinksPerBlock,
+            {Task.Parent.Number, Entry->second, Unresolved});
 }
 
-SpawnPaths::Link *SpawnPaths::find(uint64_t Number) {
-  if (!std::exchange(Sorted, true))
-    llvm::sort(Links, [](const Link &A, const Link &B) {
-      return std::tie(A.Number, A.Parent, A.Step) <
-             std::tie(B.Number, B.Parent, B.Step);
-    });
-  auto Found = partition_point(
-      Links, [&](const Link &Each) { return Each.Number < Number; });
-  return Number && Found != Links.end() && Found->Number == Number ? &*Found
-                                                                   : nullptr;
+std::optional<uint64_t> SpawnPaths::positionOf(uint64_t Number) const {
+  auto Block = BlockStarts.find(Number / LinksPerBlock);
+  if (!Number || Block == BlockStarts.end())
+    return std::nullopt;
+  return Block->second + Number % LinksPerBlock;
 }
 
 uint32_t SpawnPaths::extend(uint32_t From, uint32_t By) {
@@ -71,26 +69,25 @@ uint32_t SpawnPaths::extend(uint32_t From, uint32_t By) {
 }
 
 uint32_t SpawnPaths::pathOf(uint64_t TaskNumber) {
-  SmallVector<Link *> Chain;
-  Link *Known = find(TaskNumber);
-  for (; Known && Known->Path == Unresolved; Known = find(Known->Parent)) {
-    // This also ends the walk if a damaged log makes a task its own ancestor.
-    Known->Path = 0;
-    Chain.push_back(Known);
+  // A chain of unresolved ancestors may be as long as the log. So the walk up
+  // turns each link to point at the child, and the walk down follows them.
+  uint64_t Below = 0;
+  uint32_t Result = 0;
+  while (std::optional<uint64_t> At = positionOf(TaskNumber)) {
+    Link Known = Links.get(*At);
+    if (Known.Path != Unresolved) {
+      Result = Known.Path;
+      break;
+    }
+    // Path 0 also ends the walk if a damaged log makes a task its own ancestor.
+    Links.set(*At, {std::exchange(Below, TaskNumber), Known.Step, 0});
+    TaskNumber = Known.Parent;
   }
-  uint32_t Result = Known ? Known->Path : 0;
-  for (Link *Each : reverse(Chain))
-    Result = Each->Path = extend(Result, Each->Step);
+  while (std::optional<uint64_t> At = positionOf(Below)) {
+    Link Turned = Links.get(*At);
+    Result = Turned.Path = extend(Result, Turned.Step);
+    Links.set(*At, Turned);
+    Below = Turned.Parent;
+  }
   return Result;
-}
-
-std::vector<uint64_t> SpawnPaths::countTasks() {
-  find(0);
-  std::vector<uint64_t> Counts(1);
-  for (const Link &Each : Links) {
-    uint32_t Found = pathOf(Each.Number);
-    Counts.resize(Paths.size());
-    ++Counts[Found];
-  }
-  return Counts;
 }

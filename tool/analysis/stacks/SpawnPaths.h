@@ -7,6 +7,7 @@
 #ifndef TASKTRAIL_ANALYSIS_STACKS_SPAWNPATHS_H
 #define TASKTRAIL_ANALYSIS_STACKS_SPAWNPATHS_H
 
+#include "support/Spill.h"
 #include "tasktrail/records.h"
 #include "llvm/ADT/DenseMap.h"
 
@@ -37,22 +38,23 @@ public:
   void add(const records::Spawn &Task);
   /// Only once all of the process's tasks are added.
   uint32_t pathOf(uint64_t TaskNumber);
-  /// How many tasks end at each path.
-  std::vector<uint64_t> countTasks();
 
   uint32_t parent(uint32_t Of) const { return Paths[Of].Parent; }
   const Step &lastStep(uint32_t Of) const { return Steps[Paths[Of].LastStep]; }
 
 private:
+  /// All zeros for a task that was not added.
   struct Link {
-    uint64_t Number, Parent;
+    uint64_t Parent;
     uint32_t Step, Path;
   };
-  Link *find(uint64_t Number);
+  /// Where the task's link is or would be; unset if no task is near it.
+  std::optional<uint64_t> positionOf(uint64_t Number) const;
   uint32_t extend(uint32_t From, uint32_t By);
 
-  std::vector<Link> Links;
-  bool Sorted = true;
+  /// By task number, in blocks, since the numbers in use may be far apart.
+  SpillVector<Link> Links{SpillBudget / 2};
+  llvm::DenseMap<uint64_t, uint64_t> BlockStarts;
   std::vector<Step> Steps;
   llvm::DenseMap<std::tuple<const void *, const void *, char>, uint32_t>
       StepNumbers;

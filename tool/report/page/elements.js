@@ -1,7 +1,14 @@
 // Makes elements and formats figures. Text from the log enters the page only
 // through element(), as text nodes and attribute values, never as markup.
 
-/** The functions that draw a block, by the block's type. */
+/** What the report holds, apart from its shards. */
+const report = JSON.parse(document.getElementById("data").textContent);
+
+/**
+ * The functions that draw a block, by the block's type. Each takes the block
+ * and the view, and gives a node, null if it has nothing to show, or a promise
+ * of either. A view has the `scope` of its rows: [] or [process, job].
+ */
 const blockTypes = {};
 
 function element(tagAndClasses, attributes, ...children) {
@@ -22,13 +29,21 @@ function element(tagAndClasses, attributes, ...children) {
   return node;
 }
 
-function drawBlocks(blocks) {
-  return blocks.map(block => element(
-      "div.block", null, block.title && element("h3", null, block.title),
-      block.about && element("p.about", null, block.about),
-      blockTypes[block.type](block),
-      block.left_out && element("p.left-out", null, block.left_out)));
+const drawWarning = text =>
+    element("p.caution", null, element("span.badge", null, "warning"), text);
+
+async function drawBlock(block, view) {
+  const content = await blockTypes[block.type](block, view);
+  return content &&
+         element("div.block", null,
+                 block.title && element("h3", null, drawText(block.title)),
+                 block.about && element("p.about", null, block.about),
+                 (block.warnings ?? []).map(drawWarning), content,
+                 block.left_out && element("p.left-out", null, block.left_out));
 }
+
+const drawBlocks = (blocks, view) =>
+    Promise.all(blocks.map(block => drawBlock(block, view)));
 
 const formatCount = count => count.toLocaleString("en-US");
 
@@ -68,10 +83,42 @@ const percentOf = (part, whole) => `${whole ? 100 * part / whole : 0}%`;
 /** A cell is a plain value, or {text, href} for a link. */
 const plainValue = cell => cell?.text ?? cell;
 
+/** Longer text is folded. */
+const LongestPlainText = 110;
+
+/** Keeps the last folder of each long path, and the start of the whole. */
+function foldText(text) {
+  const short = text.slice(0, 4000)
+                    .replace(/(?<![\w:/.-])[\w.+-]*(?:\/[\w.+-]+){2,}(?=\/[\w.+-]+\/[\w.+-]+:\d)/g, "…")
+                    .replace(/\s*\n\s*/g, " ");
+  const characters = [...short ];
+  return characters.length > LongestPlainText + 10 || text.length > 4000
+             ? `${characters.slice(0, LongestPlainText).join("")}…`
+             : short;
+}
+
+/** A line may break before a file's name, but not between that and its line. */
+const keepPlacesWhole = text => text.split(/([\w.+-]{1,40}:\d+)/).map(
+    (piece, index) => index % 2 ? element("span.place", null, piece) : piece);
+
+/** Long text gets a button that shows all of it. */
 function drawText(cell) {
-  return cell?.href ? element("a", {href : cell.href, rel : "noreferrer"},
-                              cell.text)
-                    : String(plainValue(cell));
+  const text = String(plainValue(cell));
+  const folded = foldText(text);
+  const content = element(cell?.href ? "a" : "span",
+                          cell?.href && {href : cell.href, rel : "noreferrer"},
+                          keepPlacesWhole(folded));
+  if (folded === text)
+    return content;
+  const toggle = () => {
+    const open = content.classList.toggle("unfolded");
+    button.setAttribute("aria-expanded", open);
+    content.replaceChildren(...keepPlacesWhole(open ? text : folded));
+  };
+  const button = element(
+      "button.fold",
+      {click : toggle, "aria-expanded" : false, "aria-label" : "Show all the text"});
+  return element("span", null, content, button);
 }
 
 function drawLegend(entries) {
@@ -116,6 +163,10 @@ blockTypes.figures = block => element(
             "div", null, element("dt", null, figure.name),
             element("dd", null, figureFormats[figure.kind](figure.value)))));
 
+/** A finding's lines are short already, and name places that must be seen. */
+const drawLine = line => line.href ? element("a", {href : line.href}, keepPlacesWhole(line.text))
+                                   : keepPlacesWhole(line);
+
 blockTypes.findings = block => element(
     "ul.findings", null,
     block.findings.map(
@@ -123,7 +174,7 @@ blockTypes.findings = block => element(
             `li.${finding.level}`, null,
             element("span.badge", null, finding.level),
             element("div", null, element("strong", null, drawText(finding)),
-                    finding.lines.map(line => element("p", null, line))))));
+                    finding.lines.map(line => element("p", null, drawLine(line)))))));
 
 blockTypes.shares = block => element(
     "div.shares", null, block.shares.map(({name, kind, parts}) => {

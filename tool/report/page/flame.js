@@ -1,24 +1,45 @@
 // Flame graphs, with callers above callees. A graph is one stop for the Tab
-// key; the arrow keys move among its frames.
+// key; the arrow keys move among its frames. A function with many callers is
+// split among them, so the table of functions stands beside the graph.
 
 const FlameRowHeight = 20;
 /** Narrower frames show once their caller is zoomed into. */
 const NarrowestFrame = 0.002;
 
+/** The table beside a graph shows this many functions. */
+const HottestFunctions = 15;
+
+/** Each function is [name, self time, total time], the hottest first. */
+function drawFunctions(functions, stageTime, pick) {
+  const heading = (name, kind) => element(`th.${kind}-cell`, {scope : "col"}, name);
+  const figure = text => element("td.figure-cell", null, text);
+  return element(
+      "table", null,
+      element("thead", null,
+              element("tr", null, heading("Function", "text"), heading("Self", "figure"),
+                      heading("Share", "figure"), heading("Total", "figure"))),
+      element("tbody", null,
+              functions.slice(0, HottestFunctions).map(([ name, self, total ]) => element(
+                  "tr", null,
+                  element("td", null,
+                          element("button.pick", {title : name, click : () => pick(name)}, name)),
+                  figure(formatDuration(self)), figure(formatShare(self, stageTime)),
+                  figure(formatDuration(total))))));
+}
+
 blockTypes.flame = block => {
+  const {functions = []} = block;
   const [root] = linkNodes(block.nodes);
   const graph = element("div.flame", {role : "group"});
-  const status = element("p.readout", {role : "status"});
-  const search = element("input", {
-    type : "search",
-    placeholder : "Highlight ( / )",
-    "aria-label" : "Highlight functions",
-    input : () => highlight()
-  });
+  const status = element("p.readout.pinned", {role : "status"});
+  const total = element("span.status", {role : "status"});
+  const table = element("div.functions");
+  const settings = new Settings(block);
+  const search = drawSearch(settings, "Highlight ( / )", () => highlight());
   let drawn = [];
 
   const describe = node => `${node.name}: ${formatDuration(node.time)}, ` +
-                           `${formatShare(node.time, root.time)} of the stage`;
+                           `${formatShare(node.time, root.time)} of the whole`;
 
   function moveTo(node) {
     if (!drawn.includes(node))
@@ -83,22 +104,43 @@ blockTypes.flame = block => {
     highlight();
   }
 
+  function pick(name) {
+    search.value = search.value === name ? "" : name;
+    settings.set("", search.value);
+    highlight();
+    table.querySelector("button").focus();
+  }
+
+  /** A function's whole name highlights that function alone. */
   function highlight() {
-    const wanted = search.value.toLowerCase();
+    const text = search.value;
+    const exact = functions.find(([ name ]) => name === text);
+    const query = new Query(text);
+    const isWanted = name => exact ? name === text : query.finds([ name ]);
+    let time = 0;
+    for (const node of block.nodes) {
+      const isWithin = block.nodes[node.parent]?.isCounted;
+      node.isWanted = isWanted(node.name);
+      node.isCounted = isWithin || node.isWanted;
+      time += node.isWanted && !isWithin ? node.time : 0;
+    }
     for (const node of drawn)
-      node.button.classList.toggle("faint",
-                                   !node.name.toLowerCase().includes(wanted));
+      node.button.className = !text ? "" : node.isWanted ? "match" : "faint";
+    time = exact?.[2] ?? time;
+    total.textContent =
+        !text ? "Arrow keys move, Enter or a click zooms in, Escape zooms out. " +
+                    "Grey frames are spawn sites."
+              : `Highlighted: ${formatDuration(time)} in all, ${formatShare(time, root.time)}` +
+                    (exact ? `, of which ${formatDuration(exact[1])} is its own` : "");
+    const others = functions.filter(each => each !== exact && (exact || isWanted(each[0])));
+    if (functions.length)
+      table.replaceChildren(drawFunctions(exact ? [ exact, ...others ] : others, root.time, pick));
   }
 
   for (const node of block.nodes)
     node.depth = (block.nodes[node.parent]?.depth ?? -1) + 1;
   draw(root);
   status.textContent = describe(root);
-  return element(
-      "div", null,
-      element("div.toolbar", null, search,
-              element("span.status", null,
-                      "Arrow keys move, Enter or a click zooms in, " +
-                          "Escape zooms out. Grey frames are spawn sites.")),
-      graph, status);
+  return element("div", null, element("div.toolbar", null, search, total),
+                 element("div.profile", null, graph, table), status);
 };

@@ -1,36 +1,25 @@
-// The timeline: a lane per thread, in which nested spans hang below the span
-// around them. Spans that were too many to keep show as a strip whose shade is
-// how busy they kept the thread.
+// The timeline of the whole log or of one job: its view, search and selection.
+// spans.js loads what is in view, and canvas.js paints it.
 
-const SpanHeight = 16;
-const StripHeight = 10;
-const LaneGap = 7;
-const AxisHeight = 24;
-const LabelWidth = 170;
-/** Deeper spans share the last row. */
-const MostSpanRows = 16;
+/** After a zoom or a pan, spans are loaded once the view has rested this long. */
+const ReloadDelayMs = 60;
 
 class Timeline {
-  constructor(block) {
-    this.block = block;
-    this.lanes = block.lanes.map(lane => this.layOut(lane));
-    this.height = AxisHeight;
-    for (const lane of this.lanes) {
-      lane.top = this.height;
-      this.height += lane.height + LaneGap;
-    }
-    this.colorBy = element("select", {change : () => this.draw()},
-                           element("option", {value : "job"}, "job"),
-                           element("option", {value : "name"}, "stage"));
-    this.readout = element("p.readout.pinned", {role : "status"},
-                           "Point at a span, or select one with the keyboard.");
-    this.canvas = element("canvas", {
-      tabindex : 0,
-      role : "application",
-      "aria-label" : "Timeline",
-      style : {height : `${this.height}px`},
-      pointerdown : event => this.canvas.setPointerCapture(event.pointerId),
+  constructor(block, {job, scope}) {
+    this.settings = new Settings(block);
+    this.job = job;
+    this.scope = job ? scope : WholeLog;
+    /** The ends of the axis. */
+    [this.first, this.last] =
+        job ? [ job.origin + job.start, job.origin + job.start + job.wall ]
+            : [ block.from, block.to ];
+    this.last = Math.max(this.last, this.first + 100);
+    Object.assign(this, {lanes : [], spans : [], loads : 0});
+
+    this.picture = new LaneCanvas(this, {
+      pointerdown : event => event.target.setPointerCapture(event.pointerId),
       pointermove : event => this.onPointer(event),
+      click : ({offsetX, offsetY}) => this.pin(this.picture.spanAt(offsetX, offsetY)),
       dblclick : () => this.zoomToSelected(),
       wheel : event => this.onWheel(event),
       keydown : onKeys({
@@ -39,70 +28,153 @@ class Timeline {
         "-" : () => this.zoom(2),
         a : () => this.pan(-0.2),
         d : () => this.pan(0.2),
-        Escape : () => this.show(0, block.duration),
+        n : () => this.stepToMatch(1),
+        p : () => this.stepToMatch(-1),
+        o : () => this.readout.querySelector("a")?.click(),
+        Escape : () => this.show(this.first, Infinity),
         Enter : () => this.zoomToSelected(),
-        ArrowLeft : () => this.step(0, -1),
-        ArrowRight : () => this.step(0, 1),
-        ArrowUp : () => this.step(-1, 0),
-        ArrowDown : () => this.step(1, 0)
+        ArrowLeft : event => this.stepAlong(-1, event.shiftKey),
+        ArrowRight : event => this.stepAlong(1, event.shiftKey),
+        ArrowUp : () => this.stepAcross(-1),
+        ArrowDown : () => this.stepAcross(1)
       })
     });
+    this.search = drawSearch(this.settings, job ? "Task, stage or site" : "Job, task, stage or site ( / )",
+                             () => whileBusy(this.find(true)));
+    this.onlyMatches = element("input", {
+      type : "checkbox",
+      change : () => {
+        this.settings.set("only", this.onlyMatches.checked ? "matches" : "");
+        this.layOut();
+      }
+    });
+    this.onlyMatches.checked = Boolean(this.settings.get("only"));
+    this.colorBy = element("select", {change : () => this.picture.draw()},
+                           element("option", null, "job"), element("option", null, "stage"));
+    this.status = element("p.status", {role : "status"});
+    this.readout = element("p.readout", {role : "status"},
+                           "Point at a span, or select one with a click or the arrow keys.");
     const button = (text, click) => element("button", {click}, text);
     this.node = element(
         "div.timeline", null,
-        element("div.toolbar", null, button("Zoom in", () => this.zoom(0.5)),
-                button("Zoom out", () => this.zoom(2)),
-                button("Show all", () => this.show(0, block.duration)),
-                element("label", null, "Colour by ", this.colorBy),
-                drawLegend([...barParts.slice(1), [ "in no job", "idle" ] ])),
+        element("div.toolbar", null, this.search,
+                element("label", null, this.onlyMatches, " Only matches"),
+                button("Zoom in", () => this.zoom(0.5)), button("Zoom out", () => this.zoom(2)),
+                button("Show all", () => this.show(this.first, Infinity)),
+                job ? drawText({
+                  text : "Among the other jobs",
+                  href : `#timeline?q=${formatId(...scope)}`
+                })
+                    : element("label", null, "Colour by ", this.colorBy)),
+        this.picture.node, this.readout,
+        element("div.caption", null, this.status,
+                drawLegend([...barParts.slice(1), ...job ? [] : [ [ "in no job", "idle" ] ] ])),
         element("p.about", null,
-                "Drag to pan; Ctrl and the wheel zoom. Keys: arrows select, " +
-                    "Enter zooms to the selection, + and − zoom, A and D " +
-                    "pan, Escape shows all."),
-        this.canvas, this.readout);
-    [this.from, this.length] = [ 0, block.duration ];
-    new ResizeObserver(() => this.draw()).observe(this.canvas);
-    document.addEventListener("themechange", () => this.draw());
+                "Drag to pan; Ctrl and the wheel zoom. Arrows select (far with Shift), N and P " +
+                    "go to matches, Enter zooms in, O opens, Escape shows all."));
   }
 
-  layOut({name, spans, busy}) {
-    const {names} = this.block;
-    const lane = {name, busy, spans : []};
-    const openUntil = [];
-    let rows = 0;
-    for (const [start, length, kind, label, job] of spans) {
-      while (openUntil.at(-1) <= start)
-        openUntil.pop();
-      const row = Math.min(openUntil.length, MostSpanRows - 1);
-      openUntil.push(start + length);
-      rows = Math.max(rows, row + 1);
-      lane.spans.push({
-        lane, start, length, row, kind : names[kind], name : names[label],
-        job : names[job]
-      });
+  /** Shows the view that the address has, or else the task that the page is about. */
+  async start(task) {
+    this.shading = (await Store.named("shading").rowAt(this.scope))?.shading;
+    const [from, length] = this.settings.get("view").split("_").map(Number);
+    this.setView(this.first + (from || 0), length || Infinity);
+    if (task)
+      this.search.value ||= formatId(task.process, task.task);
+    await this.find(!length);
+  }
+
+  colorKeyOf({job, job_name, name}) {
+    return this.job || this.colorBy.value === "stage" ? name ?? "job" : job ? job_name : null;
+  }
+
+  /** A search for one job or task goes to it, and loads that job's spans too. */
+  async find(mayMove) {
+    const text = this.search.value;
+    const found = text.trim() ? await findByIdOrName(text) : null;
+    if (text !== this.search.value)
+      return;
+    this.query = text.trim() ? new Query(text) : null;
+    this.found = !this.job || found?.job?.job === this.job.job ? found : null;
+    const {job, task} = this.found ?? {};
+    const target = task && task.task !== task.job ? task : job;
+    if (target && mayMove) {
+      const margin = Math.max(target.wall * 0.1, 100);
+      this.setView(target.origin + target.start - margin, target.wall + 2 * margin);
+      this.settings.set("view", "");
     }
-    lane.height = Math.max(
-        SpanHeight, rows * SpanHeight + (busy.length ? StripHeight : 0));
-    return lane;
+    await this.load();
+    if (target)
+      this.pin(this.spans.find(span => span.task === (target.task ?? target.job) &&
+                                       span.process === target.process));
   }
 
-  get plotWidth() { return Math.max(1, this.canvas.clientWidth - LabelWidth); }
+  matches(span) {
+    const {job, task} = this.found ?? {};
+    if (task && task.task !== task.job)
+      return span.process === task.process && span.task === task.task;
+    if (job)
+      return span.process === job.process && span.job === job.job;
+    return !this.query || this.query.finds([ span.name, span.job_name, span.site ]);
+  }
 
-  xOf(time) { return LabelWidth + (time - this.from) * this.scale; }
+  async load() {
+    const load = ++this.loads;
+    const range = [ this.from, this.from + this.length ];
+    let {spans, omittedBelow} = await loadSpans(this.scope, ...range);
+    const job = this.found?.job;
+    if (job && omittedBelow && !this.job)
+      spans = spans.filter(span => span.process !== job.process || span.job !== job.job)
+                  .concat((await loadSpans([ job.process, job.job ], ...range)).spans);
+    if (load !== this.loads)
+      return;
+    Object.assign(this, {spans, omittedBelow});
+    this.layOut();
+  }
 
+  layOut() {
+    for (const span of this.spans)
+      span.isFaint = !this.matches(span);
+    const matches = this.spans.filter(span => !span.isFaint);
+    const isFiltered = this.query && this.onlyMatches.checked;
+    const isShaded = this.omittedBelow && !isFiltered;
+    this.lanes = layOutLanes(isFiltered ? matches : this.spans,
+                             isShaded && this.shading?.lanes || []);
+    this.picture.placeLanes();
+    const count = formatCount(this.spans.length);
+    this.status.textContent =
+        (this.query ? `${formatCount(matches.length)} of ${count} spans in view match.`
+                    : `${count} spans in view.`) +
+        (this.omittedBelow ? ` Those under ${formatDuration(this.omittedBelow)} only shade a ` +
+                                 "strip below their lane, until you zoom in."
+                           : "");
+  }
+
+  setView(from, length) {
+    this.length = Math.min(this.last - this.first, Math.max(100, length));
+    this.from = Math.max(this.first, Math.min(this.last - this.length, from));
+  }
+
+  /** Resolves once the view's spans are loaded. */
   show(from, length) {
-    const {duration} = this.block;
-    this.length = Math.min(duration, Math.max(100, length));
-    this.from = Math.max(0, Math.min(duration - this.length, from));
-    this.draw();
+    this.setView(from, length);
+    const view = [ this.from - this.first, this.length ].map(Math.round).join("_");
+    this.settings.set("view", this.length < this.last - this.first ? view : "");
+    this.picture.draw();
+    const load = ++this.loads;
+    return whileBusy(new Promise(rested => setTimeout(rested, ReloadDelayMs))
+                         .then(() => load === this.loads && this.load()));
   }
 
-  zoom(factor, anchor = 0.5) {
-    this.show(this.from + this.length * anchor * (1 - factor),
-              this.length * factor);
+  /** By default it zooms about the selection, if that is in view. */
+  zoom(factor, anchor) {
+    const span = this.current;
+    const middle = span && (span.start + span.length / 2 - this.from) / this.length;
+    anchor ??= middle > 0 && middle < 1 ? middle : 0.5;
+    this.show(this.from + this.length * anchor * (1 - factor), this.length * factor);
   }
 
-  pan(share) { this.show(this.from + this.length * share, this.length); }
+  pan(share) { return this.show(this.from + this.length * share, this.length); }
 
   zoomToSelected() {
     const span = this.selected;
@@ -114,156 +186,99 @@ class Timeline {
     if (!event.ctrlKey && !event.metaKey)
       return;
     event.preventDefault();
-    this.zoom(event.deltaY > 0 ? 1.25 : 0.8,
-              Math.max(0, event.offsetX - LabelWidth) / this.plotWidth);
+    const {labelWidth, plotWidth} = this.picture;
+    this.zoom(event.deltaY > 0 ? 1.25 : 0.8, Math.max(0, event.offsetX - labelWidth) / plotWidth);
   }
 
   onPointer({buttons, movementX, offsetX, offsetY}) {
     if (buttons)
-      return this.pan(-movementX / this.plotWidth);
-    const lane = this.lanes.findLast(({top}) => top <= offsetY);
-    const span = lane?.spans.findLast(
-        ({row, start, length}) =>
-            row === Math.floor((offsetY - lane.top) / SpanHeight) &&
-            this.xOf(start) - 1 <= offsetX &&
-            offsetX <= this.xOf(start + length) + 1);
+      return this.pan(-movementX / this.picture.plotWidth);
+    const span = this.picture.spanAt(offsetX, offsetY) ?? this.pinned;
     if (span && span !== this.selected)
       this.select(span);
   }
 
-  /** Selects a neighbouring span, or the nearest one in a neighbouring lane. */
-  step(laneStep, spanStep) {
+  /** The selection, if it is in view. */
+  get current() {
+    const span = this.selected;
+    return span && this.lanes.includes(span.lane) && span.start <= this.from + this.length &&
+                   span.start + span.length >= this.from
+               ? span
+               : null;
+  }
+
+  /** Of the spans, the one that starts nearest to the time. */
+  static nearest(spans, time) {
+    const distance = span => Math.abs(span.start - time);
+    return spans.reduce((best, span) => distance(span) < distance(best) ? span : best, spans[0]);
+  }
+
+  /** With nothing selected in view, any arrow selects where the view begins. */
+  selectFirst() {
+    this.pin(Timeline.nearest(this.lanes.flatMap(lane => lane.spans), this.from));
+  }
+
+  /** A long step is a tenth of the view. At the view's edge, it pans. */
+  async stepAlong(direction, isLong) {
+    const span = this.current;
+    if (!span)
+      return this.selectFirst();
+    const target = span.start + (isLong ? direction * this.length / 10 : 0);
+    const nextIn = ({spans}) => {
+      const at = spans.indexOf(span);
+      return at < 0 ? Timeline.nearest(spans, direction > 0 ? -Infinity : this.last)
+             : direction > 0 ? spans.find((next, index) => index > at && next.start >= target)
+                             : spans.findLast((next, index) => index < at && next.start <= target);
+    };
+    if (!nextIn(span.lane))
+      await this.pan(direction / 2);
+    const lane = this.lanes.find(({key}) => key === span.lane.key);
+    if (lane)
+      this.pin(nextIn(lane) ?? span);
+  }
+
+  stepAcross(direction) {
+    const span = this.current;
+    if (!span)
+      return this.selectFirst();
     const lanes = this.lanes.filter(lane => lane.spans.length);
-    const current = this.selected;
-    let next = lanes[0]?.spans[0];
-    if (current && spanStep) {
-      const {spans} = current.lane;
-      next = spans[spans.indexOf(current) + spanStep];
-    } else if (current) {
-      const distance = span => Math.abs(span.start - current.start);
-      next = lanes[lanes.indexOf(current.lane) + laneStep]?.spans.reduce(
-          (best, span) => distance(span) < distance(best) ? span : best);
-    }
-    if (!next)
+    const next = lanes[lanes.indexOf(span.lane) + direction];
+    if (next)
+      this.pin(Timeline.nearest(next.spans, Math.max(span.start, this.from)));
+  }
+
+  stepToMatch(direction) {
+    const matches = this.spans.filter(span => !span.isFaint).sort((a, b) => a.start - b.start);
+    const at = matches.indexOf(this.selected);
+    this.pin(matches.at((at < 0 ? Math.min(direction, 0) : at + direction) % matches.length));
+  }
+
+  /** The readout returns to a pinned span when the pointer leaves another. */
+  pin(span) {
+    this.pinned = span;
+    if (!span)
       return;
-    if (next.start > this.from + this.length ||
-        next.start + next.length < this.from)
-      this.show(next.start - this.length / 2, this.length);
-    this.select(next);
-    const y = this.canvas.getBoundingClientRect().top + next.lane.top;
-    if (y < 0 || y > innerHeight - 100)
-      scrollBy(0, y - innerHeight / 2);
+    this.picture.scrollToLane(span.lane);
+    this.select(span);
   }
 
   select(span) {
     this.selected = span;
-    this.readout.textContent =
-        `${span.kind} ${span.name}` + (span.job ? ` in job ${span.job}` : "") +
-        `: ${formatDuration(span.length)}, ` +
-        `at ${formatDuration(span.start)} on ${span.lane.name}`;
-    this.draw();
-  }
-
-  draw() {
-    const {canvas} = this;
-    if (!canvas.clientWidth)
-      return;
-    // Browsers refuse a canvas much taller than this.
-    const density = Math.min(devicePixelRatio, 16000 / this.height);
-    canvas.width = canvas.clientWidth * density;
-    canvas.height = this.height * density;
-    this.scale = this.plotWidth / this.length;
-    const style = getComputedStyle(canvas);
-    const colors = {};
-    this.color = name => colors[name] ??= style.getPropertyValue(`--${name}`);
-    const pen = canvas.getContext("2d");
-    pen.scale(density, density);
-    pen.font = `11px ${style.fontFamily}`;
-    pen.textBaseline = "middle";
-    this.drawAxis(pen);
-    for (const lane of this.lanes) {
-      pen.fillStyle = this.color("muted");
-      pen.fillText(lane.name, 0, lane.top + SpanHeight / 2, LabelWidth - 8);
-      pen.fillStyle = this.color("line");
-      pen.fillRect(0, lane.top - LaneGap / 2, canvas.clientWidth, 1);
-      this.drawStrip(pen, lane);
-      lane.spans.forEach(span => this.drawSpan(pen, span));
-    }
-  }
-
-  drawAxis(pen) {
-    const least = 110 / this.scale;
-    const power = 10 ** Math.floor(Math.log10(least));
-    const step = power * [ 1, 2, 5, 10 ].find(n => n * power >= least);
-    const [size, unit] =
-        step >= 1e8 ? [ 1e9, "s" ] : step >= 1e4 ? [ 1e6, "ms" ] : [ 1e3, "µs" ];
-    for (let tick = Math.ceil(this.from / step);
-         tick * step <= this.from + this.length; ++tick) {
-      const x = this.xOf(tick * step);
-      pen.fillStyle = this.color("line");
-      pen.fillRect(x, 4, 1, this.height);
-      pen.fillStyle = this.color("muted");
-      pen.fillText(`${formatCount(tick * step / size)} ${unit}`, x + 4, 10);
-    }
-  }
-
-  /** The left edge and the width on screen, or null if out of view. */
-  extentOf(start, length) {
-    const left = Math.max(LabelWidth, this.xOf(start));
-    const right =
-        Math.min(LabelWidth + this.length * this.scale, this.xOf(start + length));
-    return right < left ? null : [ left, Math.max(1, right - left) ];
-  }
-
-  drawStrip(pen, lane) {
-    const {bin} = this.block;
-    pen.fillStyle = this.color("run");
-    for (const [start, percent] of lane.busy) {
-      const extent = this.extentOf(start, bin);
-      pen.globalAlpha = 0.2 + 0.8 * percent / 100;
-      if (extent)
-        pen.fillRect(extent[0], lane.top + lane.height - StripHeight, extent[1],
-                     StripHeight - 1);
-    }
-    pen.globalAlpha = 1;
-  }
-
-  fillOf(span) {
-    if (span.kind === "compile" || span.kind === "wait")
-      return this.color(span.kind);
-    const name = span[this.colorBy.value];
-    // Greens and blues, which cannot be taken for a compile or a wait.
-    return name ? `hsl(${95 + hueOf(name) * 0.4} ${this.color("fill")})`
-                : this.color("idle");
-  }
-
-  drawSpan(pen, span) {
-    const extent = this.extentOf(span.start, span.length);
-    if (!extent)
-      return;
-    const [left, width] = extent;
-    const top = span.lane.top + span.row * SpanHeight;
-    pen.fillStyle = this.fillOf(span);
-    pen.fillRect(left, top, width > 3 ? width - 1 : width, SpanHeight - 1);
-    if (width > 30) {
-      const isSolid = span.kind === "compile" || span.kind === "wait";
-      const text = span.job && span.job !== span.name && !isSolid
-                       ? `${span.name} · ${span.job}`
-                       : span.name;
-      pen.save();
-      pen.beginPath();
-      pen.rect(left, top, width - 3, SpanHeight);
-      pen.clip();
-      pen.fillStyle = this.color(isSolid ? "on-solid" : "text");
-      pen.fillText(text, left + 3, top + SpanHeight / 2);
-      pen.restore();
-    }
-    if (span === this.selected) {
-      pen.strokeStyle = this.color("text");
-      pen.lineWidth = 2;
-      pen.strokeRect(left, top, width, SpanHeight - 1);
-    }
+    const {kind, name, process, task, job} = span;
+    this.readout.replaceChildren(element(
+        "span", null, `${kind} `, name !== null && [ drawText(name), " " ],
+        task > 0 && [ kind === "job" || kind === "task" ? "" : "in task ",
+                      drawText(linkToId(process, task)), " " ],
+        job > 0 && [ kind === "job" ? "" : "of job ", drawText(linkToId(process, job, span.job_name)) ],
+        `: ${span.open ? "at least " : ""}${formatDuration(span.length)}, ` +
+            `at ${formatDuration(Math.max(0, span.start - this.first))} on ${span.lane.name}`,
+        span.site && [ ", from ", element("code", null, drawText(span.site)) ]));
+    this.picture.draw();
   }
 }
 
-blockTypes.timeline = block => new Timeline(block).node;
+blockTypes.timeline = async (block, view) => {
+  const timeline = new Timeline(block, view);
+  await timeline.start(view.task);
+  return timeline.node;
+};

@@ -1,69 +1,87 @@
+// A log's artifacts and links, for the jobs they belong to and as one list.
+//
 // An artifact's file is named by its number, with a hint of its name. It always
 // ends in .txt or .json, so that no browser takes the user's text for a page.
 
-#include "report/sections/Attachments.h"
 #include "report/sections/Part.h"
+#include "report/sections/StoredTable.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace tasktrail::report {
+namespace {
 
-static std::string fileNameOf(const records::Artifact &Artifact,
-                              uint64_t Number) {
+/// Each is a file, and they are all in one folder.
+constexpr uint64_t MostArtifacts = 50000;
+
+std::string fileNameOf(const records::Artifact &Artifact, uint64_t Number) {
   std::string Hint(Artifact.Name.substr(0, 60));
   std::replace_if(Hint.begin(), Hint.end(), std::not_fn(isAlnum), '_');
   return std::to_string(Number) + "-" + Hint +
          (Artifact.Encoding == "json" ? ".json" : ".txt");
 }
 
-bool Attachments::hasRoom() {
-  constexpr uint64_t Most = 50000;
-  return ++Total <= Most;
-}
+class AttachmentsPart final : public Part {
+public:
+  using Part::Part;
+  /// Users know the folder of artifacts as files/jobs.
+  std::string name() const override { return "jobs"; }
 
-void Attachments::start(ParserContext &Context, std::string ParserName) {
-  Context.on<records::Artifact>([this, &Context, Name = std::move(ParserName)](
-                                    const records::Artifact &Artifact) {
-    if (!hasRoom())
+  void start(ParserContext &Context) override {
+    Context.on<records::Artifact>(
+        [this, &Context](const records::Artifact &Artifact) {
+          if (++Artifacts > MostArtifacts)
+            return;
+          std::string FileName = fileNameOf(Artifact, Rows.size() + 1);
+          Context.emit(File{FileName, std::string(Artifact.Payload)});
+          add(Artifact, Artifact.Name, pathOfFile(name(), FileName),
+              Artifact.Payload.size(), Artifact.Cut ? "damaged" : "whole");
+        });
+    Context.on<records::Link>([this](const records::Link &Link) {
+      if (isWebAddress(Link.Url))
+        add(Link, Link.Name.empty() ? Link.Url : Link.Name, Link.Url, {},
+            "link");
+      else
+        add(Link, refusedLink(Link.Name), {}, {}, "link");
+    });
+  }
+
+private:
+  void add(const records::Record &At, std::string_view Name,
+           std::optional<std::string_view> Address,
+           std::optional<uint64_t> Bytes, const char *State) {
+    Rows.add(jobOf(At), Rows.size(), Name.empty() ? "(no name)" : Name, Address,
+             shortJobName(At), Stored.share(At.Proc), At.Task.Number, At.TimeNs,
+             Bytes, State);
+  }
+
+  void present() override {
+    if (!Rows.size())
       return;
-    std::string FileName = fileNameOf(Artifact, Total);
-    Context.emit(File{FileName, std::string(Artifact.Payload)});
-    add(Artifact, link(excerpt(Artifact.Name), pathOfFile(Name, FileName)),
-        Artifact.Payload.size(), Artifact.Cut);
-  });
-  Context.on<records::Link>([this](const records::Link &Link) {
-    if (hasRoom())
-      add(Link, webLink(excerpt(Link.Name), Link.Url), std::nullopt, false);
-  });
-}
+    Block Table = writeTable(Rows, {{"Name", Cell::Link, "name"},
+                                    {"Job", Cell::Job, "job_name"},
+                                    {"Process", Cell::Text, "process_name"},
+                                    {"Task", Cell::Id, "task"},
+                                    {"At", Cell::Duration, "time"},
+                                    {"Bytes", Cell::Count, "bytes"},
+                                    {"State", Cell::State, "state"}});
+    Table.showing(MostArtifacts, Artifacts, "artifacts",
+                  "the first in the log; `tasktrail report --job=NAME` has "
+                  "those of one job");
+    show({"Artifacts", 80}, Table);
+    show(jobPage(70), Table.titled("Artifacts"));
+  }
 
-void Attachments::add(const records::Record &At, Value::Map Link,
-                      std::optional<uint64_t> Bytes, bool Cut) {
-  List.add({Link, At.Job, processName(*At.Proc), At.TimeNs, Bytes,
-            Cut     ? "damaged"
-            : Bytes ? "whole"
-                    : "link"});
-  if (!At.Job)
-    return;
-  Link.emplace_back("note", !Bytes ? "link"
-                                   : counted(*Bytes, "byte") +
-                                         (Cut ? ", cut or damaged" : ""));
-  ByJob[At.Job].emplace_back(std::move(Link));
-}
+  Store Rows{Stored,
+             "artifacts",
+             {"process job number name href job_name process_name task time "
+              "bytes state",
+              2}};
+  uint64_t Artifacts = 0;
+};
 
-Value Attachments::takeBlockOf(const records::JobRef *Job) {
-  if (!has(Job))
-    return {};
-  return Block("links", "Artifacts").set("links", std::move(ByJob[Job])).take();
-}
+const Registered<PartEntry> Entry({"jobs", makePart<AttachmentsPart>});
 
-Block Attachments::takeList() {
-  uint64_t Shown = List.size();
-  Block Result = List.take("");
-  Result.showing(Shown, Total, "artifacts and links",
-                 "the first; `tasktrail export --to=jsonl` has them all");
-  return Result;
-}
-
+} // namespace
 } // namespace tasktrail::report

@@ -12,7 +12,7 @@ namespace tasktrail::report {
 Block::Block(const char *Type, std::string_view Title)
     : Fields{{"type", Type}} {
   if (!Title.empty())
-    set("title", Title);
+    titled(Title);
 }
 
 Block &Block::set(const char *Name, Value Content) {
@@ -30,31 +30,28 @@ Block &Block::showing(uint64_t Shown, uint64_t Total, const std::string &Things,
 }
 
 const char *nameOf(Cell Kind) {
-  constexpr const char *Names[] = {"text",  "code",     "state",    "number",
-                                   "count", "duration", "percent",  "ratio",
-                                   "heat",  "bars",     "histogram"};
+  constexpr const char *Names[] = {
+      "text",  "code", "state", "number",    "count", "duration", "percent",
+      "ratio", "heat", "bars",  "histogram", "id",    "job",      "link"};
   return Names[unsigned(Kind)];
 }
 
-TableBuilder::TableBuilder(const std::vector<Heading> &Headings) {
-  for (const Heading &Each : Headings)
-    Columns.emplace_back(
-        Value::Map{{"name", Each.Name}, {"kind", nameOf(Each.Kind)}});
-}
-
-void TableBuilder::add(Value::List Cells, Value::List Blocks, std::string Key) {
-  Value::Map Row;
-  Row.emplace_back("cells", std::move(Cells));
-  if (!Blocks.empty())
-    Row.emplace_back("blocks", std::move(Blocks));
-  if (!Key.empty())
-    Row.emplace_back("key", std::move(Key));
-  Rows.emplace_back(std::move(Row));
+Value describe(const std::vector<Heading> &Headings) {
+  Value::List Columns;
+  for (const Heading &Each : Headings) {
+    Value::Map Column{{"name", Each.Name}, {"kind", nameOf(Each.Kind)}};
+    if (!Each.Field.empty())
+      Column.emplace_back("field", Each.Field);
+    if (!Each.LinkPrefix.empty())
+      Column.emplace_back("prefix", Each.LinkPrefix);
+    Columns.emplace_back(std::move(Column));
+  }
+  return Columns;
 }
 
 Block TableBuilder::take(std::string_view Title) {
   Block Table("table", Title);
-  Table.set("columns", std::move(Columns)).set("rows", std::move(Rows));
+  Table.set("columns", describe(Headings)).set("rows", std::move(Rows));
   return Table;
 }
 
@@ -77,12 +74,13 @@ Value::Map link(std::string_view Text, std::string_view Address,
 
 /// Browsers skip spaces and control characters to find a scheme, so this lists
 /// what is allowed and not what is dangerous.
-Value::Map webLink(std::string_view Text, std::string_view Url) {
-  if (StringRef(Url).starts_with_insensitive("https://") ||
-      StringRef(Url).starts_with_insensitive("http://"))
-    return link(Text, Url);
-  return {
-      {"text", std::string(Text) + " (refused: not an http or https address)"}};
+bool isWebAddress(std::string_view Url) {
+  return StringRef(Url).starts_with_insensitive("https://") ||
+         StringRef(Url).starts_with_insensitive("http://");
+}
+
+std::string refusedLink(std::string_view Text) {
+  return std::string(Text) + " (refused: not an http or https address)";
 }
 
 static std::string percentEncoded(std::string_view Text) {
@@ -92,9 +90,26 @@ static std::string percentEncoded(std::string_view Text) {
   return Encoded;
 }
 
-std::string addressOf(std::string_view SectionTitle, std::string_view Key) {
-  return "#" + percentEncoded(StringRef(SectionTitle).lower()) +
-         (Key.empty() ? "" : "/" + percentEncoded(Key));
+std::string addressOf(std::string_view SectionTitle) {
+  return "#" + percentEncoded(StringRef(SectionTitle).lower());
+}
+
+std::string addressOf(std::string_view SectionTitle, std::string_view Query) {
+  return addressOf(SectionTitle) + "?q=" + percentEncoded(Query);
+}
+
+std::string addressOf(records::Id Task) { return "#jobs/" + Task.str(); }
+
+Value jobLink(const records::JobRef *Job) {
+  return Job ? Value(link(Job->Name, addressOf(Job->Task))) : Value();
+}
+
+std::optional<std::string> shortJobName(const records::Record &Of) {
+  return Of.Job ? std::optional(excerpt(Of.Job->Name, 80)) : std::nullopt;
+}
+
+records::Id jobOf(const records::Record &Of) {
+  return {Of.Proc->Index, Of.Job ? Of.Job->Task.Number : 0};
 }
 
 std::string counted(uint64_t Count, const std::string &Noun) {

@@ -13,6 +13,11 @@ public:
   Block(const char *Type, std::string_view Title);
 
   Block &set(const char *Name, Value Content);
+  Block &titled(std::string_view Title) { return set("title", Title); }
+  /// A table starts out sorted by this column, from the highest figure.
+  Block &sortedBy(const char *Heading) { return set("sort", Heading); }
+  /// The page's own search box looks in this table too.
+  Block &findable() { return set("search", true); }
   /// A sentence on how to read it.
   Block &about(std::string Text) { return set("about", std::move(Text)); }
   /// Says so if not all of the Things are shown. Rest says which, or where the
@@ -40,30 +45,45 @@ enum class Cell : uint8_t {
   Ratio,
   /// A duration, shaded against the others of its row.
   Heat,
-  /// From bars().
+  /// From bars(), or from the stored fields "run", "compile" and "wait".
   Bars,
-  /// A list of [from, to, count].
+  /// A list of [from, to, count], with an address after it if the bar is a
+  /// link.
   Histogram,
+  /// The kinds below are for stored tables. This is a task's or job's number,
+  /// which the field "process" makes an id.
+  Id,
+  /// A job's name, as a link by the fields "process" and "job".
+  Job,
+  /// Text, as a link to the field "href".
+  Link,
 };
 const char *nameOf(Cell Kind);
 
+struct Heading {
+  std::string Name;
+  Cell Kind = Cell::Text;
+  /// Of a stored table, the field that the column shows.
+  std::string Field = {};
+  /// If given, a cell's text is a link to this address with the text appended.
+  std::string LinkPrefix = {};
+};
+Value describe(const std::vector<Heading> &Headings);
+
+/// A table that is short enough to be part of the page. See also StoredTable.h.
 class TableBuilder {
 public:
-  struct Heading {
-    std::string Name;
-    Cell Kind = Cell::Text;
-  };
+  explicit TableBuilder(std::vector<Heading> Headings)
+      : Headings(std::move(Headings)) {}
 
-  explicit TableBuilder(const std::vector<Heading> &Headings);
-
-  /// A row with blocks opens to show them. The key is for addressOf.
-  void add(Value::List Cells, Value::List Blocks = {}, std::string Key = {});
+  void add(Value::List Cells) { Rows.emplace_back(std::move(Cells)); }
   size_t size() const { return Rows.size(); }
 
   Block take(std::string_view Title);
 
 private:
-  Value::List Columns, Rows;
+  std::vector<Heading> Headings;
+  Value::List Rows;
 };
 
 /// One entry of a "figures" block.
@@ -73,12 +93,18 @@ Value bars(uint64_t RunNs, uint64_t CompileNs, uint64_t CompileWaitNs);
 /// To a place in the report. A list of links shows the note.
 Value::Map link(std::string_view Text, std::string_view Address,
                 std::string Note = {});
-/// To an address that a user gave. Only the text is left of an unsafe one.
-Value::Map webLink(std::string_view Text, std::string_view Url);
+/// Whether an address that a user gave is safe to link to.
+bool isWebAddress(std::string_view Url);
+/// What is shown in place of a link that is not.
+std::string refusedLink(std::string_view Text);
 
-/// Of a section; with a key, of that row of its first table, or else of a
-/// search for the key.
-std::string addressOf(std::string_view SectionTitle, std::string_view Key = {});
+std::string addressOf(std::string_view SectionTitle);
+/// Of a search in the section's block that has no title.
+std::string addressOf(std::string_view SectionTitle, std::string_view Query);
+/// Of a job's or a task's page.
+std::string addressOf(records::Id Task);
+/// The job's name, as a link to its page. Null for no job.
+Value jobLink(const records::JobRef *Job);
 
 /// As in "1 task" or "1,204 tasks".
 std::string counted(uint64_t Count, const std::string &Noun);
@@ -86,7 +112,12 @@ std::string counted(uint64_t Count, const std::string &Noun);
 std::string processName(const records::Process &Proc);
 /// The site, and the name of its object.
 std::string siteAndObject(const records::Site *At);
-/// Cuts long text, and marks the cut.
+/// The start of the record's job's name, for rows that repeat it often.
+std::optional<std::string> shortJobName(const records::Record &Of);
+/// The job, or number 0 of the process if there is none.
+records::Id jobOf(const records::Record &Of);
+/// Cuts long text, and marks the cut. Tables need not: the page folds long
+/// text.
 std::string excerpt(std::string_view Text, size_t Size = 300);
 
 } // namespace tasktrail::report

@@ -1,110 +1,116 @@
-// What was compiled, by engine and label, and which compiles failed.
+// What was compiled: by label, and each compile with its job and task.
 
+#include "analysis/Compiles.h"
 #include "analysis/Display.h"
-#include "report/sections/Highest.h"
 #include "report/sections/Part.h"
-#include <map>
+#include "report/sections/StoredTable.h"
 
 namespace tasktrail::report {
 namespace {
 
-constexpr size_t MostRows = 5000, MostLabels = 200000;
+constexpr std::string_view NoLabel = "(no label)";
 
 class CompilesPart final : public Part {
 public:
+  using Part::Part;
   std::string name() const override { return "compiles"; }
 
   void start(ParserContext &Context) override {
     Context.on<records::Compile>(
-        [this](const records::Compile &Compile) { add(Compile); });
+        [this](const records::Compile &Compile) { addCompile(Compile); });
+    follow(Context, listCompileGroups({}, CompileGroup::Label),
+           [this](const ListedRow &Group) { addLabel(Group); });
   }
 
 private:
-  struct Sum {
-    const records::Site *At = nullptr;
-    uint64_t Count = 0, Ns = 0, MaxNs = 0;
-    uint64_t Recompiles = 0, RecompileNs = 0, NsInNoJob = 0;
-  };
-  using Entry = std::pair<const std::pair<std::string, std::string>, Sum>;
-
-  void add(const records::Compile &Compile) {
-    std::pair Key{std::string(Compile.Engine),
-                  excerpt(Compile.Label.value_or("(no label)"))};
-    if (Labels.size() >= MostLabels && !Labels.count(Key))
-      Key.second = "(labels past the first " + displayCount(MostLabels) + ")";
-    Sum &Of = Labels[Key];
-    Of.At = Of.At ? Of.At : Compile.At;
-    ++Of.Count;
-    Of.Ns += Compile.WallNs;
-    Of.MaxNs = std::max(Of.MaxNs, Compile.WallNs);
-    Of.Recompiles += Compile.Recompile;
-    Of.RecompileNs += Compile.Recompile ? Compile.WallNs : 0;
-    Of.NsInNoJob += Compile.Job ? 0 : Compile.WallNs;
-    if (Compile.Failure.empty())
+  void addCompile(const records::Compile &Compile) {
+    std::string_view Label = Compile.Label.value_or(NoLabel);
+    bool HasFailed = !Compile.Failure.empty();
+    Compiles.add(jobOf(Compile), Compile.TimeNs, Label, Compile.Engine,
+                 shortJobName(Compile), Compile.Task.Number, Compile.WallNs,
+                 Compile.CpuNs,
+                 HasFailed           ? "failed"
+                 : Compile.Recompile ? "recompile"
+                                     : "first",
+                 Stored.share(Compile.At),
+                 HasFailed ? Value(Compile.Failure) : Value());
+    if (!HasFailed)
       return;
     ++Failures;
-    Failed.addLine((Compile.Job ? std::string(Compile.Job->Name) + " " : "") +
-                   Key.second + ": " + excerpt(Compile.Failure));
+    Failed.addLine((Compile.Job ? excerpt(Compile.Job->Name, 80) + " " : "") +
+                   excerpt(Label, 80) + ": " + excerpt(Compile.Failure));
   }
 
-  void raiseRecompiles() {
-    Highest<const Entry *> Worst(1);
-    uint64_t Count = 0, Ns = 0;
-    for (const Entry &Each : Labels) {
-      Count += Each.second.Recompiles;
-      Ns += Each.second.RecompileNs;
-      if (Each.second.Recompiles && Worst.admits(Each.second.RecompileNs))
-        Worst.add(Each.second.RecompileNs, &Each);
-    }
-    for (const Entry *Each : Worst.take())
-      raise({Finding::Level::Note,
-             counted(Count, "recompile") + " took " +
-                 displayDuration(int64_t(Ns)),
-             addressOf("Compiles"),
-             {"Most of all " + Each->first.first + " “" +
-              excerpt(Each->first.second, 80) + "”, with " +
-              counted(Each->second.Recompiles, "recompile") + " in " +
-              displayDuration(int64_t(Each->second.RecompileNs))}});
+  void addLabel(const ListedRow &Group) {
+    std::string_view Label =
+        Group["label"].isNull() ? NoLabel : Group.text("label");
+    int64_t Count = Group.number("recompiles"),
+            Ns = Group.number("recompile_ns");
+    Labels.add(Label, Group["engine"], Group["count"], Group["wall_ns"],
+               Group["max_ns"], Count, Ns, Stored.share(Group.site("site")));
+    Recompiles += Count;
+    RecompileNs += Ns;
+    if (!Count || Ns <= WorstNs)
+      return;
+    WorstNs = Ns;
+    Worst = "Most of all " + std::string(Group.text("engine")) + " “" +
+            excerpt(Label, 80) + "”, with " + counted(Count, "recompile") +
+            " in " + displayDuration(Ns);
+  }
+
+  void showTables() {
+    show({"Compiles", 17},
+         writeTable(Labels, {{"Label", Cell::Code, "label",
+                              addressOf("Compiles") + "?each-compile=label%3D"},
+                             {"Engine", Cell::Text, "engine"},
+                             {"Compiles", Cell::Count, "count"},
+                             {"Time", Cell::Duration, "wall"},
+                             {"Longest", Cell::Duration, "longest"},
+                             {"Recompiles", Cell::Count, "recompiles"},
+                             {"Recompiling", Cell::Duration, "recompile"},
+                             {"First at", Cell::Code, "site"}})
+             .titled("By label")
+             .sortedBy("Time"));
+    std::vector<Heading> Headings{
+        {"Label", Cell::Code, "label"},  {"Engine", Cell::Text, "engine"},
+        {"Job", Cell::Job, "job_name"},  {"Task", Cell::Id, "task"},
+        {"At", Cell::Duration, "start"}, {"Time", Cell::Duration, "wall"},
+        {"CPU", Cell::Duration, "cpu"},  {"State", Cell::State, "state"},
+        {"Site", Cell::Code, "site"}};
+    if (Failures)
+      Headings.push_back({"Failure", Cell::Code, "failure"});
+    Block Table = writeTable(Compiles, Headings).sortedBy("Time");
+    show({"Compiles", 18}, Block(Table).titled("Each compile").findable());
+    show(jobPage(30), Table.titled("Compiles"));
   }
 
   void present() override {
-    if (Labels.empty())
+    if (!Compiles.size())
       return;
-    Highest<const Entry *> Costliest(MostRows);
-    for (const Entry &Each : Labels)
-      if (Costliest.admits(Each.second.Ns))
-        Costliest.add(Each.second.Ns, &Each);
-    TableBuilder Table({{"Label", Cell::Code},
-                        {"Engine"},
-                        {"Compiles", Cell::Count},
-                        {"Time", Cell::Duration},
-                        {"Longest", Cell::Duration},
-                        {"Recompiles", Cell::Count},
-                        {"Recompiling", Cell::Duration},
-                        {"In no job", Cell::Duration},
-                        {"First at", Cell::Code}});
-    for (const Entry *Each : Costliest.take()) {
-      const auto &[Key, Of] = *Each;
-      Table.add({Key.second, Key.first, Of.Count, Of.Ns, Of.MaxNs,
-                 Of.Recompiles, Of.RecompileNs, Of.NsInNoJob,
-                 Of.At ? Value(displayLocation(*Of.At)) : Value()});
-    }
-    constexpr unsigned TimeColumn = 3;
-    show({"Compiles", 17},
-         Table.take("By label")
-             .set("sort", TimeColumn)
-             .showing(
-                 MostRows, Labels.size(), "labels",
-                 "the costliest; `tasktrail compiles` lists every compile"));
+    showTables();
     if (Failures) {
       Failed.Headline = counted(Failures, "compile") + " failed";
       raise(std::move(Failed));
     }
-    raiseRecompiles();
+    if (Recompiles)
+      raise({Finding::Level::Note,
+             counted(Recompiles, "recompile") + " took " +
+                 displayDuration(RecompileNs),
+             addressOf("Compiles"),
+             {Worst}});
   }
 
-  std::map<std::pair<std::string, std::string>, Sum> Labels;
-  uint64_t Failures = 0;
+  Store Compiles{Stored,
+                 "compiles",
+                 {"process job start label engine job_name task wall cpu state "
+                  "site failure",
+                  2}};
+  Store Labels{
+      Stored,
+      "labels",
+      {"label engine count wall longest recompiles recompile site", 1}};
+  int64_t Failures = 0, Recompiles = 0, RecompileNs = 0, WorstNs = -1;
+  std::string Worst;
   Finding Failed{Finding::Level::Error, "", addressOf("Compiles")};
 };
 

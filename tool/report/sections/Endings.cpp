@@ -8,6 +8,7 @@ namespace {
 
 class EndingsPart final : public Part {
 public:
+  using Part::Part;
   std::string name() const override { return "endings"; }
 
   void start(ParserContext &Context) override {
@@ -39,7 +40,7 @@ private:
     for (const std::string &Line : Lines)
       Found.addLine(Line);
     if (Lines.size() > Found.Lines.size())
-      Found.Lines.push_back(
+      Found.Lines.emplace_back(
           "and " + counted(Lines.size() - Found.Lines.size(), "other"));
     raise(std::move(Found));
   }

@@ -1,55 +1,45 @@
-// The program's own events: how many of each kind, opening to the first few.
+// The program's own events: how many there are of each kind, and each of them.
 
 #include "report/sections/Part.h"
-#include <map>
+#include "report/sections/StoredTable.h"
 
 namespace tasktrail::report {
 namespace {
 
-constexpr size_t MostKinds = 200, MostOfEachKind = 100;
-
 class EventsPart final : public Part {
 public:
+  using Part::Part;
   std::string name() const override { return "events"; }
 
   void start(ParserContext &Context) override {
     Context.on<records::Event>([this](const records::Event &Event) {
-      ++Total;
-      std::string Name = excerpt(Event.Name);
-      if (Kinds.size() == MostKinds && !Kinds.count(Name))
-        return;
-      Kind &Seen = Kinds[Name];
-      if (++Seen.Count <= MostOfEachKind)
-        Seen.First.add({Event.TimeNs, Event.Job, excerpt(Event.Data)});
+      Kinds.add(Event.Name, 1);
+      Events.add(jobOf(Event), Event.TimeNs, Events.size(), Event.Name,
+                 shortJobName(Event), Event.Task.Number, Event.Data);
     });
   }
 
 private:
-  struct Kind {
-    uint64_t Count = 0;
-    TableBuilder First{{{"At", Cell::Duration}, {"Job"}, {"Data", Cell::Code}}};
-  };
-
   void present() override {
-    const char *Rest = "the first; `tasktrail events` lists them all";
-    TableBuilder Table({{"Kind"}, {"Events", Cell::Count}});
-    uint64_t Counted = 0;
-    for (auto &[Name, Seen] : Kinds) {
-      Counted += Seen.Count;
-      Table.add({Name, Seen.Count},
-                {Seen.First.take("")
-                     .showing(MostOfEachKind, Seen.Count, "events", Rest)
-                     .take()});
-    }
-    if (Total)
-      show({"Events", 81},
-           Table.take("").showing(Counted, Total, "events",
-                                  "those of the first " +
-                                      counted(MostKinds, "kind")));
+    if (!Events.size())
+      return;
+    show({"Events", 81}, writeTable(Kinds, {{"Kind", Cell::Text, "kind",
+                                             addressOf("Events", "kind=")},
+                                            {"Events", Cell::Count, "count"}})
+                             .titled("By kind")
+                             .sortedBy("Events"));
+    Block Table = writeTable(Events, {{"Kind", Cell::Text, "kind"},
+                                      {"At", Cell::Duration, "time"},
+                                      {"Job", Cell::Job, "job_name"},
+                                      {"Task", Cell::Id, "task"},
+                                      {"Data", Cell::Code, "data"}});
+    show({"Events", 82}, Table);
+    show(jobPage(95), Table.titled("Events"));
   }
 
-  std::map<std::string, Kind> Kinds;
-  uint64_t Total = 0;
+  Store Kinds{Stored, "event kinds", {"kind count", 1, 1}};
+  Store Events{
+      Stored, "events", {"process job time number kind job_name task data", 2}};
 };
 
 const Registered<PartEntry> Entry({"events", makePart<EventsPart>});

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <optional>
+#include <utility>
 #include <vector>
 
 namespace tasktrail::report {
@@ -20,16 +20,14 @@ public:
     return Heap.size() < Limit || Score > Heap.front().Score;
   }
 
-  /// Only if it is admitted. Returns the item that made room for it.
-  std::optional<Item> add(uint64_t Score, Item Added) {
+  /// Only if it is admitted.
+  void add(uint64_t Score, Item Added) {
     Heap.push_back({Score, Sequence++, std::move(Added)});
     std::push_heap(Heap.begin(), Heap.end());
     if (Heap.size() <= Limit)
-      return std::nullopt;
+      return;
     std::pop_heap(Heap.begin(), Heap.end());
-    Item Dropped = std::move(Heap.back().Kept);
     Heap.pop_back();
-    return Dropped;
   }
 
   /// Highest first.

@@ -1,190 +1,120 @@
-// The report's jobs, each opening to its task tree and artifacts, and the ones
-// that compiled most for the first screen.
+// Every job, for the list, for the top of its own page, and for the first
+// screen if it is among those that compiled most. Jobs are stored twice, so
+// that one is found as quickly by its name as by its id.
 
-#include "analysis/Display.h"
-#include "report/sections/Attachments.h"
 #include "report/sections/Highest.h"
 #include "report/sections/Part.h"
-#include "report/sections/TaskTrees.h"
-#include "llvm/ADT/STLExtras.h"
+#include "report/sections/StoredTable.h"
+#include <set>
 
 namespace tasktrail::report {
 namespace {
 
-constexpr size_t MostJobs = 2000, MostOnOverview = 5;
-
-struct JobRow : records::Job {
-  bool Failed = false;
-  /// Built when its process ends.
-  Value::List Blocks = {};
-};
-
-/// At `count`, a job's compiles may exceed the run time of its own call.
-Value barsOf(const JobRow &Job) {
-  return bars(std::max(Job.RunNs, Job.CompileNs + Job.CompileWaitNs),
-              Job.CompileNs, Job.CompileWaitNs);
-}
+constexpr size_t MostOnOverview = 5;
+/// Those that follow the name and the id.
+const std::string OtherFields =
+    " process_name origin start wall run compile wait compiles recompile tasks "
+    "state site";
 
 class JobsPart final : public Part {
 public:
-  std::string name() const override { return "jobs"; }
+  using Part::Part;
+  std::string name() const override { return "job list"; }
 
   void start(ParserContext &Context) override {
-    Files.start(Context, name());
-    Context.on<records::Task>(
-        [this](const records::Task &Task) { Trees.add(Task); });
     Context.on<records::Compile>([this](const records::Compile &Compile) {
       if (Compile.Job && !Compile.Failure.empty())
-        Failures[Compile.Job] = excerpt(Compile.Failure, 4000);
+        WithFailure.insert(Compile.Job->Task);
     });
-    Context.on<records::Job>([this](const records::Job &Job) {
-      ++Total;
-      Rows.push_back({Job, Failures.contains(Job.Record::Job)});
-      if (Rows.size() == 4 * MostJobs)
-        prune();
-    });
-    Context.on<records::Census>([this](const records::Census &End) {
-      ++Processes;
-      prune();
-      for (JobRow &Row : Rows)
-        if (Row.Proc == End.Proc)
-          describe(Row);
-      Trees = {};
-    });
+    Context.on<records::Job>([this](const records::Job &Job) { add(Job); });
   }
 
 private:
-  /// Keeps the jobs that lead in any one respect, so that the top of the table
-  /// is true however it is sorted.
-  void prune() {
-    if (Rows.size() <= MostJobs)
-      return;
-    auto ScoresOf = [&](const JobRow &Row) {
-      uint64_t Notable =
-          2 * (Row.Failed || Row.Running) + Files.has(Row.Record::Job);
-      return std::array{
-          Row.WallNs,        Row.RunNs,        Row.CompileNs, Row.RecompileNs,
-          Row.CompileWaitNs, Row.CompileCount, Row.Tasks,     Notable};
+  void add(const records::Job &Job) {
+    const char *State = WithFailure.count(Job.Task) ? "failed"
+                        : Job.Running               ? "unfinished"
+                                                    : "ok";
+    auto AddTo = [&](Store &Rows, const auto &...Key) {
+      Rows.add(Key..., Stored.share(Job.Proc), Stored.originOf(*Job.Proc),
+               Job.TimeNs, Job.WallNs, Job.RunNs, Job.CompileNs,
+               Job.CompileWaitNs, Job.CompileCount, Job.RecompileNs, Job.Tasks,
+               Stored.share(State), Stored.share(Job.At));
     };
-    std::vector<bool> Keep(Rows.size());
-    size_t Respects = ScoresOf(Rows.front()).size();
-    for (size_t Respect = 0; Respect != Respects; ++Respect) {
-      Highest<size_t> Leaders(MostJobs / Respects);
-      for (auto [Index, Row] : llvm::enumerate(Rows))
-        if (uint64_t Score = ScoresOf(Row)[Respect]; Leaders.admits(Score))
-          Leaders.add(Score, Index);
-      for (size_t Index : Leaders.take())
-        Keep[Index] = true;
-    }
-    std::vector<JobRow> Kept;
-    for (auto [Index, Row] : llvm::enumerate(Rows))
-      if (Keep[Index])
-        Kept.push_back(std::move(Row));
-    Rows = std::move(Kept);
-  }
+    AddTo(ByName, Job.name(), Job.Task);
+    AddTo(ById, Job.Task, Job.name());
+    for (const records::Counter &Each : Job.Counters)
+      Counters.add(Job.Task, Each.Name, Each.Amount);
 
-  void describe(JobRow &Row) {
-    const records::JobRef *Job = Row.Record::Job;
-    Row.Blocks = Trees.blocksOf(*Job);
-    if (Row.Failed)
-      Row.Blocks.push_back(
-          Block("text", "Failure").set("text", Failures[Job]).take());
-    Value::List Counters;
-    for (const records::Counter &Each : Row.Counters)
-      Counters.push_back(figure(Each.Name, Cell::Count, Each.Amount));
-    if (!Counters.empty())
-      Row.Blocks.push_back(
-          Block("figures", "Counters").set("figures", Counters).take());
-    if (Files.has(Job))
-      Row.Blocks.push_back(Files.takeBlockOf(Job));
+    AnyCompiled |= Job.CompileNs != 0;
+    if (Job.CompileNs && Compilers.admits(Job.CompileNs))
+      Compilers.add(Job.CompileNs,
+                    {jobLink(Job.Record::Job),
+                     link(Job.Task.str(), addressOf(Job.Task)), Job.CompileNs,
+                     Job.RecompileNs, Job.CompileWaitNs, Job.RunNs,
+                     bars(Job.RunNs, Job.CompileNs, Job.CompileWaitNs)});
   }
 
   void showTopCompilers() {
-    Highest<const JobRow *> Top(MostOnOverview);
-    for (const JobRow &Row : Rows)
-      if (Row.CompileNs && Top.admits(Row.CompileNs))
-        Top.add(Row.CompileNs, &Row);
     TableBuilder Table({{"Job"},
+                        {"Id"},
                         {"Compile", Cell::Duration},
                         {"Of it recompiling", Cell::Duration},
                         {"Compile wait", Cell::Duration},
                         {"Run", Cell::Duration},
                         {"", Cell::Bars}});
-    for (const JobRow *Row : Top.take()) {
-      std::string Name = excerpt(Row->Record::Job->Name, 80);
-      if (Processes > 1)
-        Name += " (" + processName(*Row->Proc) + ")";
-      Table.add({link(Name, addressOf("Jobs", Row->Task.str())), Row->CompileNs,
-                 Row->RecompileNs, Row->CompileWaitNs, Row->RunNs,
-                 barsOf(*Row)});
-    }
+    for (Value::List &Cells : Compilers.take())
+      Table.add(std::move(Cells));
     if (Table.size())
       show(overview(2), Table.take("Jobs that compiled most"));
   }
 
   void showJobs() {
-    bool HasStates = llvm::any_of(
-        Rows, [](const JobRow &Row) { return Row.Failed || Row.Running; });
-    std::vector<TableBuilder::Heading> Headings{
-        {"Job"},
-        {"Wall", Cell::Duration},
-        {"Run", Cell::Duration},
-        {"Compile", Cell::Duration},
-        {"Compile wait", Cell::Duration},
-        {"", Cell::Bars},
-        {"Compiles", Cell::Count},
-        {"Recompiling", Cell::Duration},
-        {"Tasks", Cell::Count}};
-    if (Processes > 1)
-      Headings.push_back({"Process"});
-    if (HasStates)
-      Headings.push_back({"State", Cell::State});
-    TableBuilder Table(Headings);
-    bool AnyCompiled = false;
-    for (JobRow &Row : Rows) {
-      AnyCompiled |= Row.CompileNs != 0;
-      Value::List Cells{excerpt(Row.Record::Job->Name),
-                        Row.WallNs,
-                        Row.RunNs,
-                        Row.CompileNs,
-                        Row.CompileWaitNs,
-                        barsOf(Row),
-                        Row.CompileCount,
-                        Row.RecompileNs,
-                        Row.Tasks};
-      if (Processes > 1)
-        Cells.emplace_back(processName(*Row.Proc));
-      if (HasStates)
-        Cells.emplace_back(Row.Failed    ? "failed"
-                           : Row.Running ? "unfinished"
-                                         : "ok");
-      Table.add(std::move(Cells), std::move(Row.Blocks), Row.Task.str());
-    }
-    constexpr unsigned RunColumn = 2, CompileColumn = 3;
-    show({"Jobs", 10},
-         Table.take("")
-             .set("sort", AnyCompiled ? CompileColumn : RunColumn)
-             .showing(Rows.size(), Total, "jobs",
-                      "those that lead in some column; `tasktrail jobs` lists "
-                      "them all"));
+    std::vector<Heading> Listed{{"Job", Cell::Job, "name"},
+                                {"Id", Cell::Id, "job"},
+                                {"Process", Cell::Text, "process_name"},
+                                {"Wall", Cell::Duration, "wall"},
+                                {"Run", Cell::Duration, "run"},
+                                {"Compile", Cell::Duration, "compile"},
+                                {"Compile wait", Cell::Duration, "wait"},
+                                {"", Cell::Bars, "run"},
+                                {"Tasks", Cell::Count, "tasks"},
+                                {"State", Cell::State, "state"}};
+    show({"Jobs", 10}, writeTable(ByName, Listed)
+                           .sortedBy(AnyCompiled ? "Compile" : "Run")
+                           .findable());
+    std::vector<Heading> All(Listed.begin() + 1, Listed.end());
+    All.insert(All.end(), {{"Compiles", Cell::Count, "compiles"},
+                           {"Recompiling", Cell::Duration, "recompile"},
+                           {"Started at", Cell::Duration, "start"},
+                           {"Site", Cell::Code, "site"},
+                           {"Begun in", Cell::Id, "parent"}});
+    show(jobPage(2),
+         Block("record", "").set("of", "job").set("columns", describe(All)));
+    ById.write();
+    show(jobPage(65), writeTable(Counters, {{"Counter", Cell::Text, "name"},
+                                            {"Amount", Cell::Count, "amount"}})
+                          .titled("Counters"));
   }
 
   void present() override {
     showTopCompilers();
-    if (Total)
+    if (ByName.size())
       showJobs();
-    if (!Files.empty())
-      show({"Artifacts", 80}, Files.takeList());
   }
 
-  std::vector<JobRow> Rows;
-  uint64_t Total = 0, Processes = 0;
-  TaskTrees Trees;
-  Attachments Files;
-  llvm::DenseMap<const records::JobRef *, std::string> Failures;
+  Store ByName{
+      Stored, "jobs", {"name process job" + OtherFields, 1, 0, SpillBudget}};
+  Store ById{Stored,
+             "jobs by id",
+             {"process job name" + OtherFields, 2, 0, SpillBudget}};
+  Store Counters{Stored, "counters", {"process job name amount", 2}};
+  Highest<Value::List> Compilers{MostOnOverview};
+  /// Only PyTorch's logs say that a compile failed.
+  std::set<records::Id> WithFailure;
+  bool AnyCompiled = false;
 };
 
-const Registered<PartEntry> Entry({"jobs", makePart<JobsPart>});
+const Registered<PartEntry> Entry({"job list", makePart<JobsPart>});
 
 } // namespace
 } // namespace tasktrail::report

@@ -1,5 +1,6 @@
 // Processes, and ranks side by side: run time by stage and compile time by job.
 
+#include "analysis/Skew.h"
 #include "reader/torch/Records.h"
 #include "report/sections/Part.h"
 #include "llvm/ADT/STLExtras.h"
@@ -14,19 +15,19 @@ namespace {
 constexpr size_t MostColumns = 32, MostRows = 2000, MostProcesses = 5000;
 
 /// The processes of one rank share a column; one without a rank has its own.
-using ColumnKey = std::pair<bool, int64_t>;
+using ColumnKey = std::pair<bool, int>;
 
 ColumnKey columnOf(const records::Process &Proc) {
-  return {!Proc.Rank, Proc.Rank ? int64_t(*Proc.Rank) : Proc.Index};
+  return {!Proc.Rank, Proc.Rank.value_or(Proc.Index)};
 }
 
 struct Matrix {
-  std::map<std::string_view, std::map<ColumnKey, uint64_t>> Rows;
+  std::map<std::string, std::map<ColumnKey, uint64_t>, std::less<>> Rows;
   bool IsCut = false;
 
   void add(std::string_view Name, const records::Process &Proc, uint64_t Ns) {
     if (Rows.size() < MostRows || Rows.count(Name))
-      Rows[Name][columnOf(Proc)] += Ns;
+      Rows[std::string(Name)][columnOf(Proc)] += Ns;
     else
       IsCut = true;
   }
@@ -34,6 +35,7 @@ struct Matrix {
 
 class RanksPart final : public Part {
 public:
+  using Part::Part;
   std::string name() const override { return "ranks"; }
 
   void start(ParserContext &Context) override {
@@ -65,7 +67,7 @@ private:
                      End.EndNs, End.Jobs, Tasks, End.Registrations,
                      bars(std::max(RunNs, CompileNs), CompileNs, 0), RunNs,
                      CompileNs, Proc.Host.empty() ? Value() : Value(Proc.Host),
-                     Words.empty() ? Value() : excerpt(join(Words, " "))});
+                     Words.empty() ? Value() : join(Words, " ")});
     RunNs = CompileNs = Tasks = 0;
   }
 
@@ -76,35 +78,50 @@ private:
     auto Shown = make_range(
         Columns.begin(),
         std::next(Columns.begin(), std::min(Columns.size(), MostColumns)));
-    std::vector<TableBuilder::Heading> Headings{{RowName},
-                                                {"Total", Cell::Duration},
-                                                {"Skew", Cell::Ratio},
-                                                {"Slowest"}};
+    std::vector<Heading> Headings{{RowName},
+                                  {"Total", Cell::Duration},
+                                  {"Spread", Cell::Duration},
+                                  {"Skew", Cell::Ratio},
+                                  {"Slowest"}};
     for (const auto &[Key, Name] : Shown)
       Headings.push_back({Name, Cell::Heat});
     TableBuilder Table(Headings);
+    // Where no process has a rank, the processes are compared as if they were.
+    std::set<int> Compared;
+    for (auto [HasNoRank, Number] : make_first_range(Columns))
+      if (HasNoRank != HasRanks)
+        Compared.insert(Number);
     for (const auto &[Name, Times] : Of.Rows) {
       uint64_t Total = 0;
-      for (uint64_t Ns : make_second_range(Times))
+      std::map<int, uint64_t> ByRank;
+      for (auto [Key, Ns] : Times) {
         Total += Ns;
-      auto Slowest =
-          std::max_element(Times.begin(), Times.end(), less_second());
-      double Mean = double(Total) / double(Columns.size());
-      Value::List Cells{excerpt(Name), Total,
-                        Total ? Value(double(Slowest->second) / Mean) : Value(),
-                        Columns[Slowest->first]};
+        if (Key.first != HasRanks)
+          ByRank[Key.second] = Ns;
+      }
+      RankSkew Found = compareRanks(Compared, ByRank);
+      Value::List Cells{
+          Name, Total,
+          Found.Skew ? Value(*Found.MaxRankNs - *Found.MinRankNs) : Value(),
+          Found.Skew,
+          Found.SlowestRank ? Value(Columns[{!HasRanks, *Found.SlowestRank}])
+                            : Value()};
       for (const ColumnKey &Key : make_first_range(Shown))
         Cells.push_back(Times.count(Key) ? Value(Times.at(Key)) : Value());
       Table.add(std::move(Cells));
     }
-    show(At, Table.take(Title)
-                 .set("sort", 1)
-                 .about(std::string("Skew is the slowest over the mean.") +
-                        (Of.IsCut ? " Only the first " +
-                                        counted(MostRows, "name") + " are here."
-                                  : ""))
-                 .showing(MostColumns, Columns.size(), "columns",
-                          "the first, though totals and skew cover them all"));
+    show(At,
+         Table.take(Title)
+             .sortedBy("Spread")
+             .about(std::string("Spread is the slowest less the fastest, and "
+                                "skew is the slowest over the mean.") +
+                    (HasRanks ? " Both leave out processes that have no rank."
+                              : "") +
+                    (Of.IsCut ? " Only the first " + counted(MostRows, "name") +
+                                    " are here."
+                              : ""))
+             .showing(MostColumns, Columns.size(), "columns",
+                      "the first, though totals and skew cover them all"));
   }
 
   /// Ranks that compile different frames may wait for each other for ever.

@@ -3,57 +3,16 @@
 
 #include "analysis/Registry.h"
 #include "analysis/Display.h"
-#include "analysis/Json.h"
 #include "report/sections/Part.h"
-#include "llvm/ADT/StringMap.h"
+#include "report/sections/StoredTable.h"
+#include <set>
 
 namespace tasktrail::report {
 namespace {
 
-constexpr size_t MostRows = 50000;
-
-/// Rows in order of first appearance, each ending in how often it appeared.
-class MergedRows {
-public:
-  /// Returns whether the row is new.
-  bool add(Value::List Cells) {
-    std::string Identity;
-    appendJson(Identity, Cells);
-    auto Found = Positions.find(Identity);
-    ++Total;
-    if (Found != Positions.end()) {
-      ++Rows[Found->second].second;
-    } else if (Rows.size() < MostRows) {
-      Positions[Identity] = Rows.size();
-      Rows.emplace_back(std::move(Cells), 1);
-      return true;
-    }
-    return false;
-  }
-
-  Block take(TableBuilder Table, const char *Title, const char *Command) {
-    uint64_t Shown = 0;
-    for (auto &[Cells, Count] : Rows) {
-      Cells.emplace_back(Count);
-      Shown += Count;
-      Table.add(std::move(Cells));
-    }
-    Block Result = Table.take(Title);
-    Result.showing(Shown, Total, "adds",
-                   std::string("the first; `tasktrail ") + Command +
-                       "` lists them all");
-    return Result;
-  }
-
-  uint64_t Total = 0;
-
-private:
-  std::vector<std::pair<Value::List, uint64_t>> Rows;
-  llvm::StringMap<size_t> Positions;
-};
-
 class RegistryPart final : public Part {
 public:
+  using Part::Part;
   std::string name() const override { return "registry"; }
 
   void start(ParserContext &Context) override {
@@ -64,57 +23,74 @@ public:
   }
 
 private:
+  SharedText placeOf(const records::Site *At) {
+    SharedText &Known = Places[At];
+    if (!Known.Number)
+      Known = Stored.share(siteAndObject(At));
+    return Known;
+  }
+
   void addRegistration(const records::Registration &Add) {
-    Value Caller;
+    const records::Site *Caller = nullptr;
     if (Add.Callers && !Add.Callers->frames().empty())
-      Caller = displaySite(Add.Callers->frames().front());
-    Adds.add({displayKey(Add),
-              std::string(Add.Registry) +
-                  (Add.Instance > 1 ? " #" + std::to_string(Add.Instance) : ""),
-              stateName(Add.Final), siteAndObject(Add.At), Caller, Add.Job});
+      Caller = &Add.Callers->frames().front();
+    Adds.add(displayKey(Add),
+             std::string(Add.Registry) +
+                 (Add.Instance > 1 ? " #" + std::to_string(Add.Instance) : ""),
+             stateName(Add.Final), placeOf(Add.At), Stored.share(Caller),
+             shortJobName(Add), 1);
   }
 
   void addDuplicate(const records::Duplicate &Pair) {
     constexpr const char *Verbs[] = {" loses to ", " replaces ", " joins ",
                                      " collides with "};
     std::string Key = displayKey(Pair.Second);
-    std::string First = siteAndObject(Pair.First.At);
-    std::string Second = siteAndObject(Pair.Second.At);
-    if (Duplicates.add({link(Key, addressOf("Registry", Key)),
-                        Pair.Second.Registry, First, Second,
-                        winnerName(Pair.Kept)}))
-      Found.addLine(std::string(Pair.Second.Registry) + " “" +
-                    excerpt(Key, 80) + "”: " + Second +
-                    Verbs[unsigned(Pair.Kept)] + First);
+    Duplicates.add(Key, Pair.Second.Registry, placeOf(Pair.First.At),
+                   placeOf(Pair.Second.At), winnerName(Pair.Kept), 1);
+    if (!Found.hasRoom())
+      return;
+    std::string Line =
+        std::string(Pair.Second.Registry) + " “" + excerpt(Key, 80) +
+        "”: " + siteAndObject(Pair.Second.At) + Verbs[unsigned(Pair.Kept)] +
+        siteAndObject(Pair.First.At);
+    // Each rank of a run has the same duplicates.
+    if (Told.insert(Line).second)
+      Found.addLine(std::move(Line));
   }
 
   void present() override {
-    if (Adds.Total)
+    if (Adds.size())
       show({"Registry", 20},
-           Adds.take(TableBuilder({{"Key", Cell::Code},
-                                   {"Registry"},
-                                   {"State", Cell::State},
-                                   {"Added at", Cell::Code},
-                                   {"Called from", Cell::Code},
-                                   {"Job"},
-                                   {"Adds", Cell::Count}}),
-                     "", "registry")
-               .set("search", true));
-    if (!Duplicates.Total)
+           writeTable(Adds, {{"Key", Cell::Code, "key"},
+                             {"Registry", Cell::Text, "registry"},
+                             {"State", Cell::State, "state"},
+                             {"Added at", Cell::Code, "site"},
+                             {"Called from", Cell::Code, "caller"},
+                             {"Job", Cell::Text, "job_name"},
+                             {"Adds", Cell::Count, "count"}})
+               .findable());
+    if (!Duplicates.size())
       return;
-    Found.Headline = counted(Duplicates.Total, "duplicate registration");
+    Found.Headline = counted(Duplicates.size(), "duplicate registration");
     raise(std::move(Found));
     show({"Duplicates", 21},
-         Duplicates.take(TableBuilder({{"Key", Cell::Code},
-                                       {"Registry"},
-                                       {"First", Cell::Code},
-                                       {"Second", Cell::Code},
-                                       {"Winner", Cell::State},
-                                       {"Times", Cell::Count}}),
-                         "", "duplicates"));
+         writeTable(Duplicates,
+                    {{"Key", Cell::Code, "key", addressOf("Registry", "")},
+                     {"Registry", Cell::Text, "registry"},
+                     {"First", Cell::Code, "first"},
+                     {"Second", Cell::Code, "second"},
+                     {"Winner", Cell::State, "winner"},
+                     {"Times", Cell::Count, "count"}}));
   }
 
-  MergedRows Adds, Duplicates;
+  Store Adds{
+      Stored,
+      "keys",
+      {"key registry state site caller job_name count", 1, 1, SpillBudget}};
+  Store Duplicates{
+      Stored, "duplicates", {"key registry first second winner count", 1, 1}};
+  llvm::DenseMap<const records::Site *, SharedText> Places;
+  std::set<std::string> Told;
   Finding Found{Finding::Level::Warning, "", addressOf("Duplicates")};
 };
 

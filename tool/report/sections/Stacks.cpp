@@ -1,8 +1,8 @@
-// Tries of where keys were registered, tasks spawned and compiles begun.
+// Tries of where keys were registered and PyTorch's compiles began. The trie of
+// spawns is in TaskTrees.cpp.
 
 #include "analysis/Display.h"
 #include "analysis/Registry.h"
-#include "analysis/stacks/SpawnPaths.h"
 #include "reader/torch/Records.h"
 #include "report/sections/Part.h"
 #include "report/sections/Trie.h"
@@ -14,28 +14,27 @@ constexpr size_t MostNodes = 5000;
 
 class StacksPart final : public Part {
 public:
+  using Part::Part;
   std::string name() const override { return "stacks"; }
 
   void start(ParserContext &Context) override {
     Context.on<records::Registration>(
         [this](const records::Registration &Add) { addRegistration(Add); });
-    Context.on<records::Spawn>([this](const records::Spawn &Task) {
-      if (Task.Proc->Format != torch::FormatName)
-        Paths.add(Task);
-    });
     Context.on<torch::CompileStart>([this](const torch::CompileStart &Start) {
       uint32_t Leaf = Compiles.descend(Trie::Root, Start.Callers);
       ++Compiles[Leaf].Weight;
-      if (Start.Job)
-        Begun.emplace_back(Leaf, Start.Job);
+      if (!Start.Job)
+        return;
+      Begun.push_back({Leaf, Start.Job->Task, std::string(Start.Job->Name)});
+      Trie Own;
+      Own.descend(Trie::Root, Start.Callers);
+      showForJob(Start.Job->Task, 60,
+                 Own.take("tree", "Where it began", MostNodes, nullptr)
+                     .set("stacks", true));
     });
     Context.on<records::Compile>([this](const records::Compile &Compile) {
-      if (Compile.Callers)
-        Outcomes[Compile.Job] = Compile.Failure.empty() ? "ok" : "failed";
-    });
-    Context.on<records::Census>([this](const records::Census &) {
-      mergeSpawns();
-      tagCompiles();
+      if (Compile.Callers && Compile.Job)
+        Outcomes[Compile.Job->Task] = Compile.Failure.empty() ? "ok" : "failed";
     });
   }
 
@@ -50,35 +49,23 @@ private:
           displayLocation(At));
     }
     ++Registrations[Known->second].Weight;
-    std::string Key = displayKey(Add);
-    Value::Map Tag = link(excerpt(Key, 60), addressOf("Registry", Key));
-    if (Add.Final == records::Registration::State::Shadowed)
-      Tag.emplace_back("state", "shadowed");
-    Registrations.tag(Known->second, std::move(Tag));
-  }
-
-  void mergeSpawns() {
-    std::vector<uint64_t> Counts = Paths.countTasks();
-    std::vector<uint32_t> Nodes{Trie::Root};
-    for (uint32_t Path = 1; Path != Counts.size(); ++Path) {
-      const SpawnPaths::Step &Step = Paths.lastStep(Path);
-      Nodes.push_back(
-          Spawns.child(Nodes[Paths.parent(Path)], Step.name(), Step.place()));
-      Spawns[Nodes.back()].Weight += Counts[Path];
-    }
-    Paths = {};
-  }
-
-  void tagCompiles() {
-    for (auto [Leaf, Job] : std::exchange(Begun, {})) {
-      Value::Map Tag = link(Job->Name, addressOf("Jobs", Job->Task.str()));
-      const char *Outcome = Outcomes.lookup(Job);
-      Tag.emplace_back("state", Outcome ? Outcome : "unfinished");
-      Compiles.tag(Leaf, std::move(Tag));
-    }
+    Registrations.tag(Known->second, [&] {
+      std::string Key = displayKey(Add);
+      Value::Map Tag = link(excerpt(Key, 60), addressOf("Registry", Key));
+      if (Add.Final == records::Registration::State::Shadowed)
+        Tag.emplace_back("state", "shadowed");
+      return Tag;
+    });
   }
 
   void present() override {
+    for (const Beginning &Each : Begun)
+      Compiles.tag(Each.Leaf, [&] {
+        Value::Map Tag = link(Each.Name, addressOf(Each.Job));
+        const char *Outcome = Outcomes[Each.Job];
+        Tag.emplace_back("state", Outcome ? Outcome : "unfinished");
+        return Tag;
+      });
     if (!Compiles.empty())
       show(
           {"Stacks", 60},
@@ -93,18 +80,17 @@ private:
               .take("tree", "Where keys were registered", MostNodes, "count")
               .about("Outermost frame first, with the number of adds below it.")
               .set("stacks", true));
-    if (!Spawns.empty())
-      show({"Stacks", 62},
-           Spawns.take("tree", "Where tasks were spawned", MostNodes, "count")
-               .about("Each site is below the one that spawned its parent. "
-                      "Counts include the tasks below."));
   }
 
-  Trie Registrations, Spawns, Compiles;
+  struct Beginning {
+    uint32_t Leaf;
+    records::Id Job;
+    std::string Name;
+  };
+  Trie Registrations, Compiles;
   llvm::DenseMap<std::pair<const void *, const void *>, uint32_t> Leaves;
-  SpawnPaths Paths;
-  std::vector<std::pair<uint32_t, const records::JobRef *>> Begun;
-  llvm::DenseMap<const records::JobRef *, const char *> Outcomes;
+  std::vector<Beginning> Begun;
+  std::map<records::Id, const char *> Outcomes;
 };
 
 const Registered<PartEntry> Entry({"stacks", makePart<StacksPart>});

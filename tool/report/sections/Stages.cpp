@@ -24,6 +24,7 @@ Value histogramOf(const StageSum &Sum) {
 
 class StagesPart final : public Part {
 public:
+  using Part::Part;
   std::string name() const override { return "stages"; }
 
   void start(ParserContext &Context) override {
@@ -34,7 +35,7 @@ public:
 
 private:
   void present() override {
-    TableBuilder Table({{"Stage"},
+    TableBuilder Table({{"Stage", Cell::Text, "", addressOf("Tasks", "stage=")},
                         {"Spawned", Cell::Count},
                         {"Started", Cell::Count},
                         {"Profiled", Cell::Count},
@@ -45,17 +46,15 @@ private:
                         {"Max", Cell::Duration},
                         {"Slices by run time", Cell::Histogram}});
     for (const auto &[Name, Sum] : Sums) {
-      Table.add({excerpt(Name), Sum.Spawned, Sum.Started, Sum.Profiled,
-                 Sum.RunNs, Sum.CompileNs, Sum.percentile(0.5),
-                 Sum.percentile(0.99), Sum.MaxNs, histogramOf(Sum)});
+      Table.add({Name, Sum.Spawned, Sum.Started, Sum.Profiled, Sum.RunNs,
+                 Sum.CompileNs, Sum.percentile(0.5), Sum.percentile(0.99),
+                 Sum.MaxNs, histogramOf(Sum)});
     }
-    constexpr unsigned RunColumn = 4;
     if (Table.size())
       show({"Stages", 40},
-           Table.take("")
-               .set("sort", RunColumn)
-               .about("Totals cover every task, logged or not. Percentiles are "
-                      "approximate, and over slices."));
+           Table.take("").sortedBy("Run").about(
+               "Totals cover every task, logged or not. Percentiles are "
+               "approximate, and over slices."));
   }
 
   std::map<std::string_view, StageSum> Sums;

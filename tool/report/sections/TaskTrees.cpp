@@ -1,83 +1,127 @@
-// Groups a job's tasks by their path of spawn sites.
+// The tree of spawn sites: for the whole log, and for each job with its times.
+//
+// Tasks that were spawned alike are one line with a count, so a tree stays
+// readable however many tasks it has. A task's line is known only when its
+// process ends, as a parent may come after its children.
 
-#include "report/sections/TaskTrees.h"
-#include "report/sections/Highest.h"
+#include "analysis/stacks/SpawnPaths.h"
+#include "reader/torch/Records.h"
+#include "report/sections/Part.h"
 #include "report/sections/Trie.h"
-#include "llvm/ADT/STLExtras.h"
+#include <map>
 
 namespace tasktrail::report {
+namespace {
 
-constexpr size_t MostNodes = 100, MostListed = 5;
+constexpr size_t MostNodes = 5000;
+/// Sums are gathered in memory before they go to the store, which merges those
+/// of one line.
+constexpr size_t MostSumsHeld = 4096;
 
-void TaskTrees::add(const records::Task &Task) {
-  if (!Task.Job)
-    return;
-  Paths.add(Task);
-  Members.push_back({Task.Job->Task.Number, Task.Spawn::Task.Number, Task.RunNs,
-                     Task.CompileNs, Task.CompileWaitNs, Task.QueueNs});
-}
+class TaskTreesPart final : public Part {
+public:
+  using Part::Part;
+  std::string name() const override { return "task trees"; }
 
-Value::List TaskTrees::blocksOf(const records::JobRef &Job) {
-  if (!std::exchange(Sorted, true))
-    llvm::sort(Members, [](const Member &A, const Member &B) {
-      return std::pair(A.Job, A.Number) < std::pair(B.Job, B.Number);
+  void start(ParserContext &Context) override {
+    Context.on<records::Task>([this](const records::Task &Task) {
+      Paths.add(Task);
+      Members.add({Task.id().Number,
+                   jobOf(Task).Number,
+                   {1, Task.RunNs, Task.CompileNs, Task.CompileWaitNs}});
     });
+    Context.on<records::Census>(
+        [this](const records::Census &End) { endProcess(*End.Proc); });
+  }
 
-  struct Group {
+private:
+  struct Sum {
     uint64_t Tasks = 0, RunNs = 0, CompileNs = 0, CompileWaitNs = 0;
-    void add(const Group &More) {
-      Tasks += More.Tasks;
-      RunNs += More.RunNs;
-      CompileNs += More.CompileNs;
-      CompileWaitNs += More.CompileWaitNs;
-    }
   };
-  std::map<uint32_t, Group> Groups;
-  Highest<Member> Longest(MostListed);
-  uint64_t Count = 0;
-  for (auto Task = llvm::partition_point(
-           Members, [&](const Member &M) { return M.Job < Job.Task.Number; });
-       Task != Members.end() && Task->Job == Job.Task.Number; ++Task, ++Count) {
-    Groups[Paths.pathOf(Task->Number)].add(
-        {1, Task->RunNs, Task->CompileNs, Task->CompileWaitNs});
-    if (Longest.admits(Task->RunNs))
-      Longest.add(Task->RunNs, *Task);
+  struct Member {
+    uint64_t Task, Job;
+    Sum Own;
+  };
+  /// A path's place in Spawns. Paths whose sites read alike, as those of a
+  /// template's instantiations do, have one node.
+  struct Line {
+    uint32_t Node = Trie::Root;
+    SharedText Name, Place;
+  };
+
+  Line lineOf(uint32_t Path) {
+    while (Lines.size() <= Path) {
+      uint32_t Next = Lines.size();
+      const SpawnPaths::Step &Step = Paths.lastStep(Next);
+      Lines.push_back({Spawns.child(Lines[Paths.parent(Next)].Node, Step.name(),
+                                    Step.place()),
+                       Stored.share(Step.name()), Stored.share(Step.place())});
+    }
+    return Lines[Path];
   }
-  if (Groups.empty())
-    return {};
 
-  // A path's parent has a lower number, so its node is made first.
-  Trie Tree;
-  std::map<uint32_t, uint32_t> NodeOfPath;
-  std::map<uint32_t, Group> Nodes;
-  for (const auto &[Path, Like] : Groups) {
-    const SpawnPaths::Step &Step = Paths.lastStep(Path);
-    uint32_t Node = NodeOfPath[Path] =
-        Tree.child(NodeOfPath[Paths.parent(Path)], Step.name(), Step.place());
-    // The instantiations of a template are sites with the same text.
-    Group &Merged = Nodes[Node];
-    Merged.add(Like);
-    Tree[Node].Weight = Merged.RunNs;
-    Tree[Node].Fields = {
-        {"count", Merged.Tasks},
-        {"bars", bars(Merged.RunNs, Merged.CompileNs, Merged.CompileWaitNs)}};
+  void storeSums(const records::Process &Proc) {
+    for (const auto &[Key, Total] : std::exchange(Sums, {})) {
+      Line Of = lineOf(Key.second);
+      Branches.add(Proc.Index, Key.first, Of.Node, Spawns[Of.Node].Parent,
+                   Of.Name, Of.Place, Total.Tasks, Total.RunNs, Total.CompileNs,
+                   Total.CompileWaitNs);
+    }
   }
-  Value::List Blocks{Tree.take("tree", "Task tree", MostNodes, nullptr).take()};
-  if (Count == 1)
-    return Blocks;
 
-  TableBuilder Table({{"Task", Cell::Code},
-                      {"Stage"},
-                      {"Queued", Cell::Duration},
-                      {"Run", Cell::Duration},
-                      {"Compile", Cell::Duration},
-                      {"Compile wait", Cell::Duration}});
-  for (const Member &Task : Longest.take())
-    Table.add({records::Id{Job.Task.Process, Task.Number},
-               Paths.lastStep(Paths.pathOf(Task.Number)).name(), Task.QueueNs,
-               Task.RunNs, Task.CompileNs, Task.CompileWaitNs});
-  Blocks.push_back(Table.take("Longest tasks").take());
-  return Blocks;
-}
+  void endProcess(const records::Process &Proc) {
+    for (uint64_t Index = 0; Index != Members.size(); ++Index) {
+      Member Each = Members.get(Index);
+      uint32_t Path = Paths.pathOf(Each.Task);
+      uint32_t Node = lineOf(Path).Node;
+      ++Spawns[Node].Weight;
+      if (!Each.Job)
+        continue;
+      Sum &Total = Sums[{Each.Job, Path}];
+      Total.Tasks += Each.Own.Tasks;
+      Total.RunNs += Each.Own.RunNs;
+      Total.CompileNs += Each.Own.CompileNs;
+      Total.CompileWaitNs += Each.Own.CompileWaitNs;
+      if (Sums.size() == MostSumsHeld)
+        storeSums(Proc);
+    }
+    storeSums(Proc);
+    AnyNative |= Proc.Format != torch::FormatName;
+    Members = SpillVector<Member>(MembersBudget);
+    Paths = {};
+    Lines.resize(1);
+  }
 
+  void present() override {
+    if (!AnyNative || Spawns.empty())
+      return;
+    Branches.write();
+    show(jobPage(40), Block("branches", "Task tree"));
+    show({"Stacks", 62},
+         Spawns.take("tree", "Where tasks were spawned", MostNodes, "count")
+             .about("Each site is below the one that spawned its parent. "
+                    "Counts include the tasks below."));
+  }
+
+  /// They are written and read in order, which needs little cache.
+  static constexpr size_t MembersBudget = 1 << 20;
+  /// These four are of the process that is being read.
+  SpawnPaths Paths;
+  SpillVector<Member> Members{MembersBudget};
+  std::vector<Line> Lines{1};
+  /// By job and path.
+  std::map<std::pair<uint64_t, uint32_t>, Sum> Sums;
+
+  Trie Spawns;
+  Store Branches{
+      Stored,
+      "branches",
+      {"process job node parent name place count run compile wait", 2, 4}};
+  /// PyTorch's jobs are one task each, which makes no tree.
+  bool AnyNative = false;
+};
+
+const Registered<PartEntry> Entry({"task trees", makePart<TaskTreesPart>});
+
+} // namespace
 } // namespace tasktrail::report

@@ -13,16 +13,14 @@ using torch::field;
 using torch::Json;
 using torch::textField;
 
-constexpr size_t MostRows = 10000, MostDetailedRows = 1000;
+constexpr size_t MostRows = 10000;
 constexpr char EventsFile[] = "chromium_events.json";
 
-Value jobLink(const records::Record &At) {
-  if (!At.Job)
-    return {};
-  std::string Name(At.Job->Name);
-  if (At.Proc->Rank)
-    Name += " (" + processName(*At.Proc) + ")";
-  return link(Name, addressOf("Jobs", At.Task.str()));
+Value jobAndRank(const records::Record &At) {
+  if (!At.Job || !At.Proc->Rank)
+    return jobLink(At.Job);
+  return link(std::string(At.Job->Name) + " (" + processName(*At.Proc) + ")",
+              addressOf(At.Job->Task));
 }
 
 Value placeOf(Json Metrics, const char *FileField, const char *LineField) {
@@ -32,20 +30,20 @@ Value placeOf(Json Metrics, const char *FileField, const char *LineField) {
                       : File + (Line ? ":" + std::to_string(*Line) : "");
 }
 
-Value allMetrics(Json Metrics) {
+Block allMetrics(Json Metrics, bool IsBackward) {
   TableBuilder Table({{"Metric", Cell::Code}, {"Value", Cell::Code}});
   simdjson::dom::object Members = Metrics.get_object().value_unsafe();
   for (auto [Name, Content] : Members)
     if (!Content.is_null())
-      Table.add(
-          {Name, excerpt(Content.is_string()
-                             ? std::string(Content.get_string().value_unsafe())
-                             : simdjson::minify(Content))});
-  return Table.take("").take();
+      Table.add({Name, Content.is_string()
+                           ? std::string(Content.get_string().value_unsafe())
+                           : simdjson::minify(Content)});
+  return Table.take(IsBackward ? "Metrics of the backward pass" : "Metrics");
 }
 
 class TorchMetricsPart final : public Part {
 public:
+  using Part::Part;
   std::string name() const override { return "pytorch"; }
 
   void start(ParserContext &Context) override {
@@ -71,7 +69,7 @@ private:
   const char *addSetbacks(const records::Other &Record, Json Metrics) {
     auto Add = [&](const char *State, std::string_view Reason, Value Place) {
       if (++SetbackCount <= MostRows)
-        Setbacks.add({jobLink(Record), State, excerpt(Reason, 2000), Place});
+        Setbacks.add({jobAndRank(Record), State, Reason, Place});
       return State;
     };
     const char *State = "ok";
@@ -95,16 +93,15 @@ private:
 
   void addMetrics(const records::Other &Record, Json Metrics) {
     const char *State = addSetbacks(Record, Metrics);
-    if (++CompileCount > MostRows)
-      return;
     bool IsBackward = Record.Name != "compilation_metrics" ||
                       field<bool>(Metrics, "is_forward") == false;
     std::string Function(textField(Metrics, "co_name"));
-    Value::List Details;
-    if (CompileCount <= MostDetailedRows)
-      Details.push_back(allMetrics(Metrics));
+    if (Record.Job)
+      showForJob(Record.Job->Task, 90, allMetrics(Metrics, IsBackward));
+    if (++CompileCount > MostRows)
+      return;
     Compiles.add(
-        {IsBackward ? "(backward) " + Function : Function, jobLink(Record),
+        {IsBackward ? "(backward) " + Function : Function, jobAndRank(Record),
          State, torch::compileNs(Metrics),
          torch::durationOf(Metrics, "backend_compile_time_s",
                            {"aot_autograd_cumulative_compile_time_us"}),
@@ -114,8 +111,7 @@ private:
                            {"inductor_code_gen_cumulative_compile_time_us"}),
          field<int64_t>(Metrics, "graph_op_count"),
          field<int64_t>(Metrics, "guard_count"),
-         field<int64_t>(Metrics, "cache_size")},
-        std::move(Details));
+         field<int64_t>(Metrics, "cache_size")});
   }
 
   void present() override {
@@ -127,8 +123,7 @@ private:
     if (CompileCount)
       show({"Compiles", 16},
            Compiles.take("Metrics")
-               .about("Each of the first " + counted(MostDetailedRows, "row") +
-                      " opens to all of its metrics.")
+               .about("A job's page has all of its metrics.")
                .showing(MostRows, CompileCount, "compiles", Rest));
     if (Restarts) {
       Restarted.Headline = "Tracing restarted " + counted(Restarts, "time") +

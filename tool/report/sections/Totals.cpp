@@ -25,6 +25,7 @@ Value shareOf(const char *Name, uint64_t Amount, const char *Color) {
 
 class TotalsPart final : public Part {
 public:
+  using Part::Part;
   std::string name() const override { return "totals"; }
 
   void start(ParserContext &Context) override {

@@ -22,10 +22,10 @@ uint32_t Trie::descend(uint32_t From, const records::Stack *Frames) {
   return From;
 }
 
-void Trie::tag(uint32_t At, Value::Map Tag) {
+void Trie::tag(uint32_t At, llvm::function_ref<Value::Map()> MakeTag) {
   constexpr size_t MostTags = 12;
   if (++Nodes[At].TagCount <= MostTags)
-    Nodes[At].Tags.emplace_back(std::move(Tag));
+    Nodes[At].Tags.emplace_back(MakeTag());
 }
 
 Block Trie::take(const char *Type, std::string_view Title, size_t MostNodes,

@@ -4,6 +4,7 @@
 #define TASKTRAIL_REPORT_SECTIONS_TRIE_H
 
 #include "report/sections/Block.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include <map>
 
 namespace tasktrail::report {
@@ -25,7 +26,8 @@ public:
   uint32_t child(uint32_t Parent, std::string Name, std::string Place = {});
   /// Descends through the frames of a stack.
   uint32_t descend(uint32_t From, const records::Stack *Frames);
-  void tag(uint32_t At, Value::Map Tag);
+  /// MakeTag is called only if the tag is kept.
+  void tag(uint32_t At, llvm::function_ref<Value::Map()> MakeTag);
   Node &operator[](uint32_t Index) { return Nodes[Index]; }
   bool empty() const { return Nodes.size() == 1; }
 

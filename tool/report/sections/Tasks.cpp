@@ -1,0 +1,73 @@
+// Every task, for the list of all, for its job's page and for its own.
+//
+// Tasks are stored by job. To find one by its id, the page first asks the store
+// "owners", in which a row starts each run of tasks that have the same job.
+
+#include "report/sections/Part.h"
+#include "report/sections/StoredTable.h"
+
+namespace tasktrail::report {
+namespace {
+
+class TasksPart final : public Part {
+public:
+  using Part::Part;
+  std::string name() const override { return "tasks"; }
+
+  void start(ParserContext &Context) override {
+    Context.on<records::Task>([this](const records::Task &Task) { add(Task); });
+  }
+
+private:
+  void add(const records::Task &Task) {
+    records::Id Job = jobOf(Task);
+    if (Job != RunJob || Task.id().Number != RunEnd)
+      Owners.add(Task.id(), Job.Number);
+    RunJob = Job;
+    RunEnd = Task.id().Number + 1;
+    Tasks.add(Job, Task.id().Number, Task.Parent.Number, shortJobName(Task),
+              Task.isJob() ? Stored.share("job") : Stored.share(Task.In),
+              Stored.share(Task.At), Stored.originOf(*Task.Proc), Task.TimeNs,
+              Task.QueueNs, Task.WallNs, Task.RunNs, Task.CompileNs,
+              Task.CompileWaitNs, Task.Slices);
+  }
+
+  void present() override {
+    if (!Tasks.size())
+      return;
+    Owners.write();
+    std::vector<Heading> Headings{{"Task", Cell::Id, "task"},
+                                  {"Stage", Cell::Text, "stage"},
+                                  {"Job", Cell::Job, "job_name"},
+                                  {"Queued", Cell::Duration, "queue"},
+                                  {"Wall", Cell::Duration, "wall"},
+                                  {"Run", Cell::Duration, "run"},
+                                  {"Compile", Cell::Duration, "compile"},
+                                  {"Compile wait", Cell::Duration, "wait"},
+                                  {"Spawned at", Cell::Code, "site"}};
+    Block Table = writeTable(Tasks, Headings);
+    show({"Tasks", 14}, Block(Table).sortedBy("Run").findable());
+    show(jobPage(45), Table.titled("Tasks").sortedBy("Run"));
+    Headings.insert(Headings.end(), {{"Slices", Cell::Count, "slices"},
+                                     {"Started at", Cell::Duration, "start"},
+                                     {"Parent", Cell::Id, "parent"}});
+    show(jobPage(1), Block("record", "")
+                         .set("of", "task")
+                         .set("columns", describe(Headings)));
+  }
+
+  Store Tasks{Stored,
+              "tasks",
+              {"process job task parent job_name stage site origin start queue "
+               "wall run compile wait slices",
+               3, 0, SpillBudget}};
+  Store Owners{Stored, "owners", {"process task job", 2}};
+  /// The run that the last task was in, and the number that would continue it.
+  records::Id RunJob;
+  uint64_t RunEnd = 0;
+};
+
+const Registered<PartEntry> Entry({"tasks", makePart<TasksPart>});
+
+} // namespace
+} // namespace tasktrail::report
