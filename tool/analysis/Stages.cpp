@@ -3,6 +3,7 @@
 #include "analysis/Stages.h"
 #include "analysis/Skew.h"
 #include "analysis/StageSum.h"
+#include "analysis/WorkerStages.h"
 #include <set>
 
 using namespace tasktrail;
@@ -34,6 +35,9 @@ public:
 
 private:
   void subscribe(ParserContext &Context) override {
+    // This assembles every task, which a log of one process is spared.
+    if (Options.Merged)
+      Workers.start(Context);
     Context.on<records::Process>([this](const records::Process &Given) {
       if (Given.Rank)
         Ranks.insert(*Given.Rank);
@@ -46,10 +50,13 @@ private:
 
   void complete() override {
     for (const auto &[Key, Sum] : Sums)
-      add({Sum, compareRanks(Ranks, Sum.RunNsByRank)});
+      add({Sum, Workers.contains(Key.second)
+                    ? RankSkew()
+                    : compareRanks(Ranks, Sum.RunNsByRank)});
   }
 
   std::set<int> Ranks;
+  WorkerStages Workers;
   /// By whether it is the unattributed, and by name.
   std::map<std::pair<bool, std::string_view>, StageSum> Sums;
 };
