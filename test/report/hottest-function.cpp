@@ -3,7 +3,7 @@
 // REQUIRES: chromium
 // RUN: %build -g %s -o %t && %record --stages=work %t
 // RUN: rm -rf %t.out && tasktrail report %t.log -o %t.out
-// RUN: %browse %t.out '#profiles' text=.functions click=shared text=.toolbar \
+// RUN: %browse %t.out '#profiles' text=.functions focus=.pick key=Enter text=.toolbar \
 // RUN:   'eval=main.querySelectorAll(".flame .match").length' \
 // RUN:   'eval=main.querySelector(".readout").getBoundingClientRect().bottom <= innerHeight' \
 // RUN:   '#jobs/t1' text | FileCheck %s

@@ -78,7 +78,7 @@ static Expected<int> writeReport(const Arguments &Given) {
   if (!Status)
     return Status;
 
-  Page Report;
+  Page Report(Parsers.caveats());
   for (std::unique_ptr<Part> &Each : Parts)
     Report.add(std::move(Each->Result));
   Report.add(Damage.take());

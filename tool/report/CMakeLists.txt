@@ -1,7 +1,7 @@
 # Writes the report's folder. The page's style and script are compiled in, so
 # that the command needs no files beside it.
 set(script_files elements.js store.js address.js search.js cells.js rows.js table.js tree.js
-                 flame.js spans.js canvas.js timeline.js job.js page.js)
+                 flame.js spans.js canvas.js timeline.js path.js job.js page.js)
 list(TRANSFORM script_files PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/page/")
 set(style_file "${CMAKE_CURRENT_SOURCE_DIR}/page/report.css")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script_files} ${style_file})

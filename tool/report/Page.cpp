@@ -8,6 +8,7 @@
 #include "report/Page.h"
 #include "analysis/Json.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Base64.h"
 #include "llvm/Support/SHA256.h"
@@ -20,7 +21,52 @@ namespace tasktrail::report {
 
 #include "Assets.inc"
 
+/// The block's or the column's field of that name, if it has one of that type.
+template <class T> static T *fieldOf(Value &Of, std::string_view Name) {
+  for (auto &[Each, Content] : std::get<Value::Map>(Of.Data))
+    if (Each == Name)
+      return std::get_if<T>(&Content.Data);
+  return nullptr;
+}
+
+/// Marks each figure that a caveat is about, and puts the caveat above them.
+static void addWarnings(Value &Shown, const Caveats &Known) {
+  const auto *Listing = fieldOf<std::string>(Shown, "listing");
+  if (!Listing)
+    return;
+  auto *Columns = fieldOf<Value::List>(Shown, "columns");
+  SetVector<const Caveats::Entry *> Given;
+  for (Value &Column :
+       Columns ? *Columns : *fieldOf<Value::List>(Shown, "figures")) {
+    const auto *Field = fieldOf<std::string>(Column, "field");
+    auto About = Known.about(*Listing, Field ? *Field : "");
+    if (!Field || About.empty())
+      continue;
+    Given.insert(About.begin(), About.end());
+    bool IsLowerBound = Known.isLowerBound(*Listing, *Field);
+    auto &Fields = std::get<Value::Map>(Column.Data);
+    Fields.emplace_back("at_least", IsLowerBound);
+    Fields.emplace_back("doubt", About.front()->Detail);
+  }
+  Value::List Warnings;
+  for (const Caveats::Entry *Each : Given)
+    Warnings.emplace_back(Each->Detail);
+  std::get<Value::Map>(Shown.Data)
+      .emplace_back("warnings", std::move(Warnings));
+}
+
+Page::Page(const Caveats &Known) : Known(Known) {
+  for (const Caveats::Entry &Each : Known.all())
+    All.Findings.push_back({Finding::Level::Warning,
+                            "Some figures may mislead: " + Each.Name,
+                            "",
+                            {Each.Detail}});
+}
+
 void Page::add(Presentation Added) {
+  for (Value &Each : make_second_range(Added.Blocks))
+    addWarnings(Each, Known);
+  All.IsDamaged |= Added.IsDamaged;
   std::move(Added.Blocks.begin(), Added.Blocks.end(),
             std::back_inserter(All.Blocks));
   append_range(All.Findings, Added.Findings);
@@ -101,6 +147,7 @@ Value::Map Page::takeSections() {
 
 std::string Page::takeHtml(Data &Stored, uint32_t Processes) {
   Value::Map Fields = takeSections();
+  Fields.emplace_back("damaged", All.IsDamaged);
   Fields.emplace_back("processes", Processes);
   Fields.emplace_back("stores", std::move(Stored.Stores));
   std::string Json, Elements;

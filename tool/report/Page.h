@@ -3,6 +3,7 @@
 #ifndef TASKTRAIL_REPORT_PAGE_H
 #define TASKTRAIL_REPORT_PAGE_H
 
+#include "analysis/Caveats.h"
 #include "report/sections/Part.h"
 
 namespace tasktrail::report {
@@ -13,6 +14,8 @@ constexpr llvm::StringLiteral PageOpening =
 
 class Page {
 public:
+  explicit Page(const Caveats &Known);
+
   void add(Presentation Added);
   /// A section of its own, after those of the bundled parts.
   void addSection(std::string Title, Value::List Blocks);
@@ -24,6 +27,7 @@ private:
   Value takeFindings();
   Value::Map takeSections();
 
+  const Caveats &Known;
   Presentation All;
   std::vector<std::pair<std::string, Value::List>> Extra;
 };

@@ -33,6 +33,7 @@ Presentation Problems::take() {
                               ? counted(Seen.Count, "parser") + " failed"
                               : "The log is incomplete or damaged: " + Name +
                                     " ×" + displayCount(int64_t(Seen.Count));
+    Result.IsDamaged |= Name != "parser_failed";
     Result.Findings.push_back(std::move(Seen.Found));
   }
   return Result;

@@ -80,10 +80,14 @@ class Chromium:
             sys.exit(f"Chromium refused: {message}")
         if message.get("method") in self.FAULTS:
             self.faults.append(message)
-        self.navigated |= message.get("method") in (
-            "Page.frameStoppedLoading",
-            "Page.navigatedWithinDocument",
-        ) and message["params"].get("navigationType") != "historyApi"
+        self.navigated |= (
+            message.get("method")
+            in (
+                "Page.frameStoppedLoading",
+                "Page.navigatedWithinDocument",
+            )
+            and message["params"].get("navigationType") != "historyApi"
+        )
         return message
 
     def call(self, method, **params):

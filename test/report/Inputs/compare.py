@@ -4,8 +4,10 @@ Checks that a report's tables have the rows and the figures that the commands gi
 """
 
 import json
+import re
 import subprocess
 import sys
+from collections import Counter
 
 from browse import reading
 
@@ -16,6 +18,12 @@ TIMES = {"Wall": "wall_ns", "Run": "run_ns", "Compile": "compile_ns"}
 # The first column tells the rows apart.
 TABLES = [
     ("#jobs", 0, "jobs", {"Id": "id", "Job": "name", "Tasks": "tasks", **TIMES}),
+    (
+        "#latency",
+        0,
+        "jobs --by=group",
+        {"Group": "group", "Jobs": "count", "p50": "p50_ns", "Max": "max_ns", "Slowest": "slowest"},
+    ),
     ("#tasks", 0, "tasks", {"Task": "id", "Job": "job", "Queued": "queue_ns", **TIMES}),
     (
         "#compiles",
@@ -33,7 +41,12 @@ TABLES = [
     ),
 ]
 READ_TABLE = """[...document.querySelectorAll("main table")[%d].rows]
-    .map(row => [...row.cells].map(cell => cell.textContent))"""
+    .map(row => [...row.cells].map(cell => cell.textContent.replace(/^≥ |[!+]$/, "")))"""
+
+
+def listing(command):
+    words = ["tasktrail", *command.split(), "--format=jsonl", log]
+    return [json.loads(line) for line in subprocess.check_output(words).splitlines()]
 
 
 def agrees(shown, value):
@@ -49,10 +62,27 @@ with reading(folder, "--firefox" in sys.argv) as reader:
         reader.take(address)
         headings, *cells = reader.evaluate(READ_TABLE % index)
         heading, field = next(iter(fields.items()))
-        shown = {row[headings.index(heading)]: dict(zip(headings, row, strict=True)) for row in cells}
-        words = ["tasktrail", *command.split(), "--format=jsonl", log]
-        listed = [json.loads(line) for line in subprocess.check_output(words).splitlines()]
+        shown = {
+            row[headings.index(heading)]: dict(zip(headings, row, strict=True)) for row in cells
+        }
+        listed = listing(command)
         assert listed and set(shown) == {row[field] for row in listed}, (command, shown, listed)
         for row in listed:
             for column, name in fields.items():
-                assert agrees(shown[row[field]][column], row[name]), (column, shown[row[field]], row)
+                assert agrees(shown[row[field]][column], row[name]), (
+                    column,
+                    shown[row[field]],
+                    row,
+                )
+
+    # A bar of the distribution leads to its slowest job, whose path is that of `why`.
+    reader.take("#latency")
+    reader.take("focus=.histogram a:last-child")
+    reader.take("key=Enter")
+    slowest = max(listing("jobs"), key=lambda job: job["wall_ns"])
+    assert reader.take("text=h2") == f"Job {slowest['name']}"
+    totals = Counter()
+    for step in listing(f"why {slowest['id']}"):
+        totals[step["kind"].replace("_", " ")] += step["duration_ns"]
+    drawn = dict(re.findall(r"([a-z][a-z ]*) ([\d.]+ \w+) \(", reader.take("text=.path .legend")))
+    assert set(drawn) == set(+totals) and all(agrees(drawn[k], totals[k]) for k in drawn), drawn

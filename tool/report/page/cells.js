@@ -61,15 +61,16 @@ function drawHistogramAxis([ low, high ]) {
 }
 
 /** The column, with `read(row)` to give its cell. */
-function withReader(column, index) {
-  const {kind, field, prefix} = column;
+function withReader(column, index, isStored) {
+  const {kind, prefix} = column;
+  const field = isStored && column.field;
   const plain = field ? row => row[field] : row => row[index];
   const linked = linkOf => row => plain(row) === null ? null : linkOf(row, plain(row));
   const readers = {
     id : row => row[field] ? linkToId(row.process, row[field]) : null,
     job : linked((row, name) => linkToId(row.process, row.job, name || "(no name)")),
     link : linked((row, text) => ({text, href : row.href})),
-    bars : row => [row.run, row.compile, row.wait]
+    bars : row => [row.run_ns, row.compile_ns, row.compile_wait_ns]
   };
   const search = linked((_, text) => ({text, href : prefix + encodeURIComponent(text)}));
   return {
@@ -83,6 +84,17 @@ function withReader(column, index) {
 
 const cellClass = ({isFigure, kind}) => `${isFigure ? "figure" : kind}-cell`;
 
+/** The times that a job or task adds to for as long as it is unfinished. */
+const TimesThatGrow = [ "wall_ns", "run_ns", "blocked_ns", "age_ns" ];
+const LinesAtFirst = 6;
+
+function drawLines(lines) {
+  const draw = some => some.map(line => element("div", null, drawText(line)));
+  const rest = lines.slice(LinesAtFirst);
+  return element("div", null, draw(lines.slice(0, LinesAtFirst)),
+                 rest.length > 0 && drawUnfold(`${formatCount(rest.length)} more`, () => draw(rest)));
+}
+
 /** A column of bars or histograms needs its `scale`. */
 function drawCell(column, row) {
   const {kind, scale} = column;
@@ -95,5 +107,8 @@ function drawCell(column, row) {
     return drawHistogram(cell, scale);
   if (kind === "state")
     return element("span.badge", {"data-state" : cell}, cell);
-  return column.isFigure ? figureFormats[kind](cell) : drawText(cell);
+  if (kind === "lines")
+    return drawLines(cell.split("\n"));
+  const isCut = row.at_least && TimesThatGrow.includes(column.field);
+  return column.isFigure ? formatFigure(column, cell, isCut) : drawText(cell);
 }

@@ -78,6 +78,27 @@ const figureFormats = {
   ratio : value => `${value.toFixed(2)}×`,
 };
 
+/** With its mark, if the column or this one value is only a lower bound. */
+const formatFigure = (column, value, isCut) =>
+    (column.at_least || isCut ? "≥ " : "") + figureFormats[column.kind](value);
+
+/** Marks the name of a figure that a warning of its block is about. */
+const drawDoubt = ({doubt}) =>
+    doubt && element("span.doubt", {title : doubt, role : "img", "aria-label" : "warning"}, "!");
+
+/** A button that gives way to the nodes that it stands for. */
+function drawUnfold(text, drawNodes) {
+  const button = element("button.unfold", {
+    click : () => {
+      const nodes = element("div", {tabindex : -1}, drawNodes());
+      button.replaceWith(nodes);
+      nodes.focus();
+    }
+  },
+                         text);
+  return button;
+}
+
 const percentOf = (part, whole) => `${whole ? 100 * part / whole : 0}%`;
 
 /** A cell is a plain value, or {text, href} for a link. */
@@ -160,8 +181,8 @@ blockTypes.figures = block => element(
     "dl.figures", null,
     block.figures.map(
         figure => element(
-            "div", null, element("dt", null, figure.name),
-            element("dd", null, figureFormats[figure.kind](figure.value)))));
+            "div", null, element("dt", null, figure.name, drawDoubt(figure)),
+            element("dd", null, formatFigure(figure, figure.value)))));
 
 /** A finding's lines are short already, and name places that must be seen. */
 const drawLine = line => line.href ? element("a", {href : line.href}, keepPlacesWhole(line.text))

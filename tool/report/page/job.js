@@ -6,12 +6,12 @@ const RowsOfEachKind = 20;
 /** The columns of a table, for the one job or task that the page is about. */
 blockTypes.record = (block, view) => {
   const row = view[block.of];
-  const columns = block.columns.map(withReader).filter(
+  const columns = block.columns.map((column, index) => withReader(column, index, true)).filter(
       column => row && column.kind !== "bars" && (column.read(row) ?? null) !== null);
   const list = (className, isFigure) => element(
       `dl.${className}`, null,
       columns.filter(column => column.isFigure === isFigure)
-          .map(column => element("div", null, element("dt", null, column.name),
+          .map(column => element("div", null, element("dt", null, column.name, drawDoubt(column)),
                                  element("dd", null, drawCell(column, row)))));
   return row && element("div", null, list("figures", true), list("facts", false));
 };

@@ -10,6 +10,10 @@ function showFailure(error) {
 addEventListener("error", event => showFailure(event.error ?? event.message));
 addEventListener("unhandledrejection", event => showFailure(event.reason));
 
+/** Lost or damaged records may affect any figure, so every page tells of them. */
+const drawDamage = () => report.damaged && drawWarning(element(
+    "a", {href : sections[0].address}, "The log is incomplete or damaged, so any figure may be too low."));
+
 /** Gives the page's title and its nodes. */
 async function drawPage(section) {
   if (address.section === "#find")
@@ -42,7 +46,7 @@ async function showPage() {
   if (settings !== address.settings)
     return;
   const heading = element("h2", {tabindex : -1}, title);
-  main.replaceChildren(element("section", null, heading, nodes));
+  main.replaceChildren(element("section", null, heading, shown !== sections[0] && drawDamage(), nodes));
   document.title = `${heading.textContent} · ${report.title} · tasktrail`;
   if (location.hash)
     heading.focus({preventScroll : true});

@@ -15,7 +15,7 @@ function rankerOf(text, columns) {
   const only = columns.find(
       column => !column.isFigure && column.name.toLowerCase() === name);
   const ofKinds = (...kinds) => columns.filter(({kind}) => kinds.includes(kind));
-  const texts = ofKinds("text", "code", "state", "job", "link");
+  const texts = ofKinds("text", "code", "state", "job", "link", "lines");
   const ids = parseId(wanted ?? text) ? ofKinds("id") : [];
   const idOf = (column, row) => formatId(row.process, column.value(row));
   if (only) {

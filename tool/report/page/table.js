@@ -15,7 +15,7 @@ class Table {
     const isAlike = ({kind, field}) => field === "process_name"
                                            ? view.scope.length || report.processes < 2
                                            : view.scope.length && kind === "job";
-    this.columns = block.columns.map(withReader).filter(column => !isAlike(column));
+    this.columns = block.columns.map((column, index) => withReader(column, index, block.store)).filter(column => !isAlike(column));
     this.rowsAtFirst = view.rows ?? RowsAtFirst;
     this.limit = Number(this.settings.get("rows")) || this.rowsAtFirst;
     const sort = this.settings.get("sort") || (block.sort ? `-${block.sort}` : "");
@@ -48,7 +48,7 @@ class Table {
         kind === "bars" ? drawLegend(barParts)
         : kind === "histogram"
             ? [ name, drawHistogramAxis(column.scale) ]
-            : element("button", {click : () => this.sortBy(column)}, name);
+            : element("button", {click : () => this.sortBy(column)}, name, drawDoubt(column));
     return element(`th.${cellClass(column)}`, {scope : "col"}, content);
   }
 

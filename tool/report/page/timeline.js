@@ -11,7 +11,7 @@ class Timeline {
     this.scope = job ? scope : WholeLog;
     /** The ends of the axis. */
     [this.first, this.last] =
-        job ? [ job.origin + job.start, job.origin + job.start + job.wall ]
+        job ? [ job.origin + job.start, job.origin + job.start + job.wall_ns ]
             : [ block.from, block.to ];
     this.last = Math.max(this.last, this.first + 100);
     Object.assign(this, {lanes : [], spans : [], loads : 0});
@@ -68,7 +68,7 @@ class Timeline {
                     : element("label", null, "Colour by ", this.colorBy)),
         this.picture.node, this.readout,
         element("div.caption", null, this.status,
-                drawLegend([...barParts.slice(1), ...job ? [] : [ [ "in no job", "idle" ] ] ])),
+                drawLegend([...barParts.slice(1), [ "blocked", "blocked" ], ...job ? [] : [ [ "in no job", "idle" ] ] ])),
         element("p.about", null,
                 "Drag to pan; Ctrl and the wheel zoom. Arrows select (far with Shift), N and P " +
                     "go to matches, Enter zooms in, O opens, Escape shows all."));
@@ -99,8 +99,8 @@ class Timeline {
     const {job, task} = this.found ?? {};
     const target = task && task.task !== task.job ? task : job;
     if (target && mayMove) {
-      const margin = Math.max(target.wall * 0.1, 100);
-      this.setView(target.origin + target.start - margin, target.wall + 2 * margin);
+      const margin = Math.max(target.wall_ns * 0.1, 100);
+      this.setView(target.origin + target.start - margin, target.wall_ns + 2 * margin);
       this.settings.set("view", "");
     }
     await this.load();

@@ -41,14 +41,7 @@ function drawRun(run, longest) {
   const middle = run.slice(1, -4);
   if (run.length <= LongestPlainRun || middle.some(node => node.tags || node.isMatch))
     return draw(run);
-  const unfold = element("button.unfold", {
-    click : () => {
-      const lines = element("div", {tabindex : -1}, draw(middle));
-      unfold.replaceWith(lines);
-      lines.focus();
-    }
-  },
-                         `${middle.length} more frames`);
+  const unfold = drawUnfold(`${middle.length} more frames`, () => draw(middle));
   return [...draw(run.slice(0, 1)), unfold, ...draw(run.slice(-4)) ];
 }
 
@@ -78,14 +71,7 @@ function drawTree(block, query) {
   function drawBranches(nodes) {
     const drawn = nodes.slice(0, BranchesAtOnce).map(drawBranch);
     const rest = nodes.slice(BranchesAtOnce);
-    const unfold = element("button.unfold.leaf", {
-      click : () => {
-        const more = element("div", {tabindex : -1}, drawBranches(rest));
-        unfold.replaceWith(more);
-        more.focus();
-      }
-    },
-                           `${formatCount(rest.length)} more`);
+    const unfold = drawUnfold(`${formatCount(rest.length)} more`, () => drawBranches(rest));
     return rest.length ? [...drawn, unfold ] : drawn;
   }
 

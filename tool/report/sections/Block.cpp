@@ -30,22 +30,26 @@ Block &Block::showing(uint64_t Shown, uint64_t Total, const std::string &Things,
 }
 
 const char *nameOf(Cell Kind) {
-  constexpr const char *Names[] = {
-      "text",  "code", "state", "number",    "count", "duration", "percent",
-      "ratio", "heat", "bars",  "histogram", "id",    "job",      "link"};
+  constexpr const char *Names[] = {"text",  "code",     "state",     "number",
+                                   "count", "duration", "percent",   "ratio",
+                                   "heat",  "bars",     "histogram", "id",
+                                   "job",   "link",     "lines"};
   return Names[unsigned(Kind)];
+}
+
+static Value::Map fieldsOf(const Heading &Column) {
+  Value::Map Fields{{"name", Column.Name}, {"kind", nameOf(Column.Kind)}};
+  if (!Column.Field.empty())
+    Fields.emplace_back("field", Column.Field);
+  if (!Column.LinkPrefix.empty())
+    Fields.emplace_back("prefix", Column.LinkPrefix);
+  return Fields;
 }
 
 Value describe(const std::vector<Heading> &Headings) {
   Value::List Columns;
-  for (const Heading &Each : Headings) {
-    Value::Map Column{{"name", Each.Name}, {"kind", nameOf(Each.Kind)}};
-    if (!Each.Field.empty())
-      Column.emplace_back("field", Each.Field);
-    if (!Each.LinkPrefix.empty())
-      Column.emplace_back("prefix", Each.LinkPrefix);
-    Columns.emplace_back(std::move(Column));
-  }
+  for (const Heading &Each : Headings)
+    Columns.emplace_back(fieldsOf(Each));
   return Columns;
 }
 
@@ -55,9 +59,14 @@ Block TableBuilder::take(std::string_view Title) {
   return Table;
 }
 
-Value figure(std::string_view Name, Cell Kind, Value Amount) {
-  return Value::Map{
-      {"name", Name}, {"kind", nameOf(Kind)}, {"value", std::move(Amount)}};
+Value figure(const Heading &Name, Value Amount) {
+  Value::Map Fields = fieldsOf(Name);
+  Fields.emplace_back("value", std::move(Amount));
+  return Fields;
+}
+
+Block record(const char *Of, const std::vector<Heading> &Headings) {
+  return Block("record", "").set("of", Of).set("columns", describe(Headings));
 }
 
 Value bars(uint64_t RunNs, uint64_t CompileNs, uint64_t CompileWaitNs) {

@@ -18,6 +18,9 @@ public:
   Block &sortedBy(const char *Heading) { return set("sort", Heading); }
   /// The page's own search box looks in this table too.
   Block &findable() { return set("search", true); }
+  /// Its fields are those of the command's table of this name, so it is given
+  /// the warnings that the command gives about them.
+  Block &listing(const char *Name) { return set("listing", Name); }
   /// A sentence on how to read it.
   Block &about(std::string Text) { return set("about", std::move(Text)); }
   /// Says so if not all of the Things are shown. Rest says which, or where the
@@ -45,7 +48,7 @@ enum class Cell : uint8_t {
   Ratio,
   /// A duration, shaded against the others of its row.
   Heat,
-  /// From bars(), or from the stored fields "run", "compile" and "wait".
+  /// From bars(), or from the stored fields of those times.
   Bars,
   /// A list of [from, to, count], with an address after it if the bar is a
   /// link.
@@ -57,13 +60,15 @@ enum class Cell : uint8_t {
   Job,
   /// Text, as a link to the field "href".
   Link,
+  /// Text of several lines, of which the first few show.
+  Lines,
 };
 const char *nameOf(Cell Kind);
 
 struct Heading {
   std::string Name;
   Cell Kind = Cell::Text;
-  /// Of a stored table, the field that the column shows.
+  /// The field that the column shows, of a store or of a command's listing.
   std::string Field = {};
   /// If given, a cell's text is a link to this address with the text appended.
   std::string LinkPrefix = {};
@@ -87,7 +92,9 @@ private:
 };
 
 /// One entry of a "figures" block.
-Value figure(std::string_view Name, Cell Kind, Value Amount);
+Value figure(const Heading &Name, Value Amount);
+/// On a job's page, the stored fields of its "job" or of its "task".
+Block record(const char *Of, const std::vector<Heading> &Headings);
 Value bars(uint64_t RunNs, uint64_t CompileNs, uint64_t CompileWaitNs);
 
 /// To a place in the report. A list of links shows the note.
@@ -105,6 +112,18 @@ std::string addressOf(std::string_view SectionTitle, std::string_view Query);
 std::string addressOf(records::Id Task);
 /// The job's name, as a link to its page. Null for no job.
 Value jobLink(const records::JobRef *Job);
+
+/// Of a Job or a Task: its state, or "failed" if it has ended in failure.
+template <class Work> const char *stateOf(const Work &Of, bool HasFailed) {
+  if (Of.State != records::WorkState::Done)
+    return stateName(Of.State);
+  return Of.Running ? "running" : Of.Failed || HasFailed ? "failed" : "done";
+}
+/// Whether it was still going on when a log of unknown end stopped. The page
+/// marks the times of a row whose field "at_least" is set.
+template <class Work> bool isCutShort(const Work &Of) {
+  return Of.State < records::WorkState::Pending && !Of.Proc->isEndKnown();
+}
 
 /// As in "1 task" or "1,204 tasks".
 std::string counted(uint64_t Count, const std::string &Noun);

@@ -64,22 +64,24 @@ private:
                               addressOf("Compiles") + "?each-compile=label%3D"},
                              {"Engine", Cell::Text, "engine"},
                              {"Compiles", Cell::Count, "count"},
-                             {"Time", Cell::Duration, "wall"},
-                             {"Longest", Cell::Duration, "longest"},
+                             {"Time", Cell::Duration, "wall_ns"},
+                             {"Longest", Cell::Duration, "max_ns"},
                              {"Recompiles", Cell::Count, "recompiles"},
-                             {"Recompiling", Cell::Duration, "recompile"},
+                             {"Recompiling", Cell::Duration, "recompile_ns"},
                              {"First at", Cell::Code, "site"}})
              .titled("By label")
+             .listing("compiles")
              .sortedBy("Time"));
     std::vector<Heading> Headings{
-        {"Label", Cell::Code, "label"},  {"Engine", Cell::Text, "engine"},
-        {"Job", Cell::Job, "job_name"},  {"Task", Cell::Id, "task"},
-        {"At", Cell::Duration, "start"}, {"Time", Cell::Duration, "wall"},
-        {"CPU", Cell::Duration, "cpu"},  {"State", Cell::State, "state"},
+        {"Label", Cell::Code, "label"},    {"Engine", Cell::Text, "engine"},
+        {"Job", Cell::Job, "job_name"},    {"Task", Cell::Id, "task"},
+        {"At", Cell::Duration, "start"},   {"Time", Cell::Duration, "wall_ns"},
+        {"CPU", Cell::Duration, "cpu_ns"}, {"State", Cell::State, "state"},
         {"Site", Cell::Code, "site"}};
     if (Failures)
       Headings.push_back({"Failure", Cell::Code, "failure"});
-    Block Table = writeTable(Compiles, Headings).sortedBy("Time");
+    Block Table =
+        writeTable(Compiles, Headings).listing("compiles").sortedBy("Time");
     show({"Compiles", 18}, Block(Table).titled("Each compile").findable());
     show(jobPage(30), Table.titled("Compiles"));
   }
@@ -100,15 +102,16 @@ private:
              {Worst}});
   }
 
-  Store Compiles{Stored,
-                 "compiles",
-                 {"process job start label engine job_name task wall cpu state "
-                  "site failure",
-                  2}};
+  Store Compiles{
+      Stored,
+      "compiles",
+      {"process job start label engine job_name task wall_ns cpu_ns state "
+       "site failure",
+       2}};
   Store Labels{
       Stored,
       "labels",
-      {"label engine count wall longest recompiles recompile site", 1}};
+      {"label engine count wall_ns max_ns recompiles recompile_ns site", 1}};
   int64_t Failures = 0, Recompiles = 0, RecompileNs = 0, WorstNs = -1;
   std::string Worst;
   Finding Failed{Finding::Level::Error, "", addressOf("Compiles")};

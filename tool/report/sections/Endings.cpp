@@ -1,10 +1,41 @@
-// Findings about how processes ended: a crash, and what was still running.
+// How the log ends: processes that did not exit, the jobs that are unfinished,
+// each with its async stack, and the tasks that were on a thread in a crash.
 
 #include "analysis/Display.h"
+#include "report/sections/Highest.h"
 #include "report/sections/Part.h"
+#include "report/sections/StoredTable.h"
+#include "llvm/ADT/StringExtras.h"
+#include <cstring>
 
 namespace tasktrail::report {
 namespace {
+
+constexpr size_t MostLines = 3;
+constexpr char Section[] = "Unfinished";
+
+/// As in "wait std::future::get at main.cpp:12 in run".
+std::string describeStep(const records::UnfinishedJob::Step &Step) {
+  return std::string(Step.What) + (Step.Name.empty() ? "" : " ") +
+         std::string(Step.Name) + " at " + displaySite(*Step.At);
+}
+
+std::string describeEnd(const records::Process &Proc) {
+  if (Proc.Live)
+    return "is still running";
+  if (!Proc.DeathSignal)
+    return "crashed or was killed, at an unknown time";
+  if (!*Proc.DeathSignal)
+    return "ended without its exit handlers";
+  const char *Name = sigabbrev_np(*Proc.DeathSignal);
+  return "was killed by " +
+         (Name ? std::string("SIG") + Name
+               : "signal " + std::to_string(*Proc.DeathSignal));
+}
+
+std::string lasting(const records::Process &Proc, uint64_t Ns) {
+  return (Proc.isEndKnown() ? "" : "at least ") + displayDuration(int64_t(Ns));
+}
 
 class EndingsPart final : public Part {
 public:
@@ -13,56 +44,107 @@ public:
 
   void start(ParserContext &Context) override {
     Context.on<records::Process>([this](const records::Process &Proc) {
-      if (!Proc.Ended && !Crashes++)
-        FirstCrashed = processName(Proc);
+      if (!Proc.Ended && !Unended++)
+        FirstUnended = processName(Proc) + " " + describeEnd(Proc);
     });
     Context.on<records::RunningTask>(
-        [this](const records::RunningTask &Task) { addRunning(Task); });
+        [this](const records::RunningTask &Task) { addTask(Task); });
+    Context.on<records::UnfinishedJob>(
+        [this](const records::UnfinishedJob &Job) { addJob(Job); });
   }
 
 private:
-  void addRunning(const records::RunningTask &Task) {
+  void addTask(const records::RunningTask &Task) {
     // A process may well exit while workers, which have no job, still wait.
     if (Task.Proc->Ended && !Task.Job)
       return;
-    std::string Line = "Task " + Task.Task.str() +
-                       (Task.Job ? " of job " + excerpt(Task.Job->Name) : "") +
-                       ", from " + siteAndObject(Task.At) +
-                       ", had been running for " +
-                       displayDuration(int64_t(Task.RunningForNs));
-    if (Task.Proc->Ended)
-      Unfinished.push_back(std::move(Line));
-    else
-      (Task.Job ? CrashedInJobs : CrashedInNoJob).push_back(std::move(Line));
+    Tasks.add(jobOf(Task), Task.Task.Number, shortJobName(Task),
+              Stored.share(Task.In), Stored.share(Task.At), Task.RunningOn,
+              Task.RunningForNs, !Task.Proc->isEndKnown());
+    // Those of jobs come first, as the others are mostly idle workers.
+    uint64_t Score = (Task.Job ? uint64_t(1) << 63 : 0) | Task.RunningForNs;
+    if (!Task.Proc->Ended && LongestTasks.admits(Score))
+      LongestTasks.add(
+          Score,
+          link("Task " + Task.Task.str() +
+                   (Task.Job ? " of job " + excerpt(Task.Job->Name, 80) : "") +
+                   ", from " + siteAndObject(Task.At) +
+                   ", had been running for " +
+                   lasting(*Task.Proc, Task.RunningForNs),
+               addressOf(Task.Task)));
   }
 
-  void raiseWith(Finding Found, const std::vector<std::string> &Lines) {
-    for (const std::string &Line : Lines)
-      Found.addLine(Line);
-    if (Lines.size() > Found.Lines.size())
+  void addJob(const records::UnfinishedJob &Job) {
+    std::vector<std::string> Steps;
+    for (const records::UnfinishedJob::Step &Each : Job.Steps)
+      Steps.push_back(describeStep(Each));
+    Jobs.add(jobOf(Job), Job.Job->Name, Job.Job->Group, stateName(Job.State),
+             Job.AgeNs, !Job.Proc->isEndKnown(), llvm::join(Steps, "\n"));
+    if (OldestJobs.admits(Job.AgeNs))
+      OldestJobs.add(Job.AgeNs,
+                     link(excerpt(Job.Job->Name, 80) + " is " +
+                              stateName(Job.State) + " after " +
+                              lasting(*Job.Proc, Job.AgeNs) +
+                              (Steps.empty() ? "" : ": " + Steps.front()),
+                          addressOf(Job.Job->Task)));
+  }
+
+  void raiseWith(Finding Found, Highest<Value> &Lines, uint64_t Total) {
+    Found.Lines = Lines.take();
+    if (Total > Found.Lines.size() && !Found.Lines.empty())
       Found.Lines.emplace_back(
-          "and " + counted(Lines.size() - Found.Lines.size(), "other"));
+          link("and " + counted(Total - Found.Lines.size(), "other"),
+               addressOf(Section)));
     raise(std::move(Found));
   }
 
-  void present() override {
-    CrashedInJobs.insert(CrashedInJobs.end(), CrashedInNoJob.begin(),
-                         CrashedInNoJob.end());
-    if (Crashes)
-      raiseWith({Finding::Level::Incomplete,
-                 counted(Crashes, "process") + " did not exit normally (" +
-                     FirstCrashed + (Crashes > 1 ? ", …" : "") +
-                     "): a crash, a kill, or still running"},
-                CrashedInJobs);
-    if (!Unfinished.empty())
-      raiseWith({Finding::Level::Warning, "The log ends in the middle of a job",
-                 addressOf("Jobs")},
-                Unfinished);
+  void showJobs() {
+    raiseWith({Finding::Level::Warning, counted(Jobs.size(), "unfinished job"),
+               addressOf(Section)},
+              OldestJobs, Jobs.size());
+    Block Table =
+        writeTable(Jobs,
+                   {{"Job", Cell::Job, "name"},
+                    {"Id", Cell::Id, "job"},
+                    {"Group", Cell::Text, "group"},
+                    {"State", Cell::State, "state"},
+                    {"Age", Cell::Duration, "age_ns"},
+                    {"Async stack, innermost first", Cell::Lines, "stack"}})
+            .listing("stuck");
+    show({Section, 12}, Block(Table).sortedBy("Age"));
+    show(jobPage(5), Table.titled("Where it stopped"));
   }
 
-  uint64_t Crashes = 0;
-  std::string FirstCrashed;
-  std::vector<std::string> CrashedInJobs, CrashedInNoJob, Unfinished;
+  void present() override {
+    if (Unended)
+      raiseWith({Finding::Level::Incomplete,
+                 counted(Unended, "process") + " did not exit normally: " +
+                     FirstUnended + (Unended > 1 ? ", …" : "")},
+                LongestTasks, Tasks.size());
+    if (Jobs.size())
+      showJobs();
+    if (Tasks.size())
+      show({Section, 13},
+           writeTable(Tasks, {{"Task", Cell::Id, "task"},
+                              {"Job", Cell::Job, "job_name"},
+                              {"Stage", Cell::Text, "stage"},
+                              {"Thread", Cell::Number, "thread"},
+                              {"Running for", Cell::Duration, "age_ns"},
+                              {"Spawned at", Cell::Code, "site"}})
+               .titled("Tasks that were on a thread")
+               .sortedBy("Running for"));
+  }
+
+  uint64_t Unended = 0;
+  std::string FirstUnended;
+  Highest<Value> LongestTasks{MostLines}, OldestJobs{MostLines};
+  Store Jobs{Stored,
+             "unfinished",
+             {"process job name group state age_ns at_least stack", 2}};
+  Store Tasks{
+      Stored,
+      "running",
+      {"process job task job_name stage site thread age_ns at_least", 2}};
 };
 
 const Registered<PartEntry> Entry({"endings", makePart<EndingsPart>});

@@ -13,8 +13,9 @@ namespace {
 constexpr size_t MostOnOverview = 5;
 /// Those that follow the name and the id.
 const std::string OtherFields =
-    " process_name origin start wall run compile wait compiles recompile tasks "
-    "state site";
+    " group process_name origin start wall_ns run_ns blocked_ns late_ns "
+    "compile_ns compile_wait_ns compile_count recompile_ns tasks state site "
+    "at_least";
 
 class JobsPart final : public Part {
 public:
@@ -31,20 +32,22 @@ public:
 
 private:
   void add(const records::Job &Job) {
-    const char *State = WithFailure.count(Job.Task) ? "failed"
-                        : Job.Running               ? "unfinished"
-                                                    : "ok";
+    const char *State = stateOf(Job, WithFailure.count(Job.Task));
     auto AddTo = [&](Store &Rows, const auto &...Key) {
-      Rows.add(Key..., Stored.share(Job.Proc), Stored.originOf(*Job.Proc),
-               Job.TimeNs, Job.WallNs, Job.RunNs, Job.CompileNs,
-               Job.CompileWaitNs, Job.CompileCount, Job.RecompileNs, Job.Tasks,
-               Stored.share(State), Stored.share(Job.At));
+      Rows.add(
+          Key..., Job.Record::Job->Group, Stored.share(Job.Proc),
+          Stored.originOf(*Job.Proc), Job.TimeNs, Job.WallNs, Job.RunNs,
+          Job.BlockedNs, Job.LateNs ? std::optional(Job.LateNs) : std::nullopt,
+          Job.CompileNs, Job.CompileWaitNs, Job.CompileCount, Job.RecompileNs,
+          Job.Tasks, State, Stored.share(Job.At), isCutShort(Job));
     };
     AddTo(ByName, Job.name(), Job.Task);
     AddTo(ById, Job.Task, Job.name());
     for (const records::Counter &Each : Job.Counters)
       Counters.add(Job.Task, Each.Name, Each.Amount);
 
+    AnyBlocked |= Job.BlockedNs != 0;
+    AnyRecompiled |= Job.RecompileNs != 0;
     AnyCompiled |= Job.CompileNs != 0;
     if (Job.CompileNs && Compilers.admits(Job.CompileNs))
       Compilers.add(Job.CompileNs,
@@ -57,39 +60,48 @@ private:
   void showTopCompilers() {
     TableBuilder Table({{"Job"},
                         {"Id"},
-                        {"Compile", Cell::Duration},
-                        {"Of it recompiling", Cell::Duration},
-                        {"Compile wait", Cell::Duration},
-                        {"Run", Cell::Duration},
+                        {"Compile", Cell::Duration, "compile_ns"},
+                        {"Of it recompiling", Cell::Duration, "recompile_ns"},
+                        {"Compile wait", Cell::Duration, "compile_wait_ns"},
+                        {"Run", Cell::Duration, "run_ns"},
                         {"", Cell::Bars}});
     for (Value::List &Cells : Compilers.take())
       Table.add(std::move(Cells));
     if (Table.size())
-      show(overview(2), Table.take("Jobs that compiled most"));
+      show(overview(2), Table.take("Jobs that compiled most").listing("jobs"));
   }
 
   void showJobs() {
-    std::vector<Heading> Listed{{"Job", Cell::Job, "name"},
-                                {"Id", Cell::Id, "job"},
-                                {"Process", Cell::Text, "process_name"},
-                                {"Wall", Cell::Duration, "wall"},
-                                {"Run", Cell::Duration, "run"},
-                                {"Compile", Cell::Duration, "compile"},
-                                {"Compile wait", Cell::Duration, "wait"},
-                                {"", Cell::Bars, "run"},
-                                {"Tasks", Cell::Count, "tasks"},
-                                {"State", Cell::State, "state"}};
+    // Each column of a job's page, and whether the list has it too.
+    const std::pair<Heading, bool> Columns[] = {
+        {{"Id", Cell::Id, "job"}, true},
+        {{"Group", Cell::Text, "group", addressOf("Jobs", "group=")}, true},
+        {{"Process", Cell::Text, "process_name"}, true},
+        {{"Wall", Cell::Duration, "wall_ns"}, true},
+        {{"Run", Cell::Duration, "run_ns"}, true},
+        {{"Blocked", Cell::Duration, "blocked_ns"}, AnyBlocked},
+        {{"Late", Cell::Duration, "late_ns"}, false},
+        {{"Compile", Cell::Duration, "compile_ns"}, AnyCompiled},
+        {{"Compile wait", Cell::Duration, "compile_wait_ns"}, AnyCompiled},
+        {{"", Cell::Bars, "run_ns"}, true},
+        {{"Compiles", Cell::Count, "compile_count"}, AnyRecompiled},
+        {{"Recompiling", Cell::Duration, "recompile_ns"}, AnyRecompiled},
+        {{"Tasks", Cell::Count, "tasks"}, true},
+        {{"State", Cell::State, "state"}, true},
+        {{"Started at", Cell::Duration, "start"}, false},
+        {{"Site", Cell::Code, "site"}, false},
+        {{"Begun in", Cell::Id, "parent"}, false}};
+    std::vector<Heading> All, Listed{{"Job", Cell::Job, "name"}};
+    for (const auto &[Each, IsListed] : Columns) {
+      All.push_back(Each);
+      if (IsListed)
+        Listed.push_back(Each);
+    }
     show({"Jobs", 10}, writeTable(ByName, Listed)
-                           .sortedBy(AnyCompiled ? "Compile" : "Run")
+                           .sortedBy(AnyCompiled ? "Compile" : "Wall")
+                           .listing("jobs")
                            .findable());
-    std::vector<Heading> All(Listed.begin() + 1, Listed.end());
-    All.insert(All.end(), {{"Compiles", Cell::Count, "compiles"},
-                           {"Recompiling", Cell::Duration, "recompile"},
-                           {"Started at", Cell::Duration, "start"},
-                           {"Site", Cell::Code, "site"},
-                           {"Begun in", Cell::Id, "parent"}});
-    show(jobPage(2),
-         Block("record", "").set("of", "job").set("columns", describe(All)));
+    show(jobPage(2), record("job", All).listing("jobs"));
     ById.write();
     show(jobPage(65), writeTable(Counters, {{"Counter", Cell::Text, "name"},
                                             {"Amount", Cell::Count, "amount"}})
@@ -111,7 +123,7 @@ private:
   Highest<Value::List> Compilers{MostOnOverview};
   /// Only PyTorch's logs say that a compile failed.
   std::set<records::Id> WithFailure;
-  bool AnyCompiled = false;
+  bool AnyCompiled = false, AnyRecompiled = false, AnyBlocked = false;
 };
 
 const Registered<PartEntry> Entry({"job list", makePart<JobsPart>});

@@ -52,6 +52,8 @@ struct Presentation {
   std::vector<Finding> Findings;
   /// What the report is of.
   std::string Subject;
+  /// Records were lost, so every page warns of it.
+  bool IsDamaged = false;
 };
 
 /// What all parts write to while the log is read.

@@ -1,6 +1,7 @@
 // Processes, and ranks side by side: run time by stage and compile time by job.
 
 #include "analysis/Skew.h"
+#include "analysis/WorkerStages.h"
 #include "reader/torch/Records.h"
 #include "report/sections/Part.h"
 #include "llvm/ADT/STLExtras.h"
@@ -39,6 +40,7 @@ public:
   std::string name() const override { return "ranks"; }
 
   void start(ParserContext &Context) override {
+    Workers.start(Context);
     Context.on<records::StageTotals>([this](const records::StageTotals &Stage) {
       RunNs += Stage.RunNs;
       CompileNs += Stage.CompileNs;
@@ -63,7 +65,10 @@ private:
       TorchRanks.try_emplace(columnOf(Proc), processName(Proc));
     std::vector<StringRef> Words(Proc.Arguments.begin(), Proc.Arguments.end());
     if (++ProcessCount <= MostProcesses)
-      Processes.add({processName(Proc), Proc.Ended ? "ok" : "cut short",
+      Processes.add({processName(Proc),
+                     Proc.Ended  ? "ok"
+                     : Proc.Live ? "running"
+                                 : "cut short",
                      End.EndNs, End.Jobs, Tasks, End.Registrations,
                      bars(std::max(RunNs, CompileNs), CompileNs, 0), RunNs,
                      CompileNs, Proc.Host.empty() ? Value() : Value(Proc.Host),
@@ -99,9 +104,10 @@ private:
         if (Key.first != HasRanks)
           ByRank[Key.second] = Ns;
       }
-      RankSkew Found = compareRanks(Compared, ByRank);
+      bool IsIdle = &Of == &Stages && Workers.contains(Name);
+      RankSkew Found = IsIdle ? RankSkew() : compareRanks(Compared, ByRank);
       Value::List Cells{
-          Name, Total,
+          IsIdle ? Name + " (idle workers)" : Name, Total,
           Found.Skew ? Value(*Found.MaxRankNs - *Found.MinRankNs) : Value(),
           Found.Skew,
           Found.SlowestRank ? Value(Columns[{!HasRanks, *Found.SlowestRank}])
@@ -157,6 +163,7 @@ private:
 
   std::map<ColumnKey, std::string> Columns, TorchRanks;
   Matrix Stages, Jobs;
+  WorkerStages Workers;
   TableBuilder Processes{{{"Process"},
                           {"Ending", Cell::State},
                           {"Duration", Cell::Duration},

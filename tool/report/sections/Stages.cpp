@@ -1,25 +1,18 @@
 // Each stage's totals, and the distribution of its slices' run times.
 
 #include "analysis/StageSum.h"
+#include "report/sections/Histogram.h"
 #include "report/sections/Part.h"
-#include <cmath>
 
 namespace tasktrail::report {
 namespace {
 
-/// Each process has buckets of its own, so all are moved to one scale, with two
-/// buckets to a doubling.
+/// Each process has buckets of its own, so each is placed by its middle.
 Value histogramOf(const StageSum &Sum) {
-  std::map<int, uint64_t> Slices;
-  for (const StageSum::Bucket &Each : Sum.Histogram) {
-    double Middle = (double(Each.LowNs) + double(Each.HighNs)) / 2;
-    Slices[int(2 * std::log2(std::max(Middle, 1.0)))] += Each.Slices;
-  }
-  auto Floor = [](int Step) { return std::round(std::exp2(Step / 2.0)); };
-  Value::List Buckets;
-  for (auto [Step, Count] : Slices)
-    Buckets.emplace_back(Value::List{Floor(Step), Floor(Step + 1), Count});
-  return Buckets;
+  Histogram Slices;
+  for (const StageSum::Bucket &Each : Sum.Histogram)
+    Slices.add(Each.LowNs / 2 + Each.HighNs / 2, Each.Slices);
+  return Slices.bars();
 }
 
 class StagesPart final : public Part {
@@ -36,14 +29,14 @@ public:
 private:
   void present() override {
     TableBuilder Table({{"Stage", Cell::Text, "", addressOf("Tasks", "stage=")},
-                        {"Spawned", Cell::Count},
-                        {"Started", Cell::Count},
-                        {"Profiled", Cell::Count},
-                        {"Run", Cell::Duration},
-                        {"Compile", Cell::Duration},
-                        {"p50", Cell::Duration},
-                        {"p99", Cell::Duration},
-                        {"Max", Cell::Duration},
+                        {"Spawned", Cell::Count, "spawned"},
+                        {"Started", Cell::Count, "started"},
+                        {"Profiled", Cell::Count, "profiled"},
+                        {"Run", Cell::Duration, "run_ns"},
+                        {"Compile", Cell::Duration, "compile_ns"},
+                        {"p50", Cell::Duration, "p50_ns"},
+                        {"p99", Cell::Duration, "p99_ns"},
+                        {"Max", Cell::Duration, "max_ns"},
                         {"Slices by run time", Cell::Histogram}});
     for (const auto &[Name, Sum] : Sums) {
       Table.add({Name, Sum.Spawned, Sum.Started, Sum.Profiled, Sum.RunNs,
@@ -52,7 +45,7 @@ private:
     }
     if (Table.size())
       show({"Stages", 40},
-           Table.take("").sortedBy("Run").about(
+           Table.take("").sortedBy("Run").listing("stages").about(
                "Totals cover every task, logged or not. Percentiles are "
                "approximate, and over slices."));
   }

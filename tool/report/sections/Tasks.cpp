@@ -28,8 +28,9 @@ private:
     Tasks.add(Job, Task.id().Number, Task.Parent.Number, shortJobName(Task),
               Task.isJob() ? Stored.share("job") : Stored.share(Task.In),
               Stored.share(Task.At), Stored.originOf(*Task.Proc), Task.TimeNs,
-              Task.QueueNs, Task.WallNs, Task.RunNs, Task.CompileNs,
-              Task.CompileWaitNs, Task.Slices);
+              Task.QueueNs, Task.WallNs, Task.RunNs, Task.BlockedNs,
+              Task.CompileNs, Task.CompileWaitNs, Task.Slices,
+              Stored.share(stateOf(Task, false)), isCutShort(Task));
   }
 
   void present() override {
@@ -39,27 +40,29 @@ private:
     std::vector<Heading> Headings{{"Task", Cell::Id, "task"},
                                   {"Stage", Cell::Text, "stage"},
                                   {"Job", Cell::Job, "job_name"},
-                                  {"Queued", Cell::Duration, "queue"},
-                                  {"Wall", Cell::Duration, "wall"},
-                                  {"Run", Cell::Duration, "run"},
-                                  {"Compile", Cell::Duration, "compile"},
-                                  {"Compile wait", Cell::Duration, "wait"},
+                                  {"Queued", Cell::Duration, "queue_ns"},
+                                  {"Wall", Cell::Duration, "wall_ns"},
+                                  {"Run", Cell::Duration, "run_ns"},
+                                  {"Compile", Cell::Duration, "compile_ns"},
+                                  {"State", Cell::State, "state"},
                                   {"Spawned at", Cell::Code, "site"}};
-    Block Table = writeTable(Tasks, Headings);
+    Block Table = writeTable(Tasks, Headings).listing("tasks");
     show({"Tasks", 14}, Block(Table).sortedBy("Run").findable());
     show(jobPage(45), Table.titled("Tasks").sortedBy("Run"));
-    Headings.insert(Headings.end(), {{"Slices", Cell::Count, "slices"},
-                                     {"Started at", Cell::Duration, "start"},
-                                     {"Parent", Cell::Id, "parent"}});
-    show(jobPage(1), Block("record", "")
-                         .set("of", "task")
-                         .set("columns", describe(Headings)));
+    Headings.insert(Headings.end(),
+                    {{"Compile wait", Cell::Duration, "compile_wait_ns"},
+                     {"Blocked", Cell::Duration, "blocked_ns"},
+                     {"Slices", Cell::Count, "slices"},
+                     {"Started at", Cell::Duration, "start"},
+                     {"Parent", Cell::Id, "parent"}});
+    show(jobPage(1), record("task", Headings).listing("tasks"));
   }
 
   Store Tasks{Stored,
               "tasks",
-              {"process job task parent job_name stage site origin start queue "
-               "wall run compile wait slices",
+              {"process job task parent job_name stage site origin start "
+               "queue_ns wall_ns run_ns blocked_ns compile_ns compile_wait_ns "
+               "slices state at_least",
                3, 0, SpillBudget}};
   Store Owners{Stored, "owners", {"process task job", 2}};
   /// The run that the last task was in, and the number that would continue it.

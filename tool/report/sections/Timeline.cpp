@@ -46,6 +46,10 @@ public:
       Wait.TimeNs -= std::min(Wait.TimeNs, Wait.WaitNs);
       add(Wait, {"wait", Wait.Thread, Wait.WaitNs}, "for a compile");
     });
+    Context.on<records::Wait>([this](const records::Wait &Wait) {
+      add(Wait, {"blocked", Wait.Thread, Wait.WallNs, Wait.At, 0, Wait.Running},
+          Stored.share(Wait.Name));
+    });
     Context.on<torch::Phase>([this](const torch::Phase &Phase) {
       add(Phase, {"phase", Phase.Thread, Phase.WallNs},
           excerpt(Phase.Name, 100));

@@ -67,15 +67,18 @@ private:
 
   void showFigures() {
     Value::List Figures{
-        figure("Duration", Cell::Duration, LastNs - FirstNs),
-        figure("Processes", Cell::Count, Processes),
-        figure("Jobs", Cell::Count, Sum.Jobs),
-        figure("Tasks", Cell::Count, std::max(Spawned, LoggedTasks.total())),
-        figure("Compiles", Cell::Count, Sum.Compiles),
-        figure("Compile time", Cell::Duration, CompileTime.total()),
-        figure("Registrations", Cell::Count, Sum.Registrations),
-        figure("Records", Cell::Count, Sum.Records)};
-    show(overview(0), Block("figures", "").set("figures", std::move(Figures)));
+        figure({"Duration", Cell::Duration}, LastNs - FirstNs),
+        figure({"Processes", Cell::Count}, Processes),
+        figure({"Jobs", Cell::Count}, Sum.Jobs),
+        figure({"Tasks", Cell::Count}, std::max(Spawned, LoggedTasks.total())),
+        figure({"Compiles", Cell::Count, "compiles"}, Sum.Compiles),
+        figure({"Compile time", Cell::Duration, "compile_ns"},
+               CompileTime.total()),
+        figure({"Registrations", Cell::Count}, Sum.Registrations),
+        figure({"Records", Cell::Count}, Sum.Records)};
+    show(overview(0), Block("figures", "")
+                          .listing("summary")
+                          .set("figures", std::move(Figures)));
   }
 
   void showAttribution() {
