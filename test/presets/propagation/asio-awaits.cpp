@@ -10,6 +10,8 @@
 #define ASIO_HAS_CO_AWAIT 1
 #define ASIO_HAS_STD_COROUTINE 1
 #include "Inputs/awaited.h"
+#include <asio/co_spawn.hpp>
+#include <thread>
 
 static net::awaitable<void> awaitOwn(net::io_context &Loop) {
   co_await detour(Loop, "own", net::use_awaitable);

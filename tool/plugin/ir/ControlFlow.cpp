@@ -85,6 +85,30 @@ Value *openAnchored(Instruction *Before, Emitter &B,
   return Mark;
 }
 
+void forgetLocalObjects(CallBase &Spawn, Emitter &B) {
+  Function &F = *Spawn.getFunction();
+  for (Value *Argument : Spawn.args()) {
+    auto *Local = dyn_cast<AllocaInst>(Argument->stripPointerCasts());
+    if (!Local || !Local->isStaticAlloca() || F.isPresplitCoroutine())
+      continue;
+    SmallVector<Instruction *, 4> Ends;
+    for (User *Each : Local->users())
+      if (auto *Call = dyn_cast<CallBase>(Each);
+          Call && Call->getIntrinsicID() == Intrinsic::lifetime_end)
+        Ends.push_back(Call);
+    // Without optimization there are no lifetimes but the function's.
+    if (Ends.empty())
+      for (BasicBlock &Block : F)
+        if (isa<ReturnInst, ResumeInst>(Block.getTerminator()) &&
+            !Block.getTerminatingMustTailCall())
+          Ends.push_back(Block.getTerminator());
+    for (Instruction *Before : Ends) {
+      B.ifOn(Before);
+      B.hook(hooks::forget_object, Local);
+    }
+  }
+}
+
 void takeOverIndirectCalls(Function &F, Emitter &B) {
   for (CallBase *Call :
        callsIn(F, [](CallBase &Each) { return Each.isIndirectCall(); })) {

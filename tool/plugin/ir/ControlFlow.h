@@ -16,6 +16,10 @@ void instrumentControlFlow(llvm::Module &M, Emitter &B);
 llvm::Value *openAnchored(llvm::Instruction *Before, Emitter &B,
                           llvm::function_ref<llvm::Value *()> Open);
 
+/// \p Spawn is given a task object. If that is a local, has it forgotten as its
+/// life ends, since it may have no destructor to do so.
+void forgetLocalObjects(llvm::CallBase &Spawn, Emitter &B);
+
 /// Runs each indirect call in \p F as the task that last handed over.
 void takeOverIndirectCalls(llvm::Function &F, Emitter &B);
 

@@ -248,6 +248,8 @@ void Instrumenter::instrumentCall(CallBase &Call) {
     return spawnCoroutine(Call);
   if (H.Plays == Role::Switch)
     return switchStacks(Call);
+  if (Form == SpawnForm::Object && !H.Of->isPreset())
+    forgetLocalObjects(Call, B);
   bool UnlessInBody = S.Call && !H.BodyMarker.empty();
   if (Value *Mark = callHooks(&Call, operandsOf(Call), UnlessInBody))
     B.leaveAfter(Call, Mark);

@@ -3,7 +3,22 @@
 #ifndef TASKTRAIL_TEST_AWAITED_H
 #define TASKTRAIL_TEST_AWAITED_H
 
-#include "net.h"
+#include "Inputs/engine.h"
+#include <utility>
+
+#ifdef BOOST
+#include <boost/asio/detached.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/post.hpp>
+namespace net = boost::asio;
+#else
+#include <asio/detached.hpp>
+#include <asio/io_context.hpp>
+#include <asio/post.hpp>
+namespace net = asio;
+#endif
+
+using app::note;
 
 template <class Token>
 auto detour(net::io_context &Loop, std::string Job, Token &&Done) {
