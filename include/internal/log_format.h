@@ -42,7 +42,7 @@ constexpr uint32_t MaxStages = 4096;
   LOSS(SizeLimit, "size_limit", "the log reached max_size")                    \
   LOSS(WriteFailed, "write_failed", "the log could not grow")                  \
   LOSS(OutOfMemory, "out_of_memory", "the runtime could not get memory")       \
-  LOSS(TotalsLost, "totals_lost", "a thread had no room for a stage's totals") \
+  LOSS(TotalsLost, "totals_lost", "the log had no room for a stage's totals")  \
   LOSS(TooManyStages, "too_many_stages",                                       \
        "stages past the limit are summed under one name")                      \
   LOSS(TooManyJobs, "too_many_open_jobs",                                      \
@@ -67,7 +67,10 @@ constexpr uint32_t MaxStages = 4096;
   LOSS(AmbiguousCallback, "ambiguous_callbacks",                               \
        "C callbacks that could not be told apart ran unattributed")            \
   LOSS(SecondRuntime, "second_runtime",                                        \
-       "work that passed between two copies of the runtime lost its job")
+       "work that passed between two copies of the runtime lost its job")      \
+  LOSS(DroppedRecords, "dropped_records", "records found no room in the log")  \
+  LOSS(HistogramsLost, "histograms_lost",                                      \
+       "slices are in their stages' totals, but not in the percentiles")
 
 enum class Loss : uint8_t {
 #define TASKTRAIL_LOSS_ENUMERATOR(Id, Name, Meaning) Id,

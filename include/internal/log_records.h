@@ -101,6 +101,7 @@ constexpr uint8_t FirstOpenTag = 0x80;
          FIELD(Task, Task) FIELD(Job, Job) FIELD(Text, Name))                  \
   /* Span is in ticks since it began, and Own is that less nested slices. */   \
   /* Exit is a ScopeExit. */                                                   \
+  /* CpuNs is 0 if it was not measured. */ \
   RECORD(Compile, 23, Lane,                                                    \
          FIELD(Time, End) FIELD(Task, Task) FIELD(Job, Job) FIELD(Small, Site) \
          FIELD(Number, Span) FIELD(Number, Own) FIELD(Number, CpuNs)           \

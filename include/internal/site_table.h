@@ -41,6 +41,10 @@ enum class SiteKind : uint8_t {
   Await = 13,
   /// The function that a `jobs` rule names as `until`.
   Until = 14,
+  /// A call that is given the source of a later compile.
+  CompileSource = 16,
+  /// A whole file that the plugin left alone. It is always skipped.
+  File = 17,
 };
 
 /// Which of two registrations of one key the registry keeps.
@@ -78,6 +82,10 @@ enum SiteFlags : uint16_t {
   SiteCreatesCoroutine = 1 << 9,
   /// Job: its rule has an `until`.
   SiteHasUntil = 1 << 10,
+  /// Compile: the library lets one thread at a time compile.
+  SiteSerial = 1 << 14,
+  /// Compile: the call may only look up code that was compiled before.
+  SiteCached = 1 << 15,
 };
 
 struct SiteTableHeader {

@@ -9,7 +9,7 @@ namespace tasktrail::rt {
 uint64_t LossCounts[format::MaxLosses];
 static std::atomic<uint64_t> SkippedHooks;
 
-static void addLosses(Loss Kind, uint64_t Count) {
+void countLoss(Loss Kind, uint64_t Count) {
   static constexpr char Descriptions[][104] = {
 #define TASKTRAIL_DESCRIBE_LOSS(Id, Name, Meaning) Name ": " Meaning,
       TASKTRAIL_LOSSES(TASKTRAIL_DESCRIBE_LOSS)
@@ -23,13 +23,11 @@ static void addLosses(Loss Kind, uint64_t Count) {
   notifyListeners(Occasion::LossCounted);
 }
 
-void countLoss(Loss Kind) { addLosses(Kind, 1); }
-
 void noteSkippedHook() { SkippedHooks.fetch_add(1, std::memory_order_relaxed); }
 
 void countSkippedHooks() {
   if (uint64_t Count = SkippedHooks.exchange(0))
-    addLosses(Loss::HooksSkipped, Count);
+    countLoss(Loss::HooksSkipped, Count);
 }
 
 } // namespace tasktrail::rt

@@ -12,7 +12,7 @@ using format::Loss;
 
 /// Tells the listeners of LossCounted. With no log, the first loss of each kind
 /// is also a line on stderr.
-[[gnu::cold]] void countLoss(Loss Kind);
+[[gnu::cold]] void countLoss(Loss Kind, uint64_t Count = 1);
 
 /// For a hook that finds its thread busy, and so can take no lock.
 void noteSkippedHook();

@@ -1,8 +1,11 @@
 // Each engine has a clock of the time that threads spend compiling with it,
 // which bounds how much of a wait is put down to compiles.
+//
+// A library may also make a compile call wait for its own lock. Such a call can
+// have begun its work only when the engine's latest other compile ended.
 
 #include "compiles/Compiles.h"
-#include "base/Loss.h"
+#include "compiles/Labels.h"
 #include "core/LaneGuard.h"
 #include "profiling/Usage.h"
 #include "tasks/Jobs.h"
@@ -12,32 +15,10 @@ namespace tasktrail::rt {
 
 /// A shorter compile had no time to leave the CPU and come back.
 constexpr uint64_t ShortestSleepNs = 2000;
-constexpr size_t MaxLabels = 196608;
-/// The hashes of the engines and labels seen so far. A forked child goes on
-/// using them, so this is not a HashSet, which a fork could catch growing.
-static uint64_t SeenLabels[MaxLabels / 3 * 4] TASKTRAIL_GUARDED;
-static size_t SeenLabelCount TASKTRAIL_GUARDED;
-
-/// Returns whether the label was known already.
-static bool rememberLabel(const SiteFamily &Engine, const Text &Label) {
-  uint64_t Hash = mixHash(Label.hash(), reinterpret_cast<uintptr_t>(&Engine));
-  Hash += !Hash;
-  Lock Guard;
-  for (size_t Index = Hash;; ++Index) {
-    uint64_t &Seen = SeenLabels[Index % std::size(SeenLabels)];
-    if (Seen == Hash)
-      return true;
-    if (Seen)
-      continue;
-    if (SeenLabelCount == MaxLabels) {
-      countLoss(Loss::TooManyLabels);
-    } else {
-      Seen = Hash;
-      ++SeenLabelCount;
-    }
-    return false;
-  }
-}
+/// With `cached`, a call that uses less CPU time has only looked its code up.
+constexpr uint64_t ShortestCompileNs = 100000;
+/// In place of a count of context switches that was not read.
+constexpr uint64_t NotContended = UINT64_MAX;
 
 static uint64_t subtractOrZero(uint64_t From, uint64_t Amount) {
   return From - std::min(From, Amount);
@@ -86,15 +67,27 @@ static void releaseEngine(Lane &L, uint64_t Now) {
       Outer->Before.EngineBusy += Own;
 }
 
+/// Gives the top scope, a compile, its label.
 static void keepLabel(Lane &L, const Site &Origin, const Text &Label) {
+  L.Top->Before.Label = Label.Size ? Label.hash() : 0;
+  if (!Process.Logging)
+    return;
+  L.ScopeData.Size = L.Top->DataStart;
   L.ScopeData.appendText(
       LoggedText(Label, Origin.Flags & SitePrivateLabel).Shown);
   L.Top->DataEnd = static_cast<uint32_t>(L.ScopeData.Size);
 }
 
-/// Reading CPU time is a system call, and only the log and waits use it.
+/// Reading CPU time is a system call, and most compiles need it only for
+/// the log.
 static bool needsCpuTime(const Scope &Open) {
-  return Process.Logging || Open.Flags & ScopeInWait;
+  return Process.Logging || Open.Flags & ScopeInWait ||
+         Open.Origin->Flags & (SiteSerial | SiteCached);
+}
+
+static uint64_t ticksOf(uint64_t Ns) {
+  return static_cast<uint64_t>(static_cast<double>(Ns) * 0x1p32 /
+                               static_cast<double>(tickScale()));
 }
 
 /// The wall clock is read last here and first at the end, so that the system
@@ -115,8 +108,8 @@ static void startTiming(Lane &L, Scope &Open, Site &Origin) {
 }
 
 /// The CPU time of the top scope, less nested slices.
-static uint64_t stopCpuTiming(Lane &L) {
-  chargeUsage(L, *L.Top, /*WithEvents=*/false);
+static uint64_t stopCpuTiming(Lane &L, bool WithEvents = false) {
+  chargeUsage(L, *L.Top, WithEvents);
   return L.Top->slice().Used.CpuNs - L.Top->Before.SliceCpu;
 }
 
@@ -133,22 +126,67 @@ static void logCompile(Lane &L, uint64_t Now, uint64_t Own, uint64_t CpuNs) {
                             static_cast<uint8_t>(L.Exit)});
 }
 
+static void chargeWait(Lane &L, uint64_t End, uint64_t Waited) {
+  if (!Waited)
+    return;
+  Token Task = L.Top->Task;
+  chargeCompile(Task, {0, 0, 0, toNanoseconds(Waited)});
+  if (Process.Logging)
+    L.write(record::CompileWait{End, Task.task(), Task.job(), Waited});
+}
+
+/// How much of the top scope, a compile call that is ending, went by behind the
+/// library's lock. Unless a rule says that there is one, this takes evidence:
+/// the thread slept, the other compile kept a CPU busy, and this one's work
+/// about fits in the time since. Compiles that sleep side by side show none.
+static uint64_t lockWait(Lane &L, uint64_t Now, uint64_t Cpu, bool IsLookup) {
+  const Scope &Open = *L.Top;
+  uint64_t Switches = Open.Before.Switches;
+  bool Slept = Switches != NotContended && Switches != L.LastUsage.Events[0];
+  uint64_t Own = Now - Open.Start - Open.Nested;
+  uint64_t OffCpu = Cpu && !Open.Nested ? subtractOrZero(Own, Cpu) : 0;
+  if (IsLookup)
+    return Slept ? OffCpu : 0;
+
+  Lock Guard;
+  LatestCompile &Latest = Open.Origin->Family->Latest;
+  uint64_t Before = std::min(subtractOrZero(Latest.End, Open.Start), Own);
+  bool Locked = Open.Origin->Flags & SiteSerial ||
+                (Slept && Latest.UsedCpu && Cpu <= 2 * (Own - Before));
+  uint64_t Waited = Locked ? std::min(Before, OffCpu) : 0;
+  Latest = {Now, Cpu >= (Own - Waited) / 32};
+  return Waited;
+}
+
 static void endCompile(Lane &L) {
   Scope &Open = *L.Top;
   uint64_t Now = L.now();
   uint64_t Own = Now - Open.Start - Open.Nested;
   uint64_t Ns = toNanoseconds(Own);
-  uint64_t CpuNs = Ns;
-  if (Ns >= ShortestSleepNs && needsCpuTime(Open))
-    CpuNs = std::min(Ns, stopCpuTiming(L));
+  // 0 if it is not measured, or if the system has no such clock.
+  uint64_t CpuNs = 0;
+  bool Contended = Open.Before.Switches != NotContended;
+  if (Ns >= ShortestSleepNs && (Contended || needsCpuTime(Open)))
+    CpuNs = std::min(Ns, stopCpuTiming(L, Contended));
   releaseEngine(L, Now);
 
-  Open.slice().Compiled += Own;
+  bool IsLookup = Open.Origin->Flags & SiteCached &&
+                  (CpuNs ? CpuNs : Ns) < ShortestCompileNs;
+  uint64_t Waited = lockWait(L, Now, ticksOf(CpuNs), IsLookup);
   for (Scope *Outer = &Open; Outer->Flags & ScopeInWait; --Outer)
     if (Outer->is(ScopeKind::Wait)) {
       Outer->Compiled += Own;
-      Outer->Before.SliceCpu += CpuNs;
+      Outer->Before.SliceCpu += CpuNs ? CpuNs : Ns;
     }
+  chargeWait(L, Open.Start += Waited, Waited);
+  if (IsLookup)
+    return;
+  Ns = toNanoseconds(Own -= Waited);
+  if (Open.Before.Label &&
+      rememberLabel(*Open.Origin->Family, Open.Before.Label))
+    Open.Flags |= ScopeRepeated;
+
+  Open.slice().Compiled += Own;
   // Run time first, so that it covers compile time even if the task never ends.
   StageRow &Share = L.share(Open.Task.stage());
   Share.RunTicks += Own;
@@ -157,7 +195,7 @@ static void endCompile(Lane &L) {
 
   chargeCompile(Open.Task, {Ns, 1, Open.Flags & ScopeRepeated ? Ns : 0, 0});
   if (Process.Logging)
-    logCompile(L, Now, Own, CpuNs);
+    logCompile(L, Now, Own, std::min(CpuNs, Ns));
 }
 
 /// No library says when it is blocked, or on what. So a wait is the time that
@@ -165,37 +203,38 @@ static void endCompile(Lane &L) {
 static void endWait(Lane &L) {
   Scope &Open = *L.Top;
   uint64_t Now = L.now();
-  auto CpuTicks =
-      static_cast<uint64_t>(static_cast<double>(stopCpuTiming(L)) * 0x1p32 /
-                            static_cast<double>(tickScale()));
+  uint64_t CpuTicks = ticksOf(stopCpuTiming(L));
   uint64_t Own = Now - Open.Start - Open.Nested - Open.Compiled;
   uint64_t OthersBusy = readOthersBusy(L, Now) - Open.Before.EngineBusy;
-  uint64_t Waited = std::min(subtractOrZero(Own, CpuTicks), OthersBusy);
-  if (!Waited)
-    return;
-  chargeCompile(Open.Task, {0, 0, 0, toNanoseconds(Waited)});
-  if (Process.Logging)
-    L.write(
-        record::CompileWait{Now, Open.Task.task(), Open.Task.job(), Waited});
+  chargeWait(L, Now, std::min(subtractOrZero(Own, CpuTicks), OthersBusy));
 }
 
 Scope *beginCompile(Lane &L, Site &Origin, const Text &Label) {
-  if (L.Top->Flags & ScopeInCompile)
+  if (L.Top->Flags & ScopeInCompile) {
+    // A C++ wrapper's compile learns its label from the C call inside it.
+    if (L.Top->is(ScopeKind::Compile) && !L.Top->Before.Label && Label.Size &&
+        L.Top->Origin->Family == Origin.Family)
+      keepLabel(L, Origin, Label);
     return nullptr;
+  }
   startRunIfBuffered();
   countCurrentSlice(L);
   Scope *Open = pushInnerScope(L, ScopeKind::Compile, ScopeInCompile);
   if (!Open)
     return nullptr;
-  if (Process.Logging)
-    keepLabel(L, Origin, Label);
-  if (Label.Size && rememberLabel(*Origin.Family, Label))
-    Open->Flags |= ScopeRepeated;
+  keepLabel(L, Origin, Label);
   Open->Before.Charge = endCompile;
   startTiming(L, *Open, Origin);
-  if (!isEngineInUseBelow(L))
-    Open->Before.EngineBusy =
-        advanceBusyClock(*Origin.Family, Open->Start, 1).AtLeastOne;
+  Open->Before.Switches = NotContended;
+  if (isEngineInUseBelow(L))
+    return Open;
+  BusyClock Clock = advanceBusyClock(*Origin.Family, Open->Start, 1);
+  Open->Before.EngineBusy = Clock.AtLeastOne;
+  if (Clock.Compiling > 1) {
+    chargeUsage(L, Open->below(), /*WithEvents=*/true);
+    Open->Before.SliceCpu = Open->slice().Used.CpuNs;
+    Open->Before.Switches = L.LastUsage.Events[0];
+  }
   return Open;
 }
 

@@ -53,6 +53,9 @@ public:
   ~LaneGuard() {
     if (TASKTRAIL_UNLIKELY(!L))
       return;
+    // A thread that is ending has given its lane away.
+    if (TASKTRAIL_LIKELY(L == ThisThread.Current))
+      L->Rows.settle();
     if (TASKTRAIL_UNLIKELY(ThisThread.LockDepth))
       Lock::release();
     TASKTRAIL_ASSERT(ThisThread.Busy && !ThisThread.LockDepth);

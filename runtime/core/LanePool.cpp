@@ -45,6 +45,7 @@ static void makeIdle(Lane &L) TASKTRAIL_NEEDS_LOCK {
 }
 
 void releaseLane(Lane &L) {
+  L.Rows.settle();
   ThisThread.Current = nullptr;
   Lock Guard;
   makeIdle(L);

@@ -4,6 +4,7 @@
 #include "core/LaneRows.h"
 #include "base/Listeners.h"
 #include "base/Loss.h"
+#include "core/SharedTotals.h"
 #include "core/Stages.h"
 
 namespace tasktrail::rt {
@@ -16,38 +17,68 @@ static std::atomic<uint32_t> JobRowCount;
 static void forgetParentJobRows() { JobRowCount = 0; }
 TASKTRAIL_LISTEN(Forked, forgetParentJobRows);
 
-void LaneRows::openShare(uint32_t Stage) {
-  TASKTRAIL_ASSERT(Stage < stageCount());
-  for (uint64_t *&Group : UnreadSlices.Groups)
-    Group = UnreadBuckets;
-  Share &Opened = Shares[Stage];
-  Opened = {&UnreadTotals, &UnreadSlices};
-  if (!Process.Logging)
-    return;
-  Lock Guard;
-  auto *Slices = create<Histogram>();
+StageRow *addStageRow(Table &To, uint32_t Stage) {
   StageRow Initial = {};
   Initial.Stage = Stage;
-  StageRow *Totals = Slices && (!Stage || logStage(stageByNumber(Stage)))
-                         ? Rows.add(Initial)
-                         : nullptr;
-  if (!Totals)
-    return countLoss(Loss::TotalsLost);
-  Slices->groupOf(0) = UnreadBuckets;
-  Opened = {Totals, Slices};
+  return !Stage || logStage(stageByNumber(Stage)) ? To.add(Initial) : nullptr;
+}
+
+uint64_t *addHistogramRow(Table &To, const StageRow &Of) {
+  HistogramRow Initial = {};
+  Initial.Stage = Of.Stage;
+  Initial.FirstBucket =
+      Of.LatestBucket - 1 - Histogram::placeOf(Of.LatestBucket);
+  HistogramRow *Row = To.add(Initial);
+  return Row ? Row->Slices : nullptr;
+}
+
+void LaneRows::openShare(uint32_t Stage) {
+  TASKTRAIL_ASSERT(Stage < stageCount());
+  if (!Process.Logging) {
+    for (uint64_t *&Group : UnreadSlices.Groups)
+      Group = UnreadBuckets;
+    Shares[Stage] = {&UnreadTotals, &UnreadSlices};
+    return;
+  }
+  if (!Rows.isFull()) {
+    Lock Guard;
+    auto *Slices = create<Histogram>();
+    if (StageRow *Totals = Slices ? addStageRow(Rows, Stage) : nullptr) {
+      Slices->groupOf(0) = UnreadBuckets;
+      Shares[Stage] = {Totals, Slices};
+      return;
+    }
+  }
+  useStandIn(Stage);
 }
 
 void LaneRows::openHistogramGroup(uint32_t Stage) {
-  unsigned Latest = Shares[Stage].Totals->LatestBucket;
+  const Share &Open = Shares[Stage];
+  unsigned Latest = Open.Totals->LatestBucket;
   if (!Latest)
     return;
-  HistogramRow Initial = {};
-  Initial.Stage = Stage;
-  Initial.FirstBucket = Latest - 1 - Histogram::placeOf(Latest);
-  HistogramRow *Row = Rows.add(Initial);
-  if (!Row)
-    countLoss(Loss::TotalsLost);
-  Shares[Stage].Slices->groupOf(Latest) = Row ? Row->Slices : UnreadBuckets;
+  uint64_t *Group =
+      Open.Totals == &StandIn ? nullptr : addHistogramRow(Rows, *Open.Totals);
+  // A row that is given up still has its LatestBucket, which the reader counts.
+  if (Group)
+    Open.Slices->groupOf(Latest) = Group;
+  else
+    useStandIn(Stage);
+}
+
+void LaneRows::useStandIn(uint32_t Stage) {
+  settle();
+  StandIn = {};
+  StandIn.Stage = Stage;
+  StandInSlices.groupOf(0) = UnreadBuckets;
+  Shares[Stage] = {&StandIn, &StandInSlices};
+  HasStandIn = true;
+}
+
+void LaneRows::settleStandIn() {
+  HasStandIn = false;
+  Shares[StandIn.Stage] = {};
+  addToSharedTotals(StandIn);
 }
 
 ScopeRow *LaneRows::addScopeRow() {
@@ -110,6 +141,7 @@ void LaneRows::handOver(uint32_t ThreadId, uint64_t Serial) {
 
 void LaneRows::restart(uint32_t Lane) {
   Rows = Table(Lane);
+  HasStandIn = false;
   ShownThread = nullptr;
   ScopeRows = 0;
   JobRows.Size = LatestJobRow = 0;

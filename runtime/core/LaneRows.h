@@ -1,7 +1,9 @@
 // A lane's rows in the log: its stage totals, open scopes and open jobs.
 //
 // Hooks update rows through plain pointers, and test none for null. Where there
-// is no log, or no room in it, a pointer leads to a row that nobody reads.
+// is no log, or no room in it, a pointer leads to a row that nobody reads. A
+// stage that has no room gets a stand-in instead, for one hook at a time, which
+// is then added to the totals that lanes share.
 
 #ifndef TASKTRAIL_RUNTIME_CORE_LANEROWS_H
 #define TASKTRAIL_RUNTIME_CORE_LANEROWS_H
@@ -31,6 +33,11 @@ struct Histogram {
   }
 };
 
+/// These return null if the log has no room.
+StageRow *addStageRow(Table &To, uint32_t Stage);
+/// The group of the row's LatestBucket.
+uint64_t *addHistogramRow(Table &To, const StageRow &Of);
+
 class LaneRows {
 public:
   /// The lane's share of a stage's totals. Both are null until its first use.
@@ -45,8 +52,13 @@ public:
       openShare(Stage);
     return Found;
   }
-  /// Makes the group of the stage's LatestBucket.
+  /// Makes the group of the stage's LatestBucket, or else changes its Share.
   [[gnu::cold]] void openHistogramGroup(uint32_t Stage);
+  /// Must end each hook that may have called share.
+  void settle() {
+    if (TASKTRAIL_UNLIKELY(HasStandIn))
+      settleStandIn();
+  }
 
   /// The row for the next depth, of those that have none yet.
   ScopeRow *addScopeRow();
@@ -66,6 +78,8 @@ public:
 
 private:
   [[gnu::cold]] void openShare(uint32_t Stage);
+  void useStandIn(uint32_t Stage);
+  [[gnu::cold]] void settleStandIn();
   JobRow *&jobRow(size_t Index) const {
     return reinterpret_cast<JobRow **>(JobRows.Data)[Index];
   }
@@ -80,6 +94,10 @@ private:
   /// Pointers to them, and the index of the one that was taken last.
   Buffer JobRows;
   size_t LatestJobRow = 0;
+
+  bool HasStandIn = false;
+  StageRow StandIn = {};
+  Histogram StandInSlices = {};
 
   StageRow UnreadTotals = {};
   Histogram UnreadSlices = {};

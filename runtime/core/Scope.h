@@ -106,6 +106,8 @@ struct alignas(64) Scope : Timing, PortableScope {
     struct {
       uint64_t SliceCpu;
       uint64_t EngineBusy;
+      /// Compile: its label's hash or 0, and the thread's voluntary switches.
+      uint64_t Label, Switches;
       /// Charges it, as it ends on top of the stack.
       void (*Charge)(Lane &);
     } Before;

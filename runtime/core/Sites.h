@@ -18,10 +18,18 @@ struct BusyClock {
   uint64_t AtLeastTwo = 0;
 };
 
+/// The compile of an engine that ended last.
+struct LatestCompile {
+  uint64_t End = 0;
+  /// It did not just sleep.
+  bool UsedCpu = false;
+};
+
 /// What sites with the same rule text share: a registry, a pool or an engine.
 struct SiteFamily {
   Text Name;
   BusyClock Busy TASKTRAIL_GUARDED;
+  LatestCompile Latest TASKTRAIL_GUARDED;
 };
 
 /// What makes two sites the same.

@@ -42,9 +42,11 @@ void ValueStack::add(tasktrail_role Role, const char *Data, size_t Size) {
 }
 
 LoggedText::LoggedText(const Text &Given, bool IsPrivate) : Shown(Given) {
-  if (!IsPrivate || !Given.Size || Process.Given.Labels != LabelMode::Hash)
-    return;
-  uint64_t Hash = Given.hash();
+  if (IsPrivate && Given.Size && Process.Given.Labels == LabelMode::Hash)
+    showHash(Given.hash());
+}
+
+void LoggedText::showHash(uint64_t Hash) {
   for (char *Digit = std::end(Hidden) - 2; *Digit != ':'; Hash >>= 4)
     *Digit-- = "0123456789abcdef"[Hash & 15];
   Shown = Text::ofCString(Hidden);

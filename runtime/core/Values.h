@@ -95,11 +95,15 @@ private:
 class LoggedText {
 public:
   LoggedText(const Text &Given, bool IsPrivate);
+  /// For data of which only the hash was kept.
+  explicit LoggedText(uint64_t Hash) { showHash(Hash); }
   LoggedText(const LoggedText &) = delete;
 
   Text Shown;
 
 private:
+  void showHash(uint64_t Hash);
+
   char Hidden[22] = "hash:0123456789abcdef";
 };
 

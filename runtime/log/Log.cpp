@@ -17,6 +17,7 @@
 #include "log/LogFile.h"
 #include "log/Numbers.h"
 #include "log/ParentHeader.h"
+#include "log/Unwritten.h"
 #include <sys/mman.h>
 #include <unistd.h>
 #include <utility>
@@ -72,6 +73,8 @@ static uint64_t FirstJob TASKTRAIL_GUARDED = 1;
 static uint64_t ParentLosses[MaxLosses] TASKTRAIL_GUARDED;
 static uint64_t ChunkCount TASKTRAIL_GUARDED;
 static bool Complained TASKTRAIL_GUARDED;
+/// What countUnwritten has counted so far.
+static Unwritten CountedAsLost TASKTRAIL_GUARDED;
 
 bool isLogBuffered() { return State == LogState::Buffered; }
 bool isLogOpen() { return State == LogState::Open; }
@@ -198,6 +201,26 @@ static long writeBufferedLog() TASKTRAIL_NEEDS_LOCK {
   return Error;
 }
 
+/// After a failed first write, chunks past the end of the file go on filling in
+/// memory. So this runs then, and again at exit.
+static void countUnwritten() TASKTRAIL_NEEDS_LOCK {
+  if (State != LogState::Failed || !Header || !File.size())
+    return;
+  Unwritten Lost;
+  for (unsigned I = 0; I != SegmentCount; ++I) {
+    const Segment &Part = Segments[I];
+    uint64_t Start = std::max<uint64_t>(Part.Offset, sizeof(FileHeader));
+    Lost.addChunks(Part.Memory + Start - Part.Offset,
+                   std::clamp(LogEnd, Start, Part.end()) - Start,
+                   std::max(File.size(), Start) - Start);
+  }
+  if (Lost.Records > CountedAsLost.Records)
+    countLoss(Loss::DroppedRecords, Lost.Records - CountedAsLost.Records);
+  if (Lost.StageRows > CountedAsLost.StageRows)
+    countLoss(Loss::TotalsLost, Lost.StageRows - CountedAsLost.StageRows);
+  CountedAsLost = Lost;
+}
+
 void startRun() {
   if (!isLogBuffered())
     return;
@@ -211,6 +234,7 @@ void startRun() {
   State = Error ? LogState::Failed : LogState::Open;
   if (Error)
     complain(Error);
+  countUnwritten();
   if (!RunStart)
     RunStart = readTicks();
   // Until the process is settled, other threads must find the gate shut.
@@ -269,18 +293,22 @@ static Chunk appendChunk(const Segment &Into, const ChunkRequest &Request,
   return {Placed, Fields.HeaderSize, Fields.Size};
 }
 
-/// Ordinary chunks leave an eighth of max_size, within bounds, to the others.
-static uint64_t sizeLimit(bool Essential) {
+/// How much of the space that is kept back a chunk must leave to others.
+static uint64_t leftBy(const ChunkRequest &Request, uint64_t KeptBack) {
+  return Request.Essential ? KeptBack / 4 * Request.Leaves : KeptBack;
+}
+
+/// An eighth of max_size, within bounds, is kept back.
+static uint64_t sizeLimit(const ChunkRequest &Request) {
   uint64_t Limit = Process.Given.MaxSize;
   uint64_t Least = std::min<uint64_t>(Limit / 2, 32 << 10);
-  if (!Essential)
-    Limit -= std::clamp<uint64_t>(Limit / 8, Least, 64 << 20);
+  Limit -= leftBy(Request, std::clamp<uint64_t>(Limit / 8, Least, 64 << 20));
   return Limit - Limit % ChunkAlignment;
 }
 
 /// Whether max_size and the disk allow the log to reach End.
 static bool makeRoom(uint64_t End, uint64_t Limit,
-                     bool Essential) TASKTRAIL_NEEDS_LOCK {
+                     const ChunkRequest &Request) TASKTRAIL_NEEDS_LOCK {
   if (End > Limit) {
     if (!std::exchange(Complained, true))
       warn("the log has reached max_size; only stage totals go on");
@@ -294,7 +322,7 @@ static bool makeRoom(uint64_t End, uint64_t Limit,
   uint64_t Ahead = Exact ? 0 : std::min(End / 2, LargestFileStep);
   uint64_t Headroom = Exact ? 0 : std::min(End, DiskHeadroom);
   uint64_t MaxSize = Process.Given.MaxSize;
-  long Error = File.reserve(std::min(End + (Essential ? 0 : Headroom), MaxSize),
+  long Error = File.reserve(std::min(End + leftBy(Request, Headroom), MaxSize),
                             std::min(End + Headroom + Ahead, MaxSize));
   if (Error)
     complain(Error);
@@ -306,7 +334,7 @@ static Chunk placeChunk(const ChunkRequest &Request) {
   openInChild();
   if (!isLogBuffered() && !isLogOpen())
     return {};
-  uint64_t Limit = sizeLimit(Request.Essential);
+  uint64_t Limit = sizeLimit(Request);
   const Segment &Last = Segments[SegmentCount - 1];
   uint64_t Needed =
       roundUp(headerSizeOf(Request.Kind) + Request.Needed, ChunkAlignment);
@@ -314,7 +342,7 @@ static Chunk placeChunk(const ChunkRequest &Request) {
   uint64_t Start = Fits ? LogEnd : Last.end();
   uint64_t Room = std::max(Fits ? std::min(Limit, Last.end()) : Limit, Start);
   uint64_t Size = std::max(Needed, std::min(Request.Wanted, Room - Start));
-  if (!makeRoom(Start + Size, Limit, Request.Essential))
+  if (!makeRoom(Start + Size, Limit, Request))
     return {};
   if (!Fits) {
     if (LogEnd != Start)
@@ -384,6 +412,7 @@ void endLog() {
   }
   if (!Header)
     return;
+  countUnwritten();
   logTickScale();
   Header->EndTicks = readTicks();
   Header->Flags |= HeaderEnded;

@@ -17,6 +17,8 @@ struct ChunkRequest {
   size_t Needed;
   /// The chunk's size, if there is room.
   size_t Wanted;
+  /// If Essential, how many quarters of that space it leaves to others.
+  uint8_t Leaves = 0;
 };
 
 /// A chunk in the mapping, with private copies of its sizes.

@@ -12,8 +12,8 @@ bool Table::grow(uint32_t Needed) {
   size_t Wanted = std::min<size_t>(Latest ? Latest->Rows.Size * 2 : 512,
                                    Largest - Largest % format::ChunkAlignment);
   Lock Guard;
-  Chunk Rows = allocateChunk(
-      {format::ChunkKind::Table, /*Essential=*/true, Lane, 0, Needed, Wanted});
+  Chunk Rows = allocateChunk({format::ChunkKind::Table, /*Essential=*/true,
+                              Lane, 0, Needed, Wanted, Leaves});
   Link *Made = Rows.Header ? create<Link>() : nullptr;
   Stopped = !Made;
   if (Made)

@@ -10,7 +10,9 @@ namespace tasktrail::rt {
 
 class Table {
 public:
-  explicit Table(uint32_t Lane = 0) : Lane(Lane) {}
+  /// Leaves is as in ChunkRequest.
+  constexpr explicit Table(uint32_t Lane = 0, uint8_t Leaves = 2)
+      : Lane(Lane), Leaves(Leaves) {}
 
   /// Returns a row that starts as Initial and stays where it is, or null if the
   /// log has no room.
@@ -18,6 +20,8 @@ public:
     Initial.Header = {Row::Kind, sizeof(Row)};
     return static_cast<Row *>(addBytes(&Initial, sizeof(Row)));
   }
+
+  bool isFull() const { return Stopped; }
 
   /// Seals every chunk. No row that was added may change after this.
   void seal();
@@ -33,6 +37,7 @@ private:
 
   Link *Latest = nullptr;
   uint32_t Lane;
+  uint8_t Leaves;
   /// The log has refused a chunk, and would again.
   bool Stopped = false;
 };

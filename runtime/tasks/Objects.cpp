@@ -1,6 +1,7 @@
-// A key lives somewhere in a window that starts at its hash. Each entry has a
-// version that is odd while it changes, so readers take no lock. Writers of one
-// key are kept apart by a lock chosen by its hash, so a key is never in twice.
+// A key lives somewhere in a window that starts at its hash, or in one of a few
+// others if that is full of tasks that have not run. Each entry has a version
+// that is odd while it changes, so readers take no lock. Writers of one key are
+// kept apart by a lock chosen by its hash, so a key is never in twice.
 
 #include "tasks/Objects.h"
 #include "base/Lock.h"
@@ -11,8 +12,8 @@ namespace {
 
 constexpr size_t EntryCount = 1 << 18;
 constexpr size_t Window = 48;
-/// For the rare key whose Window is full of tasks that have yet to run.
-constexpr size_t WideWindow = 2 * Window;
+/// Full windows lie in clusters, so a wider one would help less than another.
+constexpr uint32_t MaxWindows = 8;
 
 /// An entry's state is a version, then its RunCount, then a Changing bit. Only
 /// an entry that was never used has the state 0.
@@ -36,13 +37,18 @@ struct Sighting {
 
 } // namespace
 
-static ObjectSlot Entries[EntryCount + WideWindow];
-/// How far a search must go. It widens when a key is first put past its Window.
-static std::atomic<size_t> Reach = Window;
+static ObjectSlot Entries[EntryCount + Window];
+/// The highest number of a window that any key has needed.
+static std::atomic<uint32_t> LastWindow;
 static std::atomic<uint32_t> Writers[4096];
 
 static uint64_t hashOf(ObjectKey Key) {
   return mixHash(Key.Address, uint64_t(Key.Space) << 48);
+}
+
+static ObjectSlot *windowOf(ObjectKey Key, uint32_t Number) {
+  uint64_t Hash = hashOf(Key);
+  return &Entries[(Number ? mixHash(Hash, Number) : Hash) % EntryCount];
 }
 
 static RunCount runsIn(uint32_t State) {
@@ -59,9 +65,8 @@ static std::atomic<uint32_t> &writerLock(ObjectKey Key) {
 
 /// An entry that is changing is skipped, and never waited for: its writer may
 /// have been preempted, or left behind by a fork.
-static Sighting search(ObjectKey Key) {
-  ObjectSlot *First = &Entries[hashOf(Key) % EntryCount];
-  for (ObjectSlot *Place = First, *End = First + Reach; Place != End;) {
+static Sighting searchWindow(ObjectKey Key, ObjectSlot *First) {
+  for (ObjectSlot *Place = First; Place != First + Window;) {
     uint32_t State = Place->State.load(std::memory_order_acquire);
     if (!State)
       break;
@@ -77,6 +82,14 @@ static Sighting search(ObjectKey Key) {
       return {Place, State, Task};
   }
   return {};
+}
+
+static Sighting search(ObjectKey Key) {
+  for (uint32_t Number = 0;; ++Number) {
+    Sighting Seen = searchWindow(Key, windowOf(Key, Number));
+    if (Seen.Place || Number >= LastWindow.load(std::memory_order_acquire))
+      return Seen;
+  }
 }
 
 /// The same, but a miss is checked under the lock, as the key's entry may have
@@ -116,14 +129,11 @@ Token consumeObject(ObjectKey Key) {
   }
 }
 
-static Sighting chooseVictim(ObjectKey Key) {
+static Sighting chooseInWindow(ObjectSlot *First) {
   Sighting Best;
   RunCount BestRuns = RunCount::Never;
-  ObjectSlot *First = &Entries[hashOf(Key) % EntryCount];
   for (ObjectSlot *Place = First;
-       Place < First + (Best.Place ? Window : WideWindow) &&
-       BestRuns != RunCount::Absent;
-       ++Place) {
+       Place != First + Window && BestRuns != RunCount::Absent; ++Place) {
     uint32_t State = Place->State.load(std::memory_order_relaxed);
     if (State & Changing)
       continue;
@@ -134,9 +144,18 @@ static Sighting chooseVictim(ObjectKey Key) {
       BestRuns = runsIn(State);
     }
   }
-  if (Best.Place && Best.Place >= First + Window)
-    Reach = WideWindow;
   return Best;
+}
+
+static Sighting chooseVictim(ObjectKey Key) {
+  for (uint32_t Number = 0; Number != MaxWindows; ++Number) {
+    uint32_t Last = LastWindow;
+    while (Last < Number && !LastWindow.compare_exchange_weak(Last, Number))
+      continue;
+    if (Sighting Best = chooseInWindow(windowOf(Key, Number)); Best.Place)
+      return Best;
+  }
+  return {};
 }
 
 bool changeObject(ObjectKey Key, ObjectChange Change, Token Task) {

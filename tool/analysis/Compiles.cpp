@@ -42,7 +42,15 @@ struct Sum {
   /// Of the first compile.
   const records::Site *At = nullptr;
   uint64_t Count = 0, Recompiles = 0, WallNs = 0, RecompileNs = 0, MaxNs = 0;
-  std::optional<uint64_t> CpuNs;
+  uint64_t CpuNs = 0;
+  /// The wall time of the compiles whose CPU time is not known.
+  uint64_t UnmeasuredNs = 0;
+
+  /// Null unless that is too little to matter.
+  std::optional<uint64_t> cpuNs() const {
+    return CpuNs && UnmeasuredNs <= CpuNs / 100 ? std::optional(CpuNs)
+                                                : std::nullopt;
+  }
 
   void operator+=(const Sum &Later) {
     At = Count ? At : Later.At;
@@ -51,8 +59,8 @@ struct Sum {
     WallNs += Later.WallNs;
     RecompileNs += Later.RecompileNs;
     MaxNs = std::max(MaxNs, Later.MaxNs);
-    if (Later.CpuNs)
-      CpuNs = CpuNs.value_or(0) + *Later.CpuNs;
+    CpuNs += Later.CpuNs;
+    UnmeasuredNs += Later.UnmeasuredNs;
   }
 };
 
@@ -74,7 +82,7 @@ public:
     field("recompiles", &Group::Recompiles, Unit::Count);
     field("wall_ns", &Group::WallNs, Time);
     field("recompile_ns", &Group::RecompileNs, Time);
-    field("cpu_ns", &Group::CpuNs, Time);
+    field("cpu_ns", &Group::cpuNs, Time);
     field("max_ns", &Group::MaxNs, Time);
     if (By != CompileGroup::Engine)
       field("site", &Group::At,
@@ -102,7 +110,8 @@ private:
                                Given.WallNs,
                                Given.Recompile ? Given.WallNs : 0,
                                Given.WallNs,
-                               Given.CpuNs};
+                               Given.CpuNs.value_or(0),
+                               Given.CpuNs ? 0 : Given.WallNs};
     });
   }
 

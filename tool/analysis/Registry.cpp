@@ -14,6 +14,23 @@ bool tasktrail::matchesKey(std::string_view Pattern, std::string_view Key) {
   return Pattern == Key || selection::matchGlob(Pattern, Key);
 }
 
+/// GoogleTest prints an instance of the TEST_P `Suite.Name` as
+/// `Prefix/Suite.Name/0`, perhaps followed by its parameter.
+static bool namesGoogleTest(llvm::StringRef Printed, std::string_view Key) {
+  Printed = Printed.take_until([](char C) { return C == ',' || C == ' '; });
+  auto [Suite, Name] = Printed.split('.');
+  Suite = Suite.substr(Suite.rfind('/') + 1);
+  return matchesKey(Printed, Key) ||
+         (!Suite.contains('*') &&
+          matchesKey((Suite + "." + Name.split('/').first).str(), Key));
+}
+
+bool tasktrail::namesKey(std::string_view Pattern, std::string_view Registry,
+                         std::string_view Key) {
+  return matchesKey(Pattern, Key) ||
+         (Registry == "googletest" && namesGoogleTest(Pattern, Key));
+}
+
 std::string tasktrail::displayKey(const Registration &Of) {
   if (!Of.Key)
     return "(null)";

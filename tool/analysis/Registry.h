@@ -10,6 +10,10 @@ namespace tasktrail {
 /// Whether a key is the pattern itself, or matches it as a glob.
 bool matchesKey(std::string_view Pattern, std::string_view Key);
 
+/// The same, but also by the name that the registry's library prints for it.
+bool namesKey(std::string_view Pattern, std::string_view Registry,
+              std::string_view Key);
+
 /// As people see it: marked if it is null, empty or cut.
 std::string displayKey(const records::Registration &Of);
 

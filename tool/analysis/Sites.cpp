@@ -2,6 +2,7 @@
 
 #include "analysis/Sites.h"
 #include "analysis/Registry.h"
+#include <map>
 #include <set>
 
 using namespace llvm;
@@ -61,7 +62,8 @@ std::vector<Candidate> tasktrail::findCandidates(std::string_view Key,
                                                  ArrayRef<TableSite> Program,
                                                  ArrayRef<TableSite> Others) {
   auto Matches = [&](const TableSite &Each) {
-    return Each.Kind == SiteKind::Add && Each.Key && matchesKey(Key, *Each.Key);
+    return Each.Kind == SiteKind::Add && Each.Key &&
+           namesKey(Key, Each.Rule, *Each.Key);
   };
   std::set<decltype(placeAndKey({}))> Linked, Listed;
   for (const TableSite &Each : Program)
@@ -79,6 +81,39 @@ std::vector<Candidate> tasktrail::findCandidates(std::string_view Key,
     if (Matches(Each) && Listed.insert(placeAndKey(Each)).second)
       Found.push_back({Each, true});
   return Found;
+}
+
+std::vector<TableSite>
+tasktrail::findUnlinkedComputed(ArrayRef<TableSite> Program,
+                                ArrayRef<TableSite> Others) {
+  std::set<decltype(placeAndKey({}))> Linked;
+  for (const TableSite &Each : Program)
+    Linked.insert(placeAndKey(Each));
+  std::set<std::string_view> Objects;
+  std::vector<TableSite> Found;
+  for (const TableSite &Each : Others)
+    if ((Each.Kind == SiteKind::Add || Each.Kind == SiteKind::AddThrough) &&
+        !Each.Key && !Linked.count(placeAndKey(Each)) &&
+        Objects.insert(Each.At->Object).second)
+      Found.push_back(Each);
+  return Found;
+}
+
+std::vector<std::string>
+tasktrail::describeLeftAlone(ArrayRef<TableSite> Sites) {
+  // By reason: the first file, and how many there are.
+  std::map<std::string_view, std::pair<std::string_view, size_t>> Files;
+  for (const TableSite &Each : Sites)
+    if (Each.Kind == SiteKind::File && Each.Skipped)
+      ++Files.try_emplace(*Each.Skipped, Each.At->File, 0).first->second.second;
+  std::vector<std::string> Lines;
+  for (const auto &[Why, Seen] : Files)
+    Lines.push_back("the plugin left " + std::string(Seen.first) +
+                    (Seen.second > 1
+                         ? " and " + std::to_string(Seen.second - 1) + " more"
+                         : "") +
+                    " alone: " + std::string(Why));
+  return Lines;
 }
 
 std::unique_ptr<ListingBase> tasktrail::listSites(ListingOptions Options,

@@ -25,6 +25,14 @@ std::vector<Candidate> findCandidates(std::string_view Key,
 std::unique_ptr<ListingBase> listCandidates(ListingOptions Options,
                                             llvm::ArrayRef<Candidate> Found);
 
+/// For each object that has any, its first add that the program lacks and whose
+/// key is computed at run time. Any key may be among those.
+std::vector<TableSite> findUnlinkedComputed(llvm::ArrayRef<TableSite> Program,
+                                            llvm::ArrayRef<TableSite> Others);
+
+/// A sentence for each reason that whole files were not instrumented.
+std::vector<std::string> describeLeftAlone(llvm::ArrayRef<TableSite> Sites);
+
 } // namespace tasktrail
 
 #endif

@@ -1,6 +1,7 @@
 // The commands about what a program registered.
 
 #include "analysis/Diff.h"
+#include "analysis/Display.h"
 #include "analysis/Registry.h"
 #include "cli/ListingCommand.h"
 #include "support/NearMisses.h"
@@ -43,10 +44,12 @@ static Expected<int> runWhere(const Arguments &Given) {
   NearMisses Close(Pattern);
   RegistrationFilter Chosen = inChosenRegistry(Given);
   bool Found = false;
+  int64_t Searched = 0;
   auto Matches = [&](const Registration &Each) {
     if (!Each.Key || !Chosen(Each))
       return false;
-    if (matchesKey(Pattern, *Each.Key) ||
+    ++Searched;
+    if (namesKey(Pattern, Each.Registry, *Each.Key) ||
         (Each.KeyCut && Pattern.starts_with(*Each.Key)))
       return Found = true;
     if (!Found)
@@ -60,8 +63,11 @@ static Expected<int> runWhere(const Arguments &Given) {
   });
   if (!Status || Found)
     return Status;
-  tell("'" + Pattern + "' was not registered" + Listing.Within +
-       Close.suggestion());
+  tell("'" + Pattern + "' is not among the " + displayCount(Searched) +
+       " keys that were recorded" + Listing.Within + Close.suggestion());
+  tell(
+      "only adds that a rule names are recorded, and only in code that was "
+      "built with the plugin: a prebuilt library may still have registered it");
   if (!*Listing.Within)
     tell("`tasktrail missing` finds a registration that the linker dropped");
   return ExitFinding;

@@ -2,13 +2,12 @@
 // folder shows no trace of a log.
 
 #include "cli/RunOutcome.h"
+#include "analysis/Sites.h"
 #include "cli/Command.h"
 #include "cli/Installation.h"
 #include "internal/log_folder.h"
 #include "internal/log_format.h"
-#include "internal/site_table.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -69,35 +68,35 @@ bool RunOutcome::tellRemoved() const {
   return !Names.empty();
 }
 
-static bool hasSites(const std::string &Path) {
-  auto File = expectedToOptional(object::ObjectFile::createObjectFile(Path));
-  return File && any_of(File->getBinary()->sections(),
-                        [](const object::SectionRef &Section) {
-                          return expectedToOptional(Section.getName()) ==
-                                 StringRef(SiteSectionName);
-                        });
-}
-
 /// The program may be an argument of another, such as env, sudo or mpirun.
-static std::optional<std::string> findInstrumented(ArrayRef<StringRef> Words) {
+static void readPrograms(ArrayRef<StringRef> Words, SiteTables &Tables) {
   for (StringRef Word : Words) {
     if (Word.empty())
       continue;
     ErrorOr<std::string> Path = sys::findProgramByName(Word);
-    if (Path && sys::fs::can_execute(*Path) && hasSites(*Path))
-      return *Path;
+    if (Path && sys::fs::can_execute(*Path))
+      consumeError(Tables.readFile(*Path));
   }
+}
+
+static std::optional<std::string> findInstrumented(ArrayRef<TableSite> Sites) {
+  for (const TableSite &Each : Sites)
+    if (Each.Kind != SiteKind::File)
+      return std::string(Each.Path);
   return std::nullopt;
 }
 
-std::string RunOutcome::whyNoLog(const ChildResult &Result) const {
+std::string RunOutcome::whyNoLog(const ChildResult &Result,
+                                 ArrayRef<TableSite> Sites) const {
   if (Result.Status == LoaderFailed)
     return "status 127 means that a program or a library could not be loaded; "
            "if that is libtasktrail.so, it is in " +
            installedPath("lib");
   if (!Used.Ranks.empty())
     return "no process of the ranks " + std::string(Used.Ranks) + " recorded";
-  std::optional<std::string> Program = findInstrumented(Words);
+  std::optional<std::string> Program = findInstrumented(Sites);
+  if (!Program && !Sites.empty())
+    return "it has no site outside what was left alone";
   if (!Program)
     return "it is not instrumented, and nothing that it loaded or started "
            "reached a site; build it with `tasktrail flags`";
@@ -119,10 +118,14 @@ void RunOutcome::tellLosses(const ChildResult &Result) const {
   if (Result.Signal)
     tell(Words[0] + " was ended by signal " + Twine(Result.Signal) + " (" +
          strsignal(Result.Signal) + ")");
+  SiteTables Tables;
+  readPrograms(Words, Tables);
+  for (const std::string &Line : describeLeftAlone(Tables.sites()))
+    tell("warning: " + Line);
   bool Explained = tellUnwritten() || tellRemoved();
   bool LeftOut = Folder.Rank && !Used.Ranks.empty() &&
                  !selection::selectsNumber(
                      Used.Ranks, selection::ListKind::Numbers, *Folder.Rank);
   if (!Explained && !LeftOut && !Folder.hasLogs())
-    tell(Words[0] + " wrote no log: " + whyNoLog(Result));
+    tell(Words[0] + " wrote no log: " + whyNoLog(Result, Tables.sites()));
 }

@@ -6,6 +6,7 @@
 #include "cli/Child.h"
 #include "cli/RunFolder.h"
 #include "internal/options.h"
+#include "reader/SiteTables.h"
 
 namespace tasktrail {
 
@@ -20,7 +21,8 @@ public:
 private:
   bool tellUnwritten() const;
   bool tellRemoved() const;
-  std::string whyNoLog(const ChildResult &Result) const;
+  std::string whyNoLog(const ChildResult &Result,
+                       llvm::ArrayRef<TableSite> Sites) const;
 
   const RunFolder &Folder;
   const Options &Used;

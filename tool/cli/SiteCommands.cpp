@@ -1,5 +1,6 @@
 // The commands that read binaries.
 
+#include "analysis/Display.h"
 #include "analysis/Sites.h"
 #include "cli/ListingCommand.h"
 #include "support/NearMisses.h"
@@ -59,15 +60,39 @@ static std::string remedy(const TableSite &Unlinked, StringRef Program) {
   return Path + " is not in " + Program.str() + "; add it to the link";
 }
 
-static void tellNoSuchKey(StringRef Key, ArrayRef<TableSite> Sites) {
+/// Says what was searched, and where else the key may be. The first Own sites
+/// are the program's.
+static void tellNoSuchKey(StringRef Key, StringRef Program,
+                          ArrayRef<TableSite> Sites, size_t Own) {
   NearMisses Close(Key);
+  int64_t Constant = 0, Computed = 0;
   for (const TableSite &Each : Sites)
-    if (Each.Kind == SiteKind::Add && Each.Key)
-      Close.consider(*Each.Key);
+    if (Each.Kind == SiteKind::Add) {
+      ++(Each.Key ? Constant : Computed);
+      if (Each.Key)
+        Close.consider(*Each.Key);
+    }
   tell("no site in these files adds the constant key '" + Key + "'" +
        Close.suggestion());
   if (Sites.empty())
-    tell("they have no sites at all; were they built with `tasktrail flags`?");
+    return tell(
+        "they have no sites at all; were they built with `tasktrail flags`?");
+  tell("searched the adds with a constant key (" + displayCount(Constant) +
+       "), but not those that compute theirs (" + displayCount(Computed) +
+       "), nor code that was built without the plugin");
+  for (const std::string &Line : describeLeftAlone(Sites))
+    tell(Line);
+
+  std::vector<TableSite> Suspects =
+      findUnlinkedComputed(Sites.take_front(Own), Sites.drop_front(Own));
+  for (const TableSite &Each : Suspects)
+    tell(Twine(Each.At->Object) + " may add it: it computes a key of '" +
+         Each.Rule + "' at " + displayLocation(*Each.At) +
+         ", which is not in " + Program);
+  std::set<std::string_view> Told;
+  for (const TableSite &Each : Suspects)
+    if (Told.insert(Each.Path).second)
+      tell(remedy(Each, Program));
 }
 
 static Expected<int> runMissing(const Arguments &Given) {
@@ -87,7 +112,7 @@ static Expected<int> runMissing(const Arguments &Given) {
     return std::move(Failed);
 
   if (Found.empty())
-    tellNoSuchKey(Key, Tables.sites());
+    tellNoSuchKey(Key, Program, Tables.sites(), Own);
   std::set<std::string_view> Told;
   for (const Candidate &Each : Found)
     if (!Each.Linked && Told.insert(Each.Path).second)

@@ -1,6 +1,8 @@
 // The plugin's entry point: its arguments, its rules, and when it stays off.
 
 #include "plugin/ast/Consumer.h"
+#include "plugin/ir/LeftAlone.h"
+#include "rules/LeftAlone.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
@@ -43,20 +45,28 @@ static bool makesCode(const CompilerInstance &CI) {
   case frontend::EmitBC:
   case frontend::EmitLLVM:
   case frontend::EmitObj:
-    return !CI.getCodeGenOpts().DisableLLVMPasses && !writesModule(CI);
+    return !CI.getCodeGenOpts().DisableLLVMPasses;
   default:
     return false;
   }
 }
 
-/// Code for another device has no runtime to call.
-static bool isSupported(const CompilerInstance &CI) {
-  const LangOptions &Language = CI.getLangOpts();
-  const llvm::Triple &Target = CI.getTarget().getTriple();
-  return Target.isArch64Bit() && Target.isOSBinFormatELF() &&
-         (!Language.CPlusPlus || Language.CPlusPlus11) && !Language.ObjC &&
-         !Language.OpenCL && !Language.CUDAIsDevice && !Language.SYCLIsDevice &&
-         !Language.OpenMPIsTargetDevice;
+/// Says so in the object, where `tasktrail sites` and `run` find it.
+static void leaveAlone(CompilerInstance &CI, StringRef File, StringRef Why,
+                       bool Remarks) {
+  // Not a diagnostic: its number would be stored in a module, and crash
+  // whatever imports that.
+  if (Remarks)
+    llvm::errs() << "remark: tasktrail skipped " << File << ": " << Why << "\n";
+  if (rules::isForDevice(CI.getLangOpts()) ||
+      !CI.getTarget().getTriple().isOSBinFormatELF())
+    return;
+  SmallString<256> Path(llvm::sys::path::remove_leading_dotslash(File));
+  CI.getLangOpts().remapPathPrefix(Path);
+  CI.getCodeGenOpts().PassBuilderCallbacks.push_back(
+      [Path, Why](llvm::PassBuilder &Builder) {
+        registerLeftAlone(Builder, Path.str().str(), Why.str());
+      });
 }
 
 /// The dependency file lists whatever __has_include has found.
@@ -120,21 +130,21 @@ bool Action::ParseArgs(const CompilerInstance &CI,
 
 std::unique_ptr<ASTConsumer> Action::CreateASTConsumer(CompilerInstance &CI,
                                                        StringRef File) {
-  if (!isSupported(CI))
+  StringRef Why =
+      writesModule(CI)
+          ? rules::ModuleInterfaceReason
+          : rules::whyLeftAlone(CI.getLangOpts(), CI.getTarget().getTriple());
+  if (!Why.empty()) {
+    leaveAlone(CI, File, Why, Remarks);
     return std::make_unique<ASTConsumer>();
+  }
 
   // -save-temps would run the passes in a later process, which has no AST.
   CodeGenOptions &CodeGen = CI.getCodeGenOpts();
   if (!CodeGen.SaveTempsFilePrefix.empty())
     CodeGen.DisableLLVMPasses = false;
-  if (!makesCode(CI)) {
-    // Not a diagnostic: its number would be stored in the module, and crash
-    // whatever imports that.
-    if (Remarks && writesModule(CI))
-      llvm::errs() << "remark: tasktrail skipped " << File
-                   << ": C++20 module interfaces are not instrumented\n";
+  if (!makesCode(CI))
     return std::make_unique<ASTConsumer>();
-  }
 
   auto ThePlan = std::make_shared<Plan>();
   ThePlan->IsCXX = CI.getLangOpts().CPlusPlus;

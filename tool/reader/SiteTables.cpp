@@ -31,6 +31,10 @@ const char *tasktrail::siteKindName(SiteKind Kind) {
     return "compile";
   case SiteKind::CompileWait:
     return "compile-wait";
+  case SiteKind::CompileSource:
+    return "compile-source";
+  case SiteKind::File:
+    return "file";
   case SiteKind::Switch:
     return "switch";
   case SiteKind::Wait:

@@ -125,6 +125,15 @@ struct Rule {
   std::optional<Value> LabelSize;
   /// Also of a job's name.
   bool PrivateLabel = false;
+  bool Serial = false;
+  bool Cached = false;
+  /// The object that the call returns keeps the label, for a later LabelOf.
+  bool LabelsResult = false;
+  /// That is all that the call does: it is no compile.
+  bool OnlyLabels = false;
+  /// In place of Values: a count, an array of texts and one of their sizes.
+  std::vector<Value> LabelTexts;
+  std::optional<Value> LabelOf;
 
   /// A declaration in namespace __tasktrail that a preset's adapter provides.
   /// A spawn is skipped without it. A compile calls it, in place of timing.

@@ -161,6 +161,14 @@ void RuleReader::readCompile() {
   R.Values = values("label");
   R.LabelSize = value("label-size");
   R.PrivateLabel = flag("private-label");
+  R.Serial = flag("serial");
+  R.Cached = flag("cached");
+  if (R.isPreset()) {
+    R.OnlyLabels = flag("only-labels");
+    R.LabelsResult = flag("labels-result") || R.OnlyLabels;
+    R.LabelTexts = values("label-texts");
+    R.LabelOf = argument("label-of");
+  }
   addTargets("waits", Role::CompileWait);
   addTargets("except", Role::Except);
   readAdapter();

@@ -73,6 +73,10 @@ void Totals::add(size_t Index, UnitFindings Found) {
              << " does not compile, so sites may be missed: "
              << terminalSafe(Next.Problem) << "\n";
     }
+    if (!Next.LeftAlone.empty())
+      errs() << "warning: the plugin leaves "
+             << terminalSafe(shortPath(Units[Merged].File))
+             << " alone: " << Next.LeftAlone << "\n";
     Report.merge(std::move(Next.Rules));
     Code.merge(std::move(Next.Code));
   }

@@ -20,6 +20,7 @@ std::string Location::str() const {
 
 void RuleReport::merge(RuleReport Other) {
   Faults.merge(Other.Faults);
+  Advice.merge(Other.Advice);
   // merge() moves only the new entries, so those left in Other are in both.
   Rules.merge(Other.Rules);
   for (auto &[Where, From] : Other.Rules) {
@@ -55,7 +56,7 @@ static std::map<Location, std::string> errorsOf(const Location &Where,
   if (Errors.empty() && Rule.Sites.empty())
     Errors[Where] = "'" + Rule.Title +
                     "' matches nothing: its function is declared, but no "
-                    "scanned file calls it";
+                    "scanned file that the plugin instruments calls it";
   return Errors;
 }
 
@@ -78,6 +79,8 @@ size_t RuleReport::print(raw_ostream &OS, size_t SiteLimit) const {
       OS << "  " << Site.str() << "\n";
     }
   }
+  for (const auto &[Where, Message] : Advice)
+    OS << Where.str() << ": warning: " << terminalSafe(Message) << "\n";
   for (const auto &[Where, Message] : Errors)
     OS << Where.str() << ": error: " << terminalSafe(Message) << "\n";
   return Errors.size();

@@ -55,6 +55,8 @@ struct RuleReport {
   std::map<Location, RuleUse> Rules;
   /// Faults in the rules files themselves.
   std::map<Location, std::string> Faults;
+  /// What works as it is written, but may not be what was meant.
+  std::map<Location, std::string> Advice;
 
   void merge(RuleReport Other);
   /// Lists up to \p SiteLimit sites of each rule. Returns the count of errors.

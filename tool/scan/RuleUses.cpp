@@ -1,6 +1,7 @@
 // The plugin's own matcher decides what a rule matches, so the two agree.
 
 #include "scan/RuleUses.h"
+#include "rules/Literals.h"
 #include "scan/Database.h"
 #include "scan/Shapes.h"
 
@@ -48,8 +49,10 @@ ArrayRef<Match> RuleUses::matches(const FunctionDecl *F) {
   auto [Entry, IsNew] = Cache.try_emplace(F->getCanonicalDecl());
   if (IsNew) {
     Entry->second = Matcher.match(F);
-    for (const Match &M : Entry->second)
+    for (const Match &M : Entry->second) {
       checkValues(M);
+      adviseOnLiterals(F, M, Set.Faults);
+    }
   }
   return Entry->second;
 }
@@ -159,7 +162,8 @@ std::set<Section> RuleUses::coverageOf(const FunctionDecl *F) {
 
 void RuleUses::noteFaults() {
   for (const Fault &F : Set.Faults)
-    Report.Faults.emplace(locationOf(F.Where), F.Message);
+    (F.IsAdvice ? Report.Advice : Report.Faults)
+        .emplace(locationOf(F.Where), F.Message);
 }
 
 } // namespace tasktrail::scan

@@ -2,12 +2,15 @@
 // header: CMake marks everything in a precompiled header as one.
 
 #include "scan/Unit.h"
+#include "rules/LeftAlone.h"
 #include "scan/Flow.h"
 #include "scan/RuleUses.h"
 #include "scan/Signatures.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/RecursiveASTVisitor.h"
 #include "clang/Basic/DiagnosticDriver.h"
+#include "clang/Basic/Module.h"
+#include "clang/Basic/TargetInfo.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/HeaderSearch.h"
@@ -34,6 +37,12 @@ public:
   Visitor(Request &Asked, CompilerInstance &Compiler);
 
   void HandleTranslationUnit(ASTContext &Context) override {
+    const Module *Named = Context.getCurrentNamedModule();
+    Asked.Found.LeftAlone =
+        Named && Named->isInterfaceOrPartition()
+            ? rules::ModuleInterfaceReason
+            : rules::whyLeftAlone(Context.getLangOpts(),
+                                  Context.getTargetInfo().getTriple());
     TraverseAST(Context);
   }
   bool shouldVisitTemplateInstantiations() const { return true; }
@@ -222,6 +231,9 @@ UnitFindings scanUnit(const Compilation &Unit, ArrayRef<std::string> Headers) {
     Invocation.run();
   }
   Asked.Uses.noteFaults();
+  if (!Asked.Found.LeftAlone.empty())
+    for (auto &[Where, Use] : Asked.Found.Rules.Rules)
+      Use.Sites.clear();
   return std::move(Asked.Found);
 }
 

@@ -14,6 +14,8 @@ struct UnitFindings {
   Library Code;
   /// Clang's first error, if any. What it did parse is used all the same.
   std::string Problem;
+  /// Why the plugin leaves the file alone, which then has no sites; or empty.
+  llvm::StringRef LeftAlone;
 };
 
 /// Files at or below the resolved paths \p Headers count as the project's own.

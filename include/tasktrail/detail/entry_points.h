@@ -143,6 +143,16 @@ TASKTRAIL_HOOK(void, switch_in, (const void *Saved))
 
 /// The values are the label. Opens nothing inside another compile of the task.
 TASKTRAIL_HOOK(tasktrail_mark, compile, (tasktrail_site *, tasktrail_values))
+/// The same for an object that label_object has seen. The values are options,
+/// and the label is a hash of those and the object's own.
+TASKTRAIL_HOOK(tasktrail_mark, compile_object,
+               (tasktrail_site *, tasktrail_values, const void *Object))
+/// A library has made the object from this source. With none, it has no label.
+TASKTRAIL_HOOK(void, label_object, (const void *Object, tasktrail_values))
+/// The source is in pieces. One with no size, or with 0, ends at a NUL.
+TASKTRAIL_HOOK(void, label_object_texts,
+               (const void *Object, unsigned Count, const char *const *Texts,
+                const __SIZE_TYPE__ *Sizes))
 /// Time in this scope that the thread spends blocked, while another thread is
 /// compiling with the same engine, is the task's compile wait.
 TASKTRAIL_HOOK(tasktrail_mark, compile_wait, (tasktrail_site *))

@@ -29,6 +29,11 @@ int main() {
   Jit->addModule(Define("d"));
   // CHECK-NEXT: mcjit - mcjit.cpp:[[@LINE+1]]
   Jit->finalizeObject();
+  // Looking code up is no compile, but another engine's work is a recompile.
+  Jit->getFunctionAddress("a");
+  Jit.reset(EngineBuilder(Define("a")).create());
+  // CHECK-NEXT: mcjit a mcjit.cpp:[[@LINE+1]] again
+  Address = Jit->getFunctionAddress("a");
   // CHECK-NEXT: end
   return reinterpret_cast<int (*)()>(Address)();
 }

@@ -15,10 +15,16 @@ int main(void) {
   const char *Text = "kernel void fill(global int *p) { *p = 1; }";
   cl_program Whole = clCreateProgramWithSource(Context, 1, &Text, NULL, NULL);
   cl_program Part = clCreateProgramWithSource(Context, 1, &Text, NULL, NULL);
-  // CHECK: opencl - opencl.c:[[@LINE+1]]
+  // CHECK: opencl hash:{{.*}} opencl.c:[[@LINE+1]]{{$}}
   cl_int Fault = clBuildProgram(Whole, 0, NULL, "", NULL, NULL);
-  // CHECK-NEXT: opencl - opencl.c:[[@LINE+1]]
-  Fault |= clCompileProgram(Part, 0, NULL, "", 0, NULL, NULL, NULL, NULL);
+  // The same source and options are a recompile, however the text is split.
+  const char *Halves[] = {Text, Text + 6};
+  size_t Sizes[] = {6, 0};
+  Whole = clCreateProgramWithSource(Context, 2, Halves, Sizes, NULL);
+  // CHECK-NEXT: opencl hash:{{.*}} opencl.c:[[@LINE+1]] again
+  Fault |= clBuildProgram(Whole, 0, NULL, "", NULL, NULL);
+  // CHECK-NEXT: opencl hash:{{.*}} opencl.c:[[@LINE+1]]{{$}}
+  Fault |= clCompileProgram(Part, 0, NULL, "-w", 0, NULL, NULL, NULL, NULL);
   // CHECK-NEXT: opencl - opencl.c:[[@LINE+1]]
   Fault |= !clLinkProgram(Context, 1, &Device, "", 1, &Part, NULL, NULL, NULL);
   // CHECK-NEXT: end

@@ -14,7 +14,17 @@ int main(void) {
   pcre2_compile(Text, PCRE2_ZERO_TERMINATED, 0, &Fault, &Offset, NULL);
   // CHECK-NEXT: pcre2 secret+ pcre2.c:[[@LINE+1]]{{$}}
   pcre2_code *Code = pcre2_compile(Text, 7, 0, &Fault, &Offset, NULL);
-  // CHECK-NEXT: pcre2-jit - pcre2.c:[[@LINE+1]]
+  // CHECK-NEXT: pcre2-jit [[JIT:hash:.*]] pcre2.c:[[@LINE+1]]{{$}}
+  pcre2_jit_compile(Code, PCRE2_JIT_COMPLETE);
+  // The JIT's work is repeated with the pattern, whatever the object's address.
+  pcre2_code_free(Code);
+  // CHECK-NEXT: pcre2 secrets
+  Code = pcre2_compile((PCRE2_SPTR) "secrets", 7, 0, &Fault, &Offset, NULL);
+  // CHECK-NEXT: pcre2-jit hash:{{.*}} pcre2.c:[[@LINE+1]]{{$}}
+  pcre2_jit_compile(Code, PCRE2_JIT_COMPLETE);
+  // CHECK-NEXT: pcre2 secret+ {{.*}} again
+  Code = pcre2_compile(Text, 7, 0, &Fault, &Offset, NULL);
+  // CHECK-NEXT: pcre2-jit [[JIT]] pcre2.c:[[@LINE+1]] again
   pcre2_jit_compile(Code, PCRE2_JIT_COMPLETE);
   // CHECK-NEXT: end
   pcre2_match_data *Match = pcre2_match_data_create(1, NULL);

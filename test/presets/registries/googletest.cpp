@@ -4,6 +4,11 @@
 // RUN: %record %t | grep 'PASSED.* 9 tests' && %keys
 // RUN: tasktrail duplicates %t.log
 
+// Every name that GoogleTest prints leads to one site.
+// RUN: %t | sed -n 's/^. RUN *. //p' > %t.names && count 9 < %t.names
+// RUN: while read name; do tasktrail where $name %t.log | count 1 || exit 1; done < %t.names
+// RUN: tasktrail missing 'Small/Valued.Works/1, where GetParam() = 2' %t | grep Valued.Works
+
 #include <gtest/gtest.h>
 
 // CHECK: googletest Plain.Works googletest.cpp:[[@LINE+1]] active

@@ -4,7 +4,7 @@
 
 #include "plugin/ast/Planner.h"
 #include "plugin/ast/Probe.h"
-#include "rules/Syntax.h"
+#include "rules/Literals.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
@@ -93,7 +93,6 @@ private:
   Misfit describeCallable(const Match &M, unsigned Subject, AppliedRule &Use,
                           ProbeTask &Task);
   Misfit addProbes(const Match &M, AppliedRule &Use, const ProbeTask &Task);
-  void checkLiterals(const Match &M);
   void checkRule(const Match &M, const ProbeTask &Task, const Misfit &Problem);
   bool mayFit(const FunctionDecl *Other, const Match &M, const ProbeTask &Task,
               const Value &V);
@@ -346,24 +345,8 @@ void Planner::checkRule(const Match &M, const ProbeTask &Task,
     Callees.plan().Rules.Faults.push_back({Problem.Of->Where, Problem.Why});
 }
 
-/// `key: name` is the text "name", though `$name` is far more likely meant.
-void Planner::checkLiterals(const Match &M) {
-  for (const Value &V : M.rule().Values) {
-    if (V.From != Value::Root::Literal || !V.IsBare || M.rule().isPreset())
-      continue;
-    auto Meant =
-        llvm::expectedToOptional(rules::parseValue("$" + V.Text, V.Where));
-    if (Meant && M.parameter(F, *Meant))
-      Callees.plan().Rules.Faults.push_back(
-          {V.Where,
-           "'" + V.Text + "' is taken as text; write '$" + V.Text +
-               "' for the argument, or put the text in quotes",
-           /*IsAdvice=*/true});
-  }
-}
-
 void Planner::planMatch(const Match &M) {
-  checkLiterals(M);
+  adviseOnLiterals(F, M, Callees.plan().Rules.Faults);
   AppliedRule Use{M.Plays, &M.rule()};
   Use.IsFactory = M.IsFactory;
   ProbeTask Task;

@@ -9,6 +9,7 @@
 //   if (mark) __tasktrail_leave(mark)     // after an exception, too
 
 #include "plugin/ir/Instrument.h"
+#include "plugin/ir/CompileLabels.h"
 #include "plugin/ir/ControlFlow.h"
 #include "plugin/ir/Coroutines.h"
 #include "tasktrail/detail/abi.h"
@@ -110,6 +111,8 @@ Value *Instrumenter::callHook(Instruction *Before) {
     B.hook(hooks::forget_object, Object);
     return nullptr;
   case Role::Compile:
+    if (Value *Of = labelledOperand(*H.Of, *cast<CallBase>(S.Call)))
+      return B.hook(hooks::compile_object, {site(), Values, Of});
     return H.Of->Adapter.empty() ? B.hook(hooks::compile, {site(), Values})
                                  : nullptr;
   case Role::CompileWait:
@@ -250,6 +253,12 @@ void Instrumenter::instrumentCall(CallBase &Call) {
     return switchStacks(Call);
   if (Form == SpawnForm::Object && !H.Of->isPreset())
     forgetLocalObjects(Call, B);
+  labelMadeObject(*H.Of, Call, B, [&] {
+    callProbe(operandsOf(Call));
+    return Values;
+  });
+  if (H.Of->OnlyLabels)
+    return;
   bool UnlessInBody = S.Call && !H.BodyMarker.empty();
   if (Value *Mark = callHooks(&Call, operandsOf(Call), UnlessInBody))
     B.leaveAfter(Call, Mark);

@@ -203,6 +203,8 @@ void SiteFinder::record(Site &S, RawLocation Location, const Position &Where,
       kindOf(S.Use->Plays), R.Policy, S.Flags,     Where.Line,
       Where.Column,         R.Title,  Where.File,  Facts.Function,
       Where.Macro,          Skipped,  std::nullopt};
+  if (R.OnlyLabels)
+    Entry.Kind = SiteKind::CompileSource;
   auto Keys = Facts.ConstantValues.find(&R);
   bool Adds = S.Use->Plays == Role::Add ||
               (S.Use->Plays == Role::AddThrough && S.Use->IsFactory);
@@ -252,6 +254,10 @@ void SiteFinder::addCall(const TaggedCall &Tagged, const AppliedRule &Use) {
     S.Flags |= SiteThread;
   if (R.Form == SpawnForm::Coroutine || R.ReturnsCoroutine)
     S.Flags |= SiteCreatesCoroutine;
+  if (R.Serial)
+    S.Flags |= SiteSerial;
+  if (R.Cached)
+    S.Flags |= SiteCached;
   if (R.KeepsData)
     S.Flags |= SiteKeepsData;
   if (R.OpaqueData)

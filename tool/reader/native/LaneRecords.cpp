@@ -74,7 +74,8 @@ public:
     Given.Thread = Thread;
     Given.WallNs = File.nanoseconds(Read.Own);
     Given.SpanNs = File.nanoseconds(Read.Span);
-    Given.CpuNs = Read.CpuNs;
+    if (Read.CpuNs)
+      Given.CpuNs = Read.CpuNs;
     Given.Recompile = Read.Recompile;
     if (Read.Exit)
       Given.Failure = Read.Exit == uint32_t(format::ScopeExit::Longjmp)
