@@ -43,7 +43,7 @@ install(TARGETS tasktrail-runtime LIBRARY DESTINATION lib)
 # every task takes are built for speed.
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
   target_compile_options(tasktrail-runtime PRIVATE $<IF:$<CXX_COMPILER_ID:Clang>,-Oz,-Os>)
-  set_source_files_properties(api/CoroutineHooks.cpp api/TaskHooks.cpp log/Records.cpp
+  set_source_files_properties(api/CoroutineHooks.cpp api/WaitHooks.cpp api/TaskHooks.cpp log/Records.cpp
     tasks/Tasks.cpp
     PROPERTIES COMPILE_OPTIONS -O2)
   set_source_files_properties(api/RegistryHooks.cpp api/ValueHooks.cpp base/Text.cpp

@@ -156,14 +156,17 @@ struct FileHeader {
 
   LogIdentity Identity;
 
-  // No checksum covers the rest, so any process may update it at any time.
+  // No checksum above covers the rest, so any process may update it at any
+  // time.
 
   /// How many ticks TickScale was measured over.
   uint64_t MeasuredTicks;
   /// Set by `tasktrail run` if the process ends without its exit handlers: when
   /// that was, and the signal that killed it, if any.
   uint64_t DeathUnixNs;
-  uint64_t DeathSignal;
+  uint32_t DeathSignal;
+  /// Of the two fields above.
+  uint32_t DeathChecksum;
   /// Forked children that could put nothing in the folder, not even a note.
   uint32_t MissingChildren;
   uint32_t Spare2;

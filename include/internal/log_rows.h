@@ -116,7 +116,7 @@ static_assert(sizeof(JobRow) == 128, "part of the stored format");
 /// destroyed. It is in the table of the lane where that suspension was.
 struct CoroutineRow {
   static constexpr RowKind Kind = RowKind::Coroutine;
-  enum class Phase : uint32_t {
+  enum class Phase : uint64_t {
     Running,
     /// Suspended before its first statement.
     Unstarted,
@@ -127,16 +127,15 @@ struct CoroutineRow {
   RowHeader Header;
   /// Where it is suspended; 0 in a library's header.
   uint32_t Site;
-  /// The address of its state. Stored last, and 0 while the row is not in use.
+  /// Its handle's address. Stored last, and 0 while the row is not in use.
   uint64_t Frame;
-  uint32_t FrameSize;
   Phase Now;
   /// As in a ScopeRow.
   uint64_t Token[2];
-  /// Addresses that its awaiter holds, or 0. One that lies in the state of
-  /// another coroutine says that this one awaits it.
+  /// Addresses that its awaiter holds, or 0. That of another coroutine's
+  /// frame or promise says that this one awaits it.
   uint64_t Awaited[2];
-  /// If its call returns something: an address in the coroutine that called it.
+  /// If its call returns something: the frame of the coroutine that called it.
   uint64_t Caller;
 
   uint64_t task() const { return Token[0] / MaxStages; }

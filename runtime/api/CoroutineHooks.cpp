@@ -5,6 +5,7 @@
 // from the coroutine's state, and instead finds the nearest coroutine's scope.
 
 #include "core/LaneGuard.h"
+#include "tasks/Coroutines.h"
 #include "tasks/Jobs.h"
 #include "tasks/Jumps.h"
 #include "tasks/Slices.h"
@@ -33,6 +34,99 @@ void __tasktrail_coro_resume(tasktrail_token Task) noexcept {
                             &Hook);
       }))
     resume(Task, Hook);
+}
+
+void __tasktrail_coro_start(tasktrail_coroutine *Raw, const void *Frame,
+                            unsigned HasResult) noexcept {
+  LaneGuard L;
+  if (!L)
+    return;
+  if (tasktrail_mark Caller = HasResult ? findScope(*L, ScopeOfCoroutine) : 0)
+    Coroutine::of(Raw).Caller = L->Bottom[Caller].Serial;
+  if (Scope *Open = pushInnerScope(*L, ScopeKind::Plain, ScopeOfCoroutine))
+    Open->Serial = reinterpret_cast<uint64_t>(Frame);
+  else
+    ++L->MissingScopes;
+}
+
+[[gnu::noinline]] static void suspend(Coroutine &Of, tasktrail_site *Handle,
+                                      Awaiting On) {
+  LaneGuard L;
+  if (!L)
+    return;
+  Token Task = L->Top->Task;
+  if (!Of.isInThisLog() || !Of.Task.isSameTask(Task))
+    takeRows(*L, Of, On.Frame);
+  Site *At = showsCoroutines(Task) ? resolveSite(Handle) : nullptr;
+  noteSuspension(*L, Of, At && logSite(*At) ? At->Number : 0, On);
+}
+
+void __tasktrail_coro_suspend(tasktrail_coroutine *Raw, tasktrail_site *Handle,
+                              const void *Awaiter, size_t AwaiterSize,
+                              const void *Frame, size_t FrameSize) noexcept {
+  Coroutine &Of = Coroutine::of(Raw);
+  Awaiting On{Awaiter, AwaiterSize, reinterpret_cast<uint64_t>(Frame),
+              FrameSize};
+  auto Attempt = [&](Lane &L) {
+    if (!Of.isInThisLog() || !Of.Task.isSameTask(L.Top->Task))
+      return false;
+    const Site *At = nullptr;
+    if (Handle && showsCoroutines(Of.Task) &&
+        !((At = knownSite(Handle)) && At->isLogged()))
+      return false;
+    noteSuspension(L, Of, At ? At->Number : 0, On);
+    return true;
+  };
+  if (!tryQuickly(Attempt))
+    suspend(Of, Handle, On);
+}
+
+/// For the start of a slice, and the record that follows it in the same chunk.
+constexpr size_t ResumptionRoom = 2 * ShortRecordRoom;
+
+[[gnu::noinline]] static void wake(Coroutine &Of, const void *Frame,
+                                   HookCall Hook) {
+  LaneGuard L(Hook);
+  if (!L)
+    return;
+  if (Of.Task.task() && !isPaused())
+    L->Records.reserve(ResumptionRoom);
+  Scope *Open = pushResumption(*L, Of.Task, ScopeOfCoroutine);
+  if (!Open) {
+    ++L->MissingScopes;
+    return;
+  }
+  Open->Frame.tieTo(Hook);
+  Open->Serial = reinterpret_cast<uint64_t>(Frame);
+  noteResumption(*L, Of,
+                 L->Records.Last.OpenSlice == L->depth() &&
+                     L->Records.hasRoom(ShortRecordRoom));
+}
+
+void __tasktrail_coro_wake(tasktrail_coroutine *Raw,
+                           const void *Frame) noexcept {
+  Coroutine &Of = Coroutine::of(Raw);
+  HookCall Hook = HookCall::ofThisHook();
+  auto Attempt = [&](Lane &L) {
+    bool Logged = Of.Task.task();
+    if ((Logged && !L.Records.hasRoom(ResumptionRoom)) ||
+        !tryPushSlice(L, Of.Task, SliceStart::Resumption, ScopeOfCoroutine,
+                      &Hook))
+      return false;
+    L.Top->Serial = reinterpret_cast<uint64_t>(Frame);
+    noteResumption(L, Of, Logged);
+    return true;
+  };
+  if (!tryQuickly(Attempt))
+    wake(Of, Frame, Hook);
+}
+
+void __tasktrail_coro_finish(tasktrail_coroutine *Raw) noexcept {
+  if (LaneGuard L(LaneGuard::AnyFrame); L) {
+    releaseRows(Coroutine::of(Raw));
+    // Freeing a coroutine that has finished is no slice of its task.
+    Coroutine::of(Raw).Task = L->Top->Task.with(Token::Sliceless);
+  }
 }
 
 void __tasktrail_coro_destroy(tasktrail_token Task) noexcept {

@@ -21,7 +21,7 @@ static void reopen(Lane &L, const PortableScope &Saved) {
   constexpr uint16_t OfOneSlice = ScopeLogged | ScopeUncounted | ScopeInherited;
   uint16_t Flags = Saved.Flags & ~OfOneSlice;
   ScopeKind Kind = Saved.Kind;
-  if (Saved.is(ScopeKind::Compile) || Saved.is(ScopeKind::Wait))
+  if (Saved.isTimed())
     Kind = ScopeKind::Cut;
   Flags |= Saved.is(ScopeKind::Through) ? ScopeInThrough : 0;
   Flags |= Saved.is(ScopeKind::Add) ? ScopeInAdd : 0;

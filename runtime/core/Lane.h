@@ -96,6 +96,14 @@ struct Lane {
   /// The task that was current at the latest switch of stacks to be reported.
   Token LastSwitched;
   HookCall StrayHook = {};
+  /// The thread's voluntary context switches at the last look, plus one. 0 if
+  /// it is known to have slept since.
+  uint64_t Sleeps = 0;
+  /// The thread's latest co_await.
+  struct {
+    uint64_t Task;
+    uint32_t Site;
+  } LatestAwait = {};
   Usage LastUsage = {};
   Buffer ScopeMemory;
   /// What open scopes need until they end: a label, or the hashes of keys.

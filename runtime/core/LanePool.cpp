@@ -115,7 +115,7 @@ static void adoptInChild(Lane &L) TASKTRAIL_NEEDS_LOCK {
     Open->Flags &= ~(ScopeLogged | ScopeMetered);
     if (Open->Flags & ScopeSlice)
       Open->Flags |= ScopeUncounted;
-    else if (Open->is(ScopeKind::Compile) || Open->is(ScopeKind::Wait))
+    else if (Open->isTimed())
       Open->Kind = ScopeKind::Cut;
   }
   enlist(L);

@@ -12,10 +12,10 @@ namespace tasktrail::rt {
 using namespace format;
 
 /// Of all lanes.
-static std::atomic<uint32_t> JobRowCount;
+static std::atomic<uint32_t> JobRowCount, CoroutineRowCount;
 
-static void forgetParentJobRows() { JobRowCount = 0; }
-TASKTRAIL_LISTEN(Forked, forgetParentJobRows);
+static void forgetParentRows() { JobRowCount = CoroutineRowCount = 0; }
+TASKTRAIL_LISTEN(Forked, forgetParentRows);
 
 StageRow *addStageRow(Table &To, uint32_t Stage) {
   StageRow Initial = {};
@@ -93,41 +93,33 @@ ScopeRow *LaneRows::addScopeRow() {
   return &UnreadScope;
 }
 
-static bool isFree(const JobRow *Row) {
-  return !__atomic_load_n(&Row->Job, __ATOMIC_ACQUIRE);
+/// Adds a row, unless all lanes together have Most already, or would fill more
+/// than one part in Parts of the log.
+template <class Row>
+[[gnu::cold]] static Row *addBounded(Table &To, std::atomic<uint32_t> &Count,
+                                     uint64_t Most, unsigned Parts, Loss Full) {
+  Row *Added = nullptr;
+  if (Count.load(std::memory_order_relaxed) <
+      std::min<uint64_t>(Process.Given.MaxSize / Parts / sizeof(Row), Most)) {
+    ++Count;
+    Added = To.add(Row());
+  }
+  if (!Added)
+    countLoss(Full);
+  return Added;
 }
 
-JobRow *LaneRows::addJobRow() {
-  uint64_t Limit =
-      std::min<uint64_t>(Process.Given.MaxSize / 16 / sizeof(JobRow), 32768);
-  JobRow *Row = nullptr;
-  if (JobRowCount.load(std::memory_order_relaxed) < Limit) {
-    ++JobRowCount;
-    Row = Rows.add(JobRow());
-  }
-  if (!Row || !JobRows.extend(sizeof(void *))) {
-    countLoss(Loss::JobTableFull);
-    return nullptr;
-  }
-  return jobRow(LatestJobRow = jobRowCount() - 1) = Row;
-}
-
-/// The latest row is usually free again. A short search otherwise keeps the
-/// table nearly full without making a job's start slow.
 JobRow *LaneRows::findFreeJobRow() {
-  constexpr size_t LongestSearch = 32;
-  for (size_t Tries = std::min(jobRowCount(), LongestSearch); Tries; --Tries) {
-    if (isFree(jobRow(LatestJobRow)))
-      return jobRow(LatestJobRow);
-    if (++LatestJobRow == jobRowCount())
-      LatestJobRow = 0;
-  }
-  size_t Searched = LatestJobRow;
-  JobRow *Row = addJobRow();
-  // The next search goes on from there, and not from the table's end.
-  if (jobRowCount() > LongestSearch)
-    LatestJobRow = Searched;
-  return Row;
+  return JobRows.findFree([this] {
+    return addBounded<JobRow>(Rows, JobRowCount, 32768, 16, Loss::JobTableFull);
+  });
+}
+
+CoroutineRow *LaneRows::findFreeCoroutineRow() {
+  return CoroutineRows.findFree([this] {
+    return addBounded<CoroutineRow>(Rows, CoroutineRowCount, 262144, 8,
+                                    Loss::CoroutineTableFull);
+  });
 }
 
 void LaneRows::handOver(uint32_t ThreadId, uint64_t Serial) {
@@ -144,17 +136,16 @@ void LaneRows::restart(uint32_t Lane) {
   HasStandIn = false;
   ShownThread = nullptr;
   ScopeRows = 0;
-  JobRows.Size = LatestJobRow = 0;
+  JobRows.forget();
+  CoroutineRows.forget();
   for (uint32_t Stage = 0, End = stageCount(); Stage != End; ++Stage)
     if (Shares[Stage].Totals)
       Shares[Stage] = {};
 }
 
 void LaneRows::seal() {
-  for (size_t Index = 0; Index != jobRowCount(); ++Index)
-    if (!isFree(jobRow(Index)))
-      return;
-  Rows.seal();
+  if (JobRows.allFree() && CoroutineRows.allFree())
+    Rows.seal();
 }
 
 } // namespace tasktrail::rt

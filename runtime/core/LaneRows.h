@@ -1,4 +1,4 @@
-// A lane's rows in the log: its stage totals, open scopes and open jobs.
+// A lane's rows in the log: its stage totals, open scopes, jobs and coroutines.
 //
 // Hooks update rows through plain pointers, and test none for null. Where there
 // is no log, or no room in it, a pointer leads to a row that nobody reads. A
@@ -10,10 +10,12 @@
 
 #include "base/Memory.h"
 #include "base/System.h"
+#include "core/RowPool.h"
 #include "log/Table.h"
 
 namespace tasktrail::rt {
 
+using format::CoroutineRow;
 using format::JobRow;
 using format::ScopeRow;
 using format::StageRow;
@@ -65,13 +67,14 @@ public:
 
   /// A row that is not in use, or null.
   JobRow *findFreeJobRow();
+  CoroutineRow *findFreeCoroutineRow();
 
   void handOver(uint32_t ThreadId, uint64_t Serial);
   /// Lets go of every row, and starts again with none. The caller must drop its
   /// pointers to scope rows.
   void restart(uint32_t Lane);
-  /// Ends all writing to the rows, unless a job is open: any thread may close
-  /// that. Then restart must follow.
+  /// Ends all writing to the rows, unless a job or a coroutine has one: any
+  /// thread may end those. Then restart must follow.
   void seal();
 
   ScopeRow UnreadScope = {};
@@ -80,20 +83,14 @@ private:
   [[gnu::cold]] void openShare(uint32_t Stage);
   void useStandIn(uint32_t Stage);
   [[gnu::cold]] void settleStandIn();
-  JobRow *&jobRow(size_t Index) const {
-    return reinterpret_cast<JobRow **>(JobRows.Data)[Index];
-  }
-  size_t jobRowCount() const { return JobRows.Size / sizeof(void *); }
-  [[gnu::cold]] JobRow *addJobRow();
 
   Table Rows;
   format::ThreadRow Thread = {};
   /// Null until the first scope row.
   format::ThreadRow *ShownThread = nullptr;
   uint32_t ScopeRows = 0;
-  /// Pointers to them, and the index of the one that was taken last.
-  Buffer JobRows;
-  size_t LatestJobRow = 0;
+  RowPool<JobRow, &JobRow::Job> JobRows;
+  RowPool<CoroutineRow, &CoroutineRow::Frame> CoroutineRows;
 
   bool HasStandIn = false;
   StageRow StandIn = {};

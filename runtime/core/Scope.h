@@ -25,6 +25,8 @@ enum class ScopeKind : uint8_t {
   Add,
   Compile,
   Wait,
+  /// A call that a `waits` rule names.
+  Blocked,
   /// A compile or wait that had to end before its scope did.
   Cut,
 };
@@ -71,6 +73,7 @@ struct PortableScope {
   uint32_t DataStart;
   uint32_t DataEnd;
   /// With ScopeOfHeader, tells the object that opened the scope from others.
+  /// With ScopeOfCoroutine, the address of its frame, which is never followed.
   uint64_t Serial;
   Site *Origin;
   Stack *Callers;
@@ -78,6 +81,11 @@ struct PortableScope {
 
   bool is(ScopeKind Wanted) const {
     return !(Flags & ScopeSlice) && Kind == Wanted;
+  }
+  /// Whether it is an inner scope that is charged as it ends.
+  bool isTimed() const {
+    return is(ScopeKind::Compile) || is(ScopeKind::Wait) ||
+           is(ScopeKind::Blocked);
   }
 };
 
@@ -92,7 +100,8 @@ struct Timing {
   uint64_t Start;
   /// Ticks of the slices that ran above this scope.
   uint64_t Nested;
-  /// Slice or wait: ticks of its own finished compiles.
+  /// Slice or wait: ticks of its own finished compiles. Blocked: what its slice
+  /// had at its start.
   uint64_t Compiled;
   /// Where the log shows the scope at this depth. Never null.
   format::ScopeRow *Row;

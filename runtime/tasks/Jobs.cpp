@@ -103,14 +103,34 @@ void closeJob(uint64_t Job) {
   if (!isJobOpen(Job))
     return;
   if (std::exchange(Slot.RowGeneration, 0) == Process.LogGeneration)
-    __atomic_store_n(&Slot.Row->Job, 0, __ATOMIC_RELEASE);
+    releaseJobRow(*Slot.Row);
   Slot.Open.set(false);
   OpenJobs.fetch_sub(1, std::memory_order_relaxed);
 }
 
 void setJobRow(uint64_t Job, format::JobRow &Row) {
+  Row.Holds = 1;
   slotOf(Job).Row = &Row;
   slotOf(Job).RowGeneration = Process.LogGeneration;
+}
+
+format::JobRow *holdJobRow(uint64_t Job) {
+  if (!isJobOpen(Job))
+    return nullptr;
+  JobSlot &Slot = slotOf(Job);
+  SpinLock Guard(Slot.Writing);
+  if (!isJobOpen(Job) || Slot.RowGeneration != Process.LogGeneration)
+    return nullptr;
+  __atomic_add_fetch(&Slot.Row->Holds, 1, __ATOMIC_RELAXED);
+  return Slot.Row;
+}
+
+void releaseJobRow(format::JobRow &Row) {
+  // Only a job's own hold lets others be added, and that is released under the
+  // slot's lock. So the last holder need not count.
+  if (__atomic_load_n(&Row.Holds, __ATOMIC_ACQUIRE) == 1 ||
+      !__atomic_sub_fetch(&Row.Holds, 1, __ATOMIC_ACQ_REL))
+    __atomic_store_n(&Row.Job, 0, __ATOMIC_RELEASE);
 }
 
 bool isJobOpen(uint64_t Job) {

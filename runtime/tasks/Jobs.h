@@ -19,9 +19,12 @@ struct CounterName;
 uint64_t openJob();
 void closeJob(uint64_t Job);
 bool isJobOpen(uint64_t Job);
-/// Has the row freed when the job is closed. No other thread may know the job
-/// yet.
+/// Has the row released when the job is closed. No other thread may know the
+/// job yet.
 void setJobRow(uint64_t Job, format::JobRow &Row);
+/// Keeps an open job's row in use until it is released. Null if it has none.
+format::JobRow *holdJobRow(uint64_t Job);
+void releaseJobRow(format::JobRow &Row);
 
 /// Adds to the figures of the task's job and of the process.
 void chargeCompile(Token Task, const tasktrail_compile_figures &Amount);

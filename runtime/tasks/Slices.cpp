@@ -89,14 +89,8 @@ static void endSlice(Lane &L) {
 
 Scope *pushInnerScope(Lane &L, ScopeKind Kind, uint16_t Flags) {
   Scope *Open = L.push();
-  if (!Open)
-    return nullptr;
-  Open->Task = Open->below().Task;
-  Open->Flags = Flags | (Open->below().Flags & ScopeInherited);
-  Open->Kind = Kind;
-  Open->Frame = Open->below().Frame;
-  Open->Nested = Open->Compiled = 0;
-  Open->DataStart = Open->DataEnd = static_cast<uint32_t>(L.ScopeData.Size);
+  if (Open)
+    startInnerScope(L, *Open, Kind, Flags);
   return Open;
 }
 
@@ -120,7 +114,7 @@ void popScope(Lane &L) {
     if (Top.Flags & ScopeClosesJob)
       closeJob(Top.Task.job());
   } else {
-    if (Top.Kind == ScopeKind::Compile || Top.Kind == ScopeKind::Wait)
+    if (Top.isTimed())
       Top.Before.Charge(L);
     Top.below().addNested(Top.Nested);
     L.ScopeData.Size = Top.DataStart;

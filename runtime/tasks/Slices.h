@@ -124,6 +124,17 @@ inline bool fitsShortLeave(const Lane &L) {
   return true;
 }
 
+/// Makes the scope that was just pushed an inner scope of the current slice.
+[[gnu::always_inline]] inline void
+startInnerScope(Lane &L, Scope &Open, ScopeKind Kind, uint16_t Flags) {
+  Open.Task = Open.below().Task;
+  Open.Flags = Flags | (Open.below().Flags & ScopeInherited);
+  Open.Kind = Kind;
+  Open.Frame = Open.below().Frame;
+  Open.Nested = Open.Compiled = 0;
+  Open.DataStart = Open.DataEnd = static_cast<uint32_t>(L.ScopeData.Size);
+}
+
 // The functions that push return null if there is no memory.
 
 Scope *pushSlice(Lane &L, Token Task, SliceStart How, uint16_t Flags);

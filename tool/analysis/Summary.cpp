@@ -4,7 +4,10 @@
 #include "analysis/Analysis.h"
 #include "analysis/Caveats.h"
 #include "analysis/Display.h"
+#include "analysis/Stuck.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
+#include <cstring>
 #include <map>
 
 using namespace tasktrail;
@@ -38,7 +41,12 @@ public:
     Context.on<RunningTask>([this](const RunningTask &Given) {
       Running.Rows.push_back({Given.Task, Given.Job, Given.In,
                               Given.RunningForNs, Given.Proc->Pid, Given.At});
+      if (!Given.Proc->Live)
+        CutShort.emplace_back(!Given.Job, Given.RunningForNs,
+                              Running.Rows.size() - 1);
     });
+    Context.on<UnfinishedJob>(
+        [this](const UnfinishedJob &Given) { Unfinished.add(Given); });
   }
 
   std::vector<Output> finish() override {
@@ -49,6 +57,9 @@ public:
 private:
   void addProcess(const Census &Given) {
     ++Processes;
+    EndsKnown &= Given.Proc->isEndKnown();
+    if (Given.Proc->DeathSignal.value_or(0))
+      Killed = Given.Proc;
     Sum.Records += Given.Records;
     Sum.Registrations += Given.Registrations;
     Sum.Tasks += Given.Tasks;
@@ -56,6 +67,27 @@ private:
     Sum.Compiles += Given.Compiles;
     Sum.Samples += Given.Samples;
     WallNs = std::max(WallNs, Given.EndNs - Given.StartNs);
+  }
+
+  /// Of the tasks that were running as a process died, the likeliest causes:
+  /// those of jobs, and then those that began last, which idle workers did not.
+  Section cutShort() const {
+    constexpr size_t Most = 4;
+    auto Chosen = CutShort;
+    llvm::sort(Chosen);
+    Chosen.resize(std::min(Chosen.size(), Most));
+    llvm::sort(Chosen, [](const auto &A, const auto &B) {
+      return std::get<2>(A) < std::get<2>(B);
+    });
+    Table Shown{Running.Name, Running.Columns};
+    for (const auto &Each : Chosen)
+      Shown.Rows.push_back(Running.Rows[std::get<2>(Each)]);
+    std::string Some = CutShort.size() <= Most
+                           ? "Tasks"
+                           : std::to_string(Most) + " of the " +
+                                 displayCount(int64_t(CutShort.size())) +
+                                 " tasks";
+    return {"", Some + " that were running when the log ended:", {Shown}};
   }
 
   Table figures() const {
@@ -91,10 +123,13 @@ private:
         Fields.emplace_back(Running.Columns[Index].Name, Row[Index]);
       Tasks.emplace_back(std::move(Fields));
     }
-    Figures.Columns.insert(Figures.Columns.end(),
-                           {{"problems"}, {"running"}, {"selection"}});
+    Figures.Columns.insert(
+        Figures.Columns.end(),
+        {{"problems"}, {"running"}, {"selection"}, {"unfinished"}, {"signal"}});
     Figures.Rows[0].insert(Figures.Rows[0].end(),
-                           {Counts, Tasks, unlessEmpty(Selected)});
+                           {Counts, Tasks, unlessEmpty(Selected),
+                            Unfinished.forScripts(),
+                            Killed ? Killed->DeathSignal : std::nullopt});
     Value::Map Details;
     for (const Caveats::Entry &Each : Said.all())
       Details.emplace_back(Each.Name, Each.Detail);
@@ -109,16 +144,25 @@ private:
       Lines.Rows.push_back({"selection", Selected});
     for (size_t Index = 0; Index != Figures.Columns.size(); ++Index) {
       const Column &Each = Figures.Columns[Index];
+      const char *Bound =
+          Each.Name == "wall_ns" && !EndsKnown ? "at least " : "";
       Lines.Rows.push_back({llvm::StringRef(displayHeading(Each)).lower(),
-                            display(Figures.Rows[0][Index], Each.In)});
+                            Bound + display(Figures.Rows[0][Index], Each.In)});
     }
+    if (Killed)
+      Lines.Rows.push_back(
+          {"killed by", "signal " + std::to_string(*Killed->DeathSignal) +
+                            " (" + strsignal(*Killed->DeathSignal) + ")"});
     Table Found{"problems", {{"problem"}, {"count", Unit::Count}, {"detail"}}};
     for (const auto &[Name, Seen] : Problems)
       Found.Rows.push_back({Name, Seen.first, Seen.second});
     if (Problems.empty())
       Lines.Rows.push_back({"problems", "none"});
 
-    std::vector<Output> Tables = {std::move(Lines)};
+    std::vector<Output> Tables;
+    if (Unfinished.count())
+      Tables.emplace_back(Unfinished.forPeople());
+    Tables.emplace_back(std::move(Lines));
     if (!Found.Rows.empty())
       Tables.emplace_back(std::move(Found));
     Table Warnings{"caveats", {{"caveat"}, {"detail"}}};
@@ -126,9 +170,8 @@ private:
       Warnings.Rows.push_back({Each.Name, Each.Detail});
     if (!Warnings.Rows.empty())
       Tables.emplace_back(std::move(Warnings));
-    if (!Running.Rows.empty())
-      Tables.emplace_back(Section{
-          "", "Tasks that were running when the log ended:", {Running}});
+    if (!CutShort.empty())
+      Tables.emplace_back(cutShort());
     return Tables;
   }
 
@@ -136,6 +179,11 @@ private:
   std::string Selected;
   Census Sum;
   Caveats Said;
+  OldestUnfinished Unfinished;
+  bool EndsKnown = true;
+  const Process *Killed = nullptr;
+  /// Whether it has no job, how long it ran, and its row of Running.
+  std::vector<std::tuple<bool, uint64_t, size_t>> CutShort;
   uint64_t Processes = 0, Duplicates = 0, Spawned = 0;
   uint64_t WallNs = 0, RunNs = 0, CompileNs = 0, UnattributedNs = 0;
   /// The count, and the first one's detail.

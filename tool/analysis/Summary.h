@@ -8,9 +8,9 @@
 
 namespace tasktrail {
 
-/// One row for scripts. For people: the figures, the problems and the tasks
-/// that were cut short, as a table each. Selected is the selection's flags, if
-/// any.
+/// One row for scripts. For people: the unfinished jobs, the figures, the
+/// problems and the tasks that were cut short, as a table each. Selected is the
+/// selection's flags, if any.
 std::unique_ptr<Parser> summarize(bool ForPeople, std::string Selected);
 
 } // namespace tasktrail

@@ -43,12 +43,23 @@ protected:
     });
   }
 
-  /// Text shows it as a `state` column, which is left out if no row is running.
-  void runningField() {
+  /// Text shows it as a `state` column, which is left out if every row is done.
+  void stateFields() {
     this->field("running", &Row::Running, Audience::Scripts);
     this->field(
-        "state", [](const Row &Of) { return Of.Running ? "running" : Value(); },
-        Audience::People);
+        "state", [](const Row &Of) { return stateName(Of.State); },
+        Audience::Scripts);
+    this->field("state", stateForPeople, Audience::People);
+  }
+
+  /// Text shows the time only for a row that has some.
+  void blockedField() {
+    constexpr auto Time = Column::Unit::Nanoseconds;
+    this->field("blocked_ns", &Row::BlockedNs, Time, Audience::Scripts);
+    this->field(
+        "blocked_ns",
+        [](const Row &Of) { return Of.BlockedNs ? Of.BlockedNs : Value(); },
+        Time, Audience::People);
   }
 
   /// Text leaves the column out if no row has failed.
@@ -60,6 +71,15 @@ protected:
   }
 
 private:
+  static Value stateForPeople(const Row &Of) {
+    using records::WorkState;
+    if (Of.State == WorkState::Done)
+      return {};
+    bool Exact = Of.State == WorkState::Pending || Of.Proc->isEndKnown();
+    return stateName(Of.State) +
+           std::string(Exact ? "" : ", at least this long");
+  }
+
   static constexpr size_t MaxCounterFields = 256;
   static constexpr char OtherCounters[] = "other_counters";
 
@@ -109,7 +129,9 @@ public:
     usageField("involuntary_switches", &records::Usage::InvoluntarySwitches);
     usageField("minor_faults", &records::Usage::MinorFaults);
     usageField("major_faults", &records::Usage::MajorFaults);
-    runningField();
+    field("start_ns", &Task::TimeNs, Time, Scripts);
+    blockedField();
+    stateFields();
     processFields();
     failedField();
     field("worker", &Task::Worker, Scripts);
@@ -144,7 +166,9 @@ public:
     field("compile_share", Share, Unit::Share);
     field("site", &Job::At, Scripts);
     field("id", &Job::Task, People);
-    runningField();
+    field("start_ns", &Job::TimeNs, Time, Scripts);
+    blockedField();
+    stateFields();
     processFields();
     failedField();
     field("late_ns", &Job::LateNs, Time, Scripts);

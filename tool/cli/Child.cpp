@@ -82,5 +82,6 @@ Expected<ChildResult> tasktrail::runChild(ArrayRef<StringRef> Words) {
   close(Pipe[0]);
   ChildResult Result = waitFor(Child, Taken);
   Result.StartError = Cause;
+  Result.Pid = Child;
   return Result;
 }

@@ -16,6 +16,7 @@ struct ChildResult {
   int Signal = 0;
   /// The errno of exec, if the program never started.
   int StartError = 0;
+  int Pid = 0;
 };
 
 /// The program shares our descriptors and environment, and is sent the signals

@@ -6,6 +6,7 @@
 #include "cli/RunFolder.h"
 #include "cli/RunOutcome.h"
 #include "internal/options.h"
+#include "reader/native/Ending.h"
 
 using namespace llvm;
 using namespace tasktrail;
@@ -87,6 +88,7 @@ static Expected<int> record(const Arguments &Given) {
   ForOtherUsers.collect();
   if (!Result)
     return Result.takeError();
+  native::noteDeath(Folder->files(), Result->Pid, Result->Signal);
   Outcome.tellLosses(*Result);
   if (Folder->hasLogs() && !Given.has("dir") && Folder->Rank.value_or(0) == 0)
     tell("the log is in " + Folder->Shown + "; try `tasktrail summary`");

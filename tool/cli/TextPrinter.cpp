@@ -74,6 +74,24 @@ struct Layout {
   bool Right = false;
 };
 
+/// A stack in the last column takes a line for each of its entries.
+std::vector<std::vector<Value>> linesOf(const Table &Piece) {
+  if (Piece.Columns.empty() || Piece.Columns.back().Name != "stack")
+    return Piece.Rows;
+  std::vector<std::vector<Value>> Lines;
+  for (const std::vector<Value> &Row : Piece.Rows) {
+    Lines.push_back(Row);
+    const auto *Entries = Row.back().getIf<Value::List>();
+    for (size_t Index = 0; Entries && Index != Entries->size(); ++Index) {
+      if (Index)
+        for (Value &Blank : Lines.emplace_back(Row))
+          Blank = Blank.isNull() ? Value() : "";
+      Lines.back().back() = (*Entries)[Index];
+    }
+  }
+  return Lines;
+}
+
 class TextPrinter final : public Printer {
 public:
   explicit TextPrinter(bool Headings) : Headings(Headings) {}
@@ -97,7 +115,7 @@ private:
 
     bool NewColumn = false;
     std::vector<std::vector<Cell>> Rows;
-    for (const std::vector<Value> &Row : Piece.Rows) {
+    for (const std::vector<Value> &Row : linesOf(Piece)) {
       std::vector<Cell> &Cells = Rows.emplace_back();
       for (auto [Given, Of, Laid, Title] :
            zip(Row, Piece.Columns, Columns, Heading)) {

@@ -30,6 +30,8 @@ namespace tasktrail::plugin {
 /// Followed by an index into Plan::Callees.
 constexpr llvm::StringLiteral TagPrefix = "tasktrail.";
 constexpr llvm::StringLiteral WarningText = "tasktrail";
+/// Methods of this name are tagged too, which locates each co_await.
+constexpr llvm::StringLiteral AwaitSuspend = "await_suspend";
 
 // A probe is a synthesized function that takes a callee's own parameters, then
 // the site and some storage. Clang lowers the two alike, so the IR side can
@@ -94,6 +96,8 @@ struct CallFacts {
   std::map<const rules::Rule *, std::set<std::string>> ConstantValues;
   /// Written inside a member of a pool.
   bool InPool = false;
+  /// Written in a system header, or in a header of the callee's own library.
+  bool InLibrary = false;
   /// Passes on work that is a task already, or is a library's call of itself.
   bool IsNoSpawn = false;
   /// The call is made only when the callable is empty, and is wrapped

@@ -57,8 +57,11 @@ void loadRules(const std::optional<std::string> &Path, RuleSet &Set) {
            "cannot read the rules file: " + Buffer.getError().message()});
     }
   }
+  std::vector<std::string> Wanted =
+      Set.Presets.value_or(std::vector<std::string>{"default"});
   for (const EmbeddedFile &Preset : presetFiles())
-    if (!Set.Presets || is_contained(*Set.Presets, Preset.Name))
+    if (is_contained(Wanted, Preset.Name) ||
+        (is_contained(Wanted, "default") && Preset.Name != "locks"))
       parseRules({"<preset " + Preset.Name.str() + ">", Preset.Text.str(),
                   /*IsPreset=*/true},
                  Set);

@@ -46,7 +46,9 @@ void Matcher::indexNewTargets() {
   for (; Indexed != Set.Targets.size(); ++Indexed) {
     const Target &T = Set.Targets[Indexed];
     StringRef Last = T.Function.Parts.back().Pattern;
-    if (Last.contains('*'))
+    if (T.Plays == Role::Wait && T.Of->InDestructor)
+      Destructors.push_back(&T);
+    else if (Last.contains('*'))
       Wildcards.push_back(&T);
     else
       ByName[Last].push_back(&T);
@@ -89,6 +91,9 @@ void Matcher::matchDestructor(const CXXDestructorDecl *F, Matches &Found) {
     if (namesMethodOf(F->getParent(), T->Function))
       Found.push_back(
           {T->Plays == Role::Add ? Role::Reset : Role::Forget, T, F});
+  for (const Target *T : Destructors)
+    if (isNamed(F->getParent(), T->Function.Parts))
+      Found.push_back({Role::Wait, T, F});
 }
 
 /// A constructor that has the parameter that a rule is about.

@@ -64,6 +64,8 @@ private:
   std::vector<const Target *> Wildcards;
   /// The targets for which a class's destructor gets a hook.
   std::vector<const Target *> PerObject;
+  /// Those that name a class whose destructor is a wait.
+  std::vector<const Target *> Destructors;
   llvm::StringSet<> Annotations;
   llvm::DenseMap<const Source *, clang::SourceLocation> AnnotationLocations;
 };

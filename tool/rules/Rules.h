@@ -119,7 +119,9 @@ struct Rule {
   bool Continues = false;
 
   // Waits.
-  bool IsLock = false, InDestructor = false;
+  bool IsLock = false;
+  /// The rule names classes, whose destructors are the calls.
+  bool InDestructor = false;
 
   // Compiles.
   std::optional<Value> LabelSize;
@@ -161,6 +163,7 @@ enum class Role {
   Forget,
   Compile,
   CompileWait,
+  Wait,
   Switch,
   /// Calls written inside this function are not sites of the rule.
   Except,

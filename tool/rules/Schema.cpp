@@ -28,6 +28,7 @@ public:
   void readRegistry();
   void readJob();
   void readSpawn();
+  void readWait();
   void readSwitch();
   void readCompile();
 
@@ -148,6 +149,16 @@ void RuleReader::readSpawn() {
   requireWith("runs-on", "runs-in");
 }
 
+void RuleReader::readWait() {
+  addTargets("call", Role::Wait);
+  addTargets("destructor", Role::Wait);
+  addTargets("except", Role::Except);
+  R.InDestructor = has("destructor");
+  R.IsLock = flag("lock");
+  if (checkKeys() && has("call") == R.InDestructor)
+    fail(R.Where, "a 'waits' rule needs either 'call' or 'destructor'");
+}
+
 void RuleReader::readSwitch() {
   addTargets("call", Role::Switch);
   R.Subject = value("to");
@@ -199,6 +210,7 @@ static void readDocument(const Node &Document, RuleSet &Set) {
       {"registries", &RuleReader::readRegistry},
       {"jobs", &RuleReader::readJob},
       {"spawns", &RuleReader::readSpawn},
+      {"waits", &RuleReader::readWait},
       {"switches", &RuleReader::readSwitch},
       {"compiles", &RuleReader::readCompile}};
   for (auto [Section, Read] : Sections)
@@ -211,8 +223,9 @@ static void readDocument(const Node &Document, RuleSet &Set) {
       readAdapter(Map, Set);
     Set.OpenMP |= Top.flag("openmp");
   } else {
-    std::vector<std::string> Presets =
-        Top.choices("presets", namesOf(presetFiles()));
+    std::vector<std::string> Known = namesOf(presetFiles());
+    Known.emplace_back("default");
+    std::vector<std::string> Presets = Top.choices("presets", Known);
     if (Top.has("presets"))
       Set.Presets = std::move(Presets);
   }

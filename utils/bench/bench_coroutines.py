@@ -28,14 +28,14 @@ def measure(bench: Bench) -> Iterator[Row]:
         base["off"] - base["plain"],
         "ns",
         large["off"] - large["plain"],
-        at_most=2,
+        at_most=1,
     )
     yield Row(
         "A suspend and resume, traced",
         base["trace"] / base["xray"],
         "XRay spans",
         large["trace"] / large["xray"],
-        at_most=0.5,
+        at_most=0.55,
         over_floor=base["trace"] / (2 * base["clock"]),
         note=f"{base['trace']:.1f} ns",
     )

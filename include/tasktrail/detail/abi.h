@@ -16,6 +16,13 @@ struct tasktrail_token {
   __UINT64_TYPE__ words[2];
 };
 
+/// What a coroutine keeps in its frame for the runtime. It starts as zeros.
+struct tasktrail_coroutine {
+  /// The task that was current when it last suspended.
+  tasktrail_token task;
+  __UINT64_TYPE__ words[3];
+};
+
 /// The writable half of a site.
 struct tasktrail_site {
   /// From this struct's first byte to its SiteRecord.

@@ -90,16 +90,39 @@ TASKTRAIL_HOOK(tasktrail_callback, spawn_callback,
                (tasktrail_site *, tasktrail_values, void *Function, void *Data,
                 unsigned DataIndex))
 
-// Coroutines. Each keeps a token, which is refreshed from
-// __tasktrail_current before each suspension.
+// Waits.
+
+/// The thread may block until end_wait. Opens nothing inside another wait of
+/// the slice, or if the log does not follow the current task.
+TASKTRAIL_HOOK(tasktrail_mark, wait, (tasktrail_site *))
+/// The same as leave, but quicker for a wait.
+TASKTRAIL_HOOK(void, end_wait, (tasktrail_mark))
+
+// Coroutines. Each keeps a tasktrail_coroutine, and Frame is its handle's
+// address. Objects of the first release keep only a token, which they refresh
+// from __tasktrail_current, and call coro_begin and coro_resume.
 
 /// The body starts, as part of the slice that called it.
 TASKTRAIL_HOOK(void, coro_begin, ())
 TASKTRAIL_HOOK(void, coro_resume, (tasktrail_token))
+/// In place of coro_begin. HasResult says whether the call returns anything.
+TASKTRAIL_HOOK(void, coro_start,
+               (tasktrail_coroutine *, const void *Frame, unsigned HasResult))
+/// Before each suspension but the final one. The site is null in a library's
+/// header, and Awaiter is null for the initial suspension.
+TASKTRAIL_HOOK(void, coro_suspend,
+               (tasktrail_coroutine *, tasktrail_site *, const void *Awaiter,
+                __SIZE_TYPE__ AwaiterSize, const void *Frame,
+                __SIZE_TYPE__ FrameSize))
+/// In place of coro_resume.
+TASKTRAIL_HOOK(void, coro_wake, (tasktrail_coroutine *, const void *Frame))
+/// The body is over, or is being destroyed. May be called more than once.
+TASKTRAIL_HOOK(void, coro_finish, (tasktrail_coroutine *))
 /// Like resume, but starts no slice if the task is already the current one.
 TASKTRAIL_HOOK(void, coro_destroy, (tasktrail_token))
-/// Undoes the latest of the three above, with any scope of the public header
-/// that was opened since. Harmless if recording began after that hook.
+/// Undoes the latest start, resumption or destruction, with any scope of the
+/// public header that was opened since. Harmless if recording began after that
+/// hook.
 TASKTRAIL_HOOK(void, coro_leave, ())
 /// The body of a SiteCoroutine job is over: closes the current job.
 TASKTRAIL_HOOK(void, coro_end_job, ())

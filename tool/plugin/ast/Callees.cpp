@@ -38,7 +38,10 @@ std::optional<unsigned> CalleeTable::tag(const FunctionDecl *F) {
   // Matching may load declarations, and so come back here.
   Indices[F] = std::nullopt;
   auto Matches = Rules.match(F);
-  if (Matches.empty())
+  bool Suspends = F->getASTContext().getLangOpts().Coroutines &&
+                  isa<CXXMethodDecl>(F) && !F->isTemplated() &&
+                  rules::simpleName(F) == AwaitSuspend;
+  if (Matches.empty() && !Suspends)
     return std::nullopt;
   return add({F, std::move(Matches)});
 }

@@ -124,6 +124,7 @@ const Match *noteCall(const Call &Site, const Decl *Owner,
       Callees.plan().Facts.try_emplace({Site.location(), *Index});
   CallFacts &Facts = Entry->second;
   Facts.Function = functionName(Owner);
+  Facts.InLibrary = isInsideLibrary(Site, Owner);
 
   ArrayRef<Match> Matches = Callees.matches(*Index);
   for (const Match &M : Matches) {
@@ -141,8 +142,7 @@ const Match *noteCall(const Call &Site, const Decl *Owner,
       continue;
     Facts.IsNoSpawn |=
         forwardsWork(Site.Arguments[*Subject], R, Owner, Callees) ||
-        (R.isPreset() && R.Form != SpawnForm::Object &&
-         isInsideLibrary(Site, Owner));
+        (R.isPreset() && R.Form != SpawnForm::Object && Facts.InLibrary);
     if (Facts.IsNoSpawn)
       break;
     if (R.Form == SpawnForm::Coroutine)

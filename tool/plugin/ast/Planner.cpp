@@ -253,6 +253,7 @@ Misfit Planner::describe(const Match &M, AppliedRule &Use, ProbeTask &Task) {
   case Role::AddThrough:
   case Role::SpawnThrough:
   case Role::CompileWait:
+  case Role::Wait:
   case Role::Except:
     break;
   }
@@ -388,7 +389,8 @@ static bool areAlternatives(const Rule &First, const Rule &Second, Role Plays) {
     return true;
   if (Plays == Role::Except || Plays == Role::Spawn)
     return false;
-  if (Plays == Role::Job || Plays == Role::Compile || Plays == Role::Run)
+  if (Plays == Role::Job || Plays == Role::Compile || Plays == Role::Run ||
+      Plays == Role::Wait)
     return true;
   return First.Title == Second.Title || First.isPreset() != Second.isPreset();
 }

@@ -1,5 +1,5 @@
-// The frame gets a slot for the task. It is filled before each suspension and
-// entered on each resumption, on whichever thread that is.
+// The frame gets a tasktrail_coroutine. Its task is noted before each
+// suspension and entered on each resumption, on whichever thread that is.
 //
 // Once await_suspend has published the handle, another thread may resume and
 // free the frame. So nothing goes between coro.save and coro.suspend. The hook
@@ -44,7 +44,8 @@ static void leaveInAwaitSuspend(Function &Wrapper, bool MayDecline,
 
 /// New blocks are needed, since a resumption shares its target with the path on
 /// which await_ready was true.
-static void enterAfterSuspend(CallBase &Suspend, Value *Slot, Emitter &B) {
+static void enterAfterSuspend(CallBase &Suspend, Value *Slot, Value *Frame,
+                              Emitter &B) {
   auto *Dispatch = cast<SwitchInst>(Suspend.getParent()->getTerminator());
   for (auto Case : Dispatch->cases()) {
     BasicBlock *Target = Case.getCaseSuccessor();
@@ -55,30 +56,57 @@ static void enterAfterSuspend(CallBase &Suspend, Value *Slot, Emitter &B) {
     Instruction *Jump = BranchInst::Create(Target, Edge);
     Jump->setDebugLoc(Suspend.getDebugLoc());
     B.ifOn(Jump);
-    B.hook(Case.getCaseValue()->isZero() ? hooks::coro_resume
-                                         : hooks::coro_destroy,
-           B.CreateLoad(B.tokenType(), Slot, /*isVolatile=*/true));
+    if (Case.getCaseValue()->isZero())
+      B.hook(hooks::coro_wake, {Slot, Frame});
+    else
+      B.hook(hooks::coro_destroy, B.CreateLoad(B.tokenType(), Slot));
   }
 }
 
-void instrumentCoroutine(Function &F, Emitter &B) {
-  // Volatile accesses keep it one field of the frame.
-  AllocaInst *Slot = B.local(F, B.tokenType());
+static void suspend(CallBase &Save, const Await &Described, Value *Slot,
+                    Value *Frame, SiteTable &Table, Emitter &B) {
+  // Any address will do for an awaiter of no size.
+  Value *Awaiter = Slot;
+  if (Described.IsInitial)
+    Awaiter = B.null();
+  else if (Described.AwaiterSize)
+    Awaiter = awaitAfter(Save)->getArgOperand(0);
+  B.ifOn(&Save);
+  B.hook(hooks::coro_suspend,
+         {Slot, Described.Number ? Table.site(*Described.Number) : B.null(),
+          Awaiter, B.getInt64(Described.IsInitial ? 0 : Described.AwaiterSize),
+          Frame, B.CreateIntrinsic(B.getInt64Ty(), Intrinsic::coro_size, {})});
+}
+
+static void finishAndLeave(Instruction *Before, Value *Slot, Emitter &B) {
+  B.ifOn(Before);
+  B.hook(hooks::coro_finish, Slot);
+  B.hook(hooks::coro_leave);
+}
+
+void instrumentCoroutine(Function &F, const Awaits &Suspensions,
+                         SiteTable &Table, Emitter &B) {
+  Type *Kept = ArrayType::get(B.getInt64Ty(), sizeof(tasktrail_coroutine) / 8);
+  AllocaInst *Slot = B.local(F, Kept);
+  Value *Frame = nullptr;
   SmallPtrSet<Function *, 8> Wrappers;
   for (CallBase *Call : intrinsicCalls(F)) {
     switch (Intrinsic::ID ID = Call->getIntrinsicID()) {
-    case Intrinsic::coro_begin:
+    case Intrinsic::coro_begin: {
+      Frame = Call;
       B.SetInsertPoint(Call->getNextNode());
-      B.ifOn(B.CreateStore(Constant::getNullValue(B.tokenType()), Slot,
-                           /*isVolatile=*/true)
-                 ->getNextNode());
-      B.hook(hooks::coro_begin);
+      B.ifOn(B.CreateStore(Constant::getNullValue(Kept), Slot)->getNextNode());
+      bool HasResult = !F.getReturnType()->isVoidTy() || F.hasStructRetAttr();
+      B.hook(hooks::coro_start, {Slot, Frame, B.getInt32(HasResult)});
       break;
+    }
     case Intrinsic::coro_save:
-      // Read each time: a tasktrail::Job or Stage may have changed it.
-      B.ifOn(Call);
-      B.CreateStore(B.hook(hooks::current), Slot,
-                    /*isVolatile=*/true);
+      if (isFinalSuspension(*Call)) {
+        B.ifOn(Call);
+        B.hook(hooks::coro_finish, Slot);
+      } else {
+        suspend(*Call, Suspensions.lookup(Call), Slot, Frame, Table, B);
+      }
       break;
     case Intrinsic::coro_await_suspend_void:
     case Intrinsic::coro_await_suspend_bool:
@@ -91,18 +119,18 @@ void instrumentCoroutine(Function &F, Emitter &B) {
       break;
     }
     case Intrinsic::coro_suspend:
-      enterAfterSuspend(*Call, Slot, B);
+      enterAfterSuspend(*Call, Slot, Frame, B);
       break;
     case Intrinsic::coro_free:
       // It ran off its end, was destroyed, or threw out of its first call.
-      leaveIf(Call, nullptr, B);
+      finishAndLeave(Call, Slot, B);
       break;
     case Intrinsic::coro_end:
       // An exception that leaves a resumption passes no coro.free.
       if (cast<Constant>(Call->getArgOperand(1))->isOneValue()) {
         Instruction *Next = Call->getNextNode();
         B.SetInsertPoint(Next);
-        leaveIf(Next, isResumption(B, Call), B);
+        finishAndLeave(B.ifNonZero(Next, isResumption(B, Call)).End, Slot, B);
       }
       break;
     default:
@@ -113,7 +141,9 @@ void instrumentCoroutine(Function &F, Emitter &B) {
 
 void endJobWithCoroutine(Function &F, Emitter &B) {
   for (CallBase *Call : intrinsicCalls(F))
-    if (Call->getIntrinsicID() == Intrinsic::coro_free) {
+    if (Call->getIntrinsicID() == Intrinsic::coro_free ||
+        (Call->getIntrinsicID() == Intrinsic::coro_save &&
+         isFinalSuspension(*Call))) {
       B.ifOn(Call);
       B.hook(hooks::coro_end_job);
     }

@@ -3,12 +3,14 @@
 #ifndef TASKTRAIL_PLUGIN_IR_COROUTINES_H
 #define TASKTRAIL_PLUGIN_IR_COROUTINES_H
 
+#include "plugin/ir/Awaits.h"
 #include "plugin/ir/Emitter.h"
 
 namespace tasktrail::plugin {
 
 /// \p F must not have been split yet.
-void instrumentCoroutine(llvm::Function &F, Emitter &B);
+void instrumentCoroutine(llvm::Function &F, const Awaits &Suspensions,
+                         SiteTable &Table, Emitter &B);
 
 /// Closes the current job when the coroutine is over. Call this first.
 void endJobWithCoroutine(llvm::Function &F, Emitter &B);

@@ -117,6 +117,8 @@ Value *Instrumenter::callHook(Instruction *Before) {
                                  : nullptr;
   case Role::CompileWait:
     return B.hook(hooks::compile_wait, site());
+  case Role::Wait:
+    return B.hook(hooks::wait, site());
   case Role::Switch:
   case Role::Except:
     break;
@@ -260,7 +262,13 @@ void Instrumenter::instrumentCall(CallBase &Call) {
   if (H.Of->OnlyLabels)
     return;
   bool UnlessInBody = S.Call && !H.BodyMarker.empty();
-  if (Value *Mark = callHooks(&Call, operandsOf(Call), UnlessInBody))
+  Value *Mark = callHooks(&Call, operandsOf(Call), UnlessInBody);
+  if (H.Plays == Role::Wait)
+    B.afterCall(Call, [&](Instruction *Before) {
+      B.ifNonZero(Before, Mark);
+      B.hook(hooks::end_wait, Mark);
+    });
+  else if (Mark)
     B.leaveAfter(Call, Mark);
 }
 

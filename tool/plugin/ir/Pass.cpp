@@ -13,16 +13,22 @@ namespace tasktrail::plugin {
 
 static void instrumentSites(const Plan &P, Module &M, Emitter &B) {
   Probes Readers(M);
-  std::vector<TaggedFunction> Functions = takeTags(M);
+  std::vector<TaggedFunction> Functions;
+  if (!P.Callees.empty())
+    Functions = takeTags(M);
   SiteTable Table;
   std::vector<Site> Sites = findSites(P, Functions, Readers, Table);
   std::vector<RegionSite> Regions = findRegions(P, M, Functions, Table);
+  Awaits Suspensions = findAwaits(P, M, Functions, Table);
   Table.emit(M);
   for (const RegionSite &Region : Regions)
     instrumentRegion(Region, Table, B);
   for (const Site &S : Sites)
     instrument(S, Table, B);
   Readers.eraseUnused();
+  for (Function &F : M)
+    if (F.isPresplitCoroutine() && !F.isDeclaration())
+      instrumentCoroutine(F, Suspensions, Table, B);
 }
 
 namespace {
@@ -33,11 +39,7 @@ struct InstrumentPass : PassInfoMixin<InstrumentPass> {
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
     Emitter B(M, P->IsCXX);
-    if (!P->Callees.empty())
-      instrumentSites(*P, M, B);
-    for (Function &F : M)
-      if (F.isPresplitCoroutine() && !F.isDeclaration())
-        instrumentCoroutine(F, B);
+    instrumentSites(*P, M, B);
     instrumentControlFlow(M, B);
     if (Function *Main = M.getFunction("main");
         Main && !Main->isDeclaration()) {

@@ -35,6 +35,8 @@ static SiteKind kindOf(Role Plays) {
     return SiteKind::Compile;
   case Role::CompileWait:
     return SiteKind::CompileWait;
+  case Role::Wait:
+    return SiteKind::Wait;
   case Role::Switch:
     return SiteKind::Switch;
   case Role::Forget:
@@ -49,8 +51,7 @@ static bool isInBody(Role Plays) {
          Plays == Role::Reset || Plays == Role::Forget;
 }
 
-/// For code that the AST side did not walk.
-static std::string nameFromSymbol(const Function &F) {
+std::string nameFromSymbol(const Function &F) {
   std::string Symbol = F.getName().str();
   ItaniumPartialDemangler Demangler;
   if (Demangler.partialDemangle(Symbol.c_str()))
@@ -76,7 +77,9 @@ private:
   bool parentPlays(Role Plays, const rules::Rule &R) const;
   bool isSite(const AppliedRule &Use, const Callee &Target,
               const CallFacts *Facts, const Position &Where) const;
-  void addCall(const TaggedCall &Tagged, const AppliedRule &Use);
+  void addCall(const TaggedCall &Tagged, const AppliedRule &Use,
+               CallKey Written);
+  void addDestruction(const TaggedCall &Tagged, const AppliedRule &Use);
   void addBody(const Callee &Self, const AppliedRule &Use);
   StringRef checkProbe(Site &S, FunctionType *Type);
   StringRef checkCall(Site &S, const TaggedCall &Tagged,
@@ -113,6 +116,9 @@ bool SiteFinder::isSite(const AppliedRule &Use, const Callee &Target,
   // An overload that forwards to another removes the key just once.
   if (Use.Plays == Role::Remove)
     return !parentPlays(Role::Remove, *Use.Of);
+  // A preset names the calls that users write, and not those that they lead to.
+  if (Use.Plays == Role::Wait && Use.Of->isPreset())
+    return !(Facts ? Facts->InLibrary : Where.InSystemHeader);
   if (Use.Plays != Role::Spawn)
     return true;
   if (Facts)
@@ -205,6 +211,8 @@ void SiteFinder::record(Site &S, RawLocation Location, const Position &Where,
       Where.Macro,          Skipped,  std::nullopt};
   if (R.OnlyLabels)
     Entry.Kind = SiteKind::CompileSource;
+  if (!S.Waits.empty())
+    Entry.Rule = S.Waits;
   auto Keys = Facts.ConstantValues.find(&R);
   bool Adds = S.Use->Plays == Role::Add ||
               (S.Use->Plays == Role::AddThrough && S.Use->IsFactory);
@@ -226,11 +234,13 @@ void SiteFinder::record(Site &S, RawLocation Location, const Position &Where,
     P.Remark(Location, R.Title, Skipped);
 }
 
-void SiteFinder::addCall(const TaggedCall &Tagged, const AppliedRule &Use) {
+/// \p Written is the call in the source that stands for this one.
+void SiteFinder::addCall(const TaggedCall &Tagged, const AppliedRule &Use,
+                         CallKey Written) {
   const Callee &Target = P.Callees[Tagged.Key.second];
-  auto Known = P.Facts.find(Tagged.Key);
+  auto Known = P.Facts.find(Written);
   const CallFacts *Facts = Known == P.Facts.end() ? nullptr : &Known->second;
-  Position Where = P.Locate(Tagged.Key.first);
+  Position Where = P.Locate(Written.first);
   if (!isSite(Use, Target, Facts, Where))
     return;
   CallFacts Guessed;
@@ -262,7 +272,21 @@ void SiteFinder::addCall(const TaggedCall &Tagged, const AppliedRule &Use) {
     S.Flags |= SiteKeepsData;
   if (R.OpaqueData)
     S.Flags |= SiteOpaqueData;
-  record(S, Tagged.Key.first, Where, *Facts, checkCall(S, Tagged, *Facts));
+  if (R.IsLock)
+    S.Flags |= SiteLock;
+  if (Use.Plays == Role::Wait)
+    S.Waits = R.InDestructor ? R.Title : Target.Name;
+  record(S, Written.first, Where, *Facts, checkCall(S, Tagged, *Facts));
+}
+
+/// A destructor's implicit call has no location. Its site is the first call of
+/// a rule on the same object, which is usually the spawn that made it.
+void SiteFinder::addDestruction(const TaggedCall &Tagged,
+                                const AppliedRule &Use) {
+  for (const TaggedCall &Other : In.Calls)
+    if (Other.Key.first && Other.Call->arg_size() &&
+        Other.Call->getArgOperand(0) == Tagged.Call->getArgOperand(0))
+      return addCall(Tagged, Use, Other.Key);
 }
 
 void SiteFinder::addBody(const Callee &Self, const AppliedRule &Use) {
@@ -295,9 +319,12 @@ void SiteFinder::find() {
     auto [Location, Index] = Tagged.Key;
     if (Index == In.Index && Location == P.Callees[Index].VariantCall)
       OnlyForwards = true;
-    else if (Location)
+    else
       for (const AppliedRule &Use : P.Callees[Index].Applied)
-        addCall(Tagged, Use);
+        if (Location)
+          addCall(Tagged, Use, Tagged.Key);
+        else if (Use.Plays == Role::Wait && Use.Of->InDestructor)
+          addDestruction(Tagged, Use);
   }
   if (!In.Index || OnlyForwards || In.F->isDeclaration())
     return;

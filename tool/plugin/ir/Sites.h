@@ -19,11 +19,16 @@ struct Site {
   const Probe *Reader = nullptr;
   unsigned Number = 0;
   uint16_t Flags = 0;
+  /// For a wait: the callee, since one rule names many.
+  llvm::StringRef Waits = "";
 
   // For a `coroutine` spawn, whose scope is around another call.
   llvm::WeakTrackingVH Creator = nullptr;
   std::optional<llvm::StringRef> ConstantStage = std::nullopt;
 };
+
+/// For code that the AST side did not walk.
+std::string nameFromSymbol(const llvm::Function &F);
 
 /// Returns the sites that are not skipped: a function's calls, then its body.
 std::vector<Site> findSites(const Plan &P,

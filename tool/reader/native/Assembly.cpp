@@ -44,8 +44,11 @@ struct Extra {
   struct Thread {
     uint64_t Number;
   };
+  struct Blocked {
+    uint64_t Ticks;
+  };
   uint64_t Task;
-  std::variant<Thread, Count, records::Times, records::Usage> What;
+  std::variant<Thread, Count, Blocked, records::Times, records::Usage> What;
 };
 
 /// The sum of a task's Extras.
@@ -54,7 +57,9 @@ struct Extras {
   records::Usage Used;
   CounterSums Counters;
   SmallDenseSet<uint64_t, 4> Threads;
+  uint64_t BlockedTicks = 0;
 
+  void operator()(const Extra::Blocked &Added) { BlockedTicks += Added.Ticks; }
   void operator()(const Extra::Thread &Added) { Threads.insert(Added.Number); }
   void operator()(const Extra::Count &Added) {
     Counters.add(*Added.Name, Added.Amount);
@@ -82,10 +87,11 @@ struct KeptSlice : stored::Slice {
 
 class Assembler : public stored::Visitor {
 public:
-  Assembler(ChunkFile &File, Catalog &Names, const Survey &Known, Sink &Into)
-      : File(File), Names(Names), Known(Known),
+  Assembler(ChunkFile &File, Catalog &Names, const Survey &Known,
+            const OpenWork &AtEnd, Sink &Into)
+      : File(File), Names(Names), Known(Known), AtEnd(AtEnd),
         Tasks(Into.channel<records::Task>()),
-        Slices(Into.channel<records::Slice>()), Jobs(Names, Into) {}
+        Slices(Into.channel<records::Slice>()), Jobs(Names, AtEnd, Into) {}
 
   void run();
 
@@ -114,6 +120,9 @@ public:
   void visit(const stored::Failure &Read) {
     if (Partial *Task = find(Read.Task, Read.Job))
       Task->Failed = true;
+  }
+  void visit(const stored::Wait &Read) {
+    addExtra(Read.Job, {Read.Task, Extra::Blocked{Read.Own}});
   }
   void visit(const stored::Usage &Read) {
     addExtra(Read.Job,
@@ -149,6 +158,7 @@ private:
   template <class Source> void deliverPage(uint64_t Page, Source NextSlice);
   void deliverPage(uint64_t Page);
   void finishTask(uint64_t Number, Partial &Sums, Extras *More);
+  void finishState(uint64_t Number, const Partial &Sums, const Extras *More);
   void deliverSlice(const KeptSlice &Kept, const records::Task *Owner) const;
 
   template <class T>
@@ -157,6 +167,7 @@ private:
   ChunkFile &File;
   Catalog &Names;
   const Survey &Known;
+  const OpenWork &AtEnd;
   Channel<records::Task> Tasks;
   Channel<records::Slice> Slices;
   JobSums Jobs;
@@ -241,6 +252,25 @@ void Assembler::finishTask(uint64_t Number, Partial &Sums, Extras *More) {
   Whole.Counters.clear();
   if (More)
     Whole.Counters.swap(More->Counters.Sums);
+  finishState(Number, Sums, More);
+}
+
+void Assembler::finishState(uint64_t Number, const Partial &Sums,
+                            const Extras *More) {
+  using records::WorkState;
+  Whole.State = AtEnd.stateOfTask(Number);
+  Whole.BlockedNs = More ? File.nanoseconds(More->BlockedTicks) : 0;
+  if (Whole.State != WorkState::Done) {
+    Whole.BlockedNs += AtEnd.blockedNs(Number);
+    if (!Sums.Running && Sums.Slices)
+      Whole.WallNs = AtEnd.EndNs - std::min(AtEnd.EndNs, Whole.TimeNs);
+  }
+  Whole.BlockedNs = std::min(Whole.BlockedNs, Whole.RunNs);
+  if (Sums.Running && Whole.State != WorkState::Blocked)
+    Whole.State = WorkState::Running;
+  if (Whole.State == WorkState::Done && !Sums.Slices && Sums.HasSpawn &&
+      AtEnd.mayBePending(Sums.Spawned.Stage))
+    Whole.State = WorkState::Pending;
 }
 
 void Assembler::deliverSlice(const KeptSlice &Kept,
@@ -333,6 +363,6 @@ bool native::wantsAssembly(const Sink &Into) {
 }
 
 void native::assemble(ChunkFile &File, Catalog &Names, const Survey &Known,
-                      Sink &Into) {
-  Assembler(File, Names, Known, Into).run();
+                      const OpenWork &Open, Sink &Into) {
+  Assembler(File, Names, Known, Open, Into).run();
 }

@@ -159,6 +159,12 @@ void ChunkFile::adopt(const SharedClock &Best) {
                                : Best.StartUnixNs - nanoseconds(Apart);
 }
 
+void ChunkFile::endAt(uint64_t UnixNs) {
+  uint64_t Lasted = UnixNs - std::min(UnixNs, Header.StartUnixNs);
+  Header.EndTicks = Header.StartTicks +
+                    uint64_t((__uint128_t(Lasted) << 32) / Header.TickScale);
+}
+
 uint32_t ChunkFile::readChunkHeader(uint64_t Offset, Chunk &Read) {
   char Raw[sizeof(ChunkHeader) + sizeof(ChunkSummary)];
   StringRef Got(Raw, Bytes.read(Offset, Raw, sizeof(Raw)));

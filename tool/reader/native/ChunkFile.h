@@ -48,6 +48,8 @@ public:
   bool Continued = false;
   /// Puts the log's times on the line of the others that share its clock.
   void adopt(const SharedClock &Best);
+  /// Has a log that was not ended last until that moment.
+  void endAt(uint64_t UnixNs);
   /// Problems are kept back until their process has been announced.
   void announce(const records::Process &Described);
 

@@ -27,6 +27,8 @@ void JobSums::addTask(uint64_t Job, const records::Task &Added) {
   ++To->Tasks;
   To->Times.RunNs += Added.RunNs;
   To->Running |= Added.Running;
+  To->State = std::min(To->State, Added.State);
+  To->BlockedNs += Added.BlockedNs;
   To->BeginNs = std::min(To->BeginNs, Added.TimeNs);
   if (Added.Slices)
     To->EndNs = std::max(To->EndNs, Added.TimeNs + Added.WallNs);
@@ -62,7 +64,14 @@ void JobSums::deliverJob(uint64_t Number,
   static_cast<records::Record &>(Given) = {Names.Proc, Named->Task, Named,
                                            Of.beginNs()};
   static_cast<records::Times &>(Given) = Of.Times;
-  Given.WallNs = Of.EndNs - std::min(Of.EndNs, Of.beginNs());
+  // The rows also know of tasks that are only counted.
+  records::WorkState ByRows = AtEnd.stateOfJob(Number);
+  uint64_t EndNs = ByRows == records::WorkState::Done
+                       ? Of.EndNs
+                       : std::max(Of.EndNs, AtEnd.EndNs);
+  Given.State = std::min(Of.State, ByRows);
+  Given.BlockedNs = Of.BlockedNs;
+  Given.WallNs = EndNs - std::min(EndNs, Of.beginNs());
   Given.RunNs = std::max(Given.RunNs, Given.CompileNs + Given.CompileWaitNs);
   Given.At = Of.At;
   Given.Tasks = Of.Tasks;

@@ -3,8 +3,8 @@
 #ifndef TASKTRAIL_READER_NATIVE_JOBSUMS_H
 #define TASKTRAIL_READER_NATIVE_JOBSUMS_H
 
-#include "reader/native/Catalog.h"
 #include "reader/native/LateTime.h"
+#include "reader/native/OpenWork.h"
 
 namespace tasktrail::native {
 
@@ -19,8 +19,9 @@ inline void addCompiles(records::Times &To, const records::Times &Added) {
 /// if the sink wants no jobs.
 class JobSums {
 public:
-  JobSums(Catalog &Names, Sink &Into)
-      : Names(Names), Jobs(Into.channel<records::Job>()), Late(Into) {}
+  JobSums(Catalog &Names, const OpenWork &AtEnd, Sink &Into)
+      : Names(Names), AtEnd(AtEnd), Jobs(Into.channel<records::Job>()),
+        Late(Into) {}
 
   void addTask(uint64_t Job, const records::Task &Added);
   /// A compile or a wait for one. Numbered says if its task is in the log.
@@ -36,8 +37,9 @@ private:
   static constexpr unsigned JobsPerPage = 256;
   struct Sum {
     records::Times Times;
-    uint64_t BeginNs = UINT64_MAX, EndNs = 0, Tasks = 0;
+    uint64_t BeginNs = UINT64_MAX, EndNs = 0, Tasks = 0, BlockedNs = 0;
     const records::Site *At = nullptr;
+    records::WorkState State = records::WorkState::Done;
     bool Seen = false, Running = false;
     bool Failed = false;
 
@@ -53,6 +55,7 @@ private:
   void deliverJob(uint64_t Number, std::vector<records::Counter> Counters);
 
   Catalog &Names;
+  const OpenWork &AtEnd;
   Channel<records::Job> Jobs;
   LateTime Late;
   PagedTable<Sum, JobsPerPage> Sums{8 << 20};

@@ -2,10 +2,12 @@
 
 #include "reader/Log.h"
 #include "reader/native/Assembly.h"
+#include "reader/native/Ending.h"
 #include "reader/native/LaneRecords.h"
 #include "reader/native/Registries.h"
 #include "reader/native/Shortcuts.h"
 #include "reader/native/Totals.h"
+#include "reader/native/UnfinishedJobs.h"
 #include "reader/native/UnseenCompilers.h"
 #include <cstring>
 
@@ -57,6 +59,7 @@ static Error readLog(Input &Bytes, Sink &Into) {
                                    "again before it ran a task");
     return Error::success();
   }
+  findEnding(File, Described);
   Catalog Names(File, Into);
   Names.read(Described);
   Names.Proc = &Into.beginProcess(std::move(Described));
@@ -70,14 +73,21 @@ static Error readLog(Input &Bytes, Sink &Into) {
     passByUnselectedChunks(File, Names, Into);
   Survey Known(File, Names,
                {Assembling, File.format1() && Into.wants<records::Sample>(),
-                Into.wants<records::CounterName>(), !Into.query()});
+                Into.wants<records::CounterName>(), !Into.query(),
+                Into.wants<records::UnfinishedJob>()});
   deliverRegistrations(File, Names, Into, Known.Counts);
   deliverTotals(File, Names, Into, Known.Counts.Tasks);
   deliverUnseenCompilers(Names, Into);
   if (Translating)
     deliverLaneRecords(File, Names, Known, Into);
-  if (Assembling)
-    assemble(File, Names, Known, Into);
+  if (Assembling || Into.wants<records::Wait, records::UnfinishedJob>()) {
+    OpenWork Open(File, Names, Known);
+    Open.deliverWaits(Names, Into);
+    if (Assembling)
+      assemble(File, Names, Known, Open, Into);
+    if (Into.wants<records::UnfinishedJob>())
+      deliverUnfinishedJobs(File, Names, Known, Open, Into);
+  }
   if (Into.wants<records::RunningTask>())
     deliverRunningTasks(File, Names, Known, Into);
 

@@ -23,7 +23,7 @@ void native::passByUnselectedChunks(ChunkFile &File, Catalog &Names,
   const Selection &Query = *Into.query();
   // A task or a job that is kept needs all its records, however early.
   bool ByTime = Query.byTime() && !wantsAssembly(Into) &&
-                !Into.wants<records::RunningTask>();
+                !Into.wants<records::RunningTask, records::UnfinishedJob>();
   if (ByTime)
     File.passBy([&](const Chunk &Each) {
       return Each.Kind == ChunkKind::Lane && Each.Summary &&

@@ -70,11 +70,15 @@ public:
   void visit(const stored::Spawn &Read) {
     ++Result.Counts.Tasks;
     touch(Read.Task);
+    if (Wanted.Unstarted)
+      Result.Unstarted.noteSpawn(Read.Task);
     if (Read.Profiled && Wanted.ProfiledSpawns)
       Result.ProfiledSpawns[Read.Task] = Read;
   }
   void visit(const stored::Enter &Read) {
     Lane->Stack.push_back({Read.Task, Read.Job, Read.Ticks});
+    if (Wanted.Unstarted)
+      Result.Unstarted.noteSlice(Read.Task);
   }
   void visit(const stored::Slice &Read) {
     touch(Read.Task);
@@ -106,6 +110,7 @@ public:
   }
   void visit(const stored::StackSwitch &Read) { Flow.add(Read); }
   void visit(const stored::UnseenJump &Read) { Flow.add(Read); }
+  void visit(const stored::Wait &Read) { touch(Read.Task); }
   void visit(const stored::Usage &Read) { touch(Read.Task); }
   void visit(const stored::Count &Read) {
     touch(Read.Task);

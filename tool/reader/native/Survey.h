@@ -6,6 +6,7 @@
 
 #include "reader/native/Catalog.h"
 #include "reader/native/Decoder.h"
+#include "reader/native/UnstartedTasks.h"
 
 namespace tasktrail::native {
 
@@ -24,6 +25,7 @@ public:
     bool Counters = false;
     /// Makes Counts whole, and checks the chunks that only it would read.
     bool Census = false;
+    bool Unstarted = false;
   };
   Survey(ChunkFile &File, Catalog &Names, Needs Wanted);
 
@@ -35,6 +37,7 @@ public:
   records::Census Counts;
   /// By lane, outermost first.
   std::vector<OpenSlice> Open;
+  UnstartedTasks Unstarted;
   /// Only of format 1, whose samples do not say their job and stage.
   PagedTable<stored::Spawn, 16> ProfiledSpawns{4 << 20};
 

@@ -91,6 +91,30 @@ spawns:
     callable: $f
     copies: true
 
+waits:
+  # The handlers that io_context::run calls have their own time.
+  - call:
+      - asio::thread_pool::join
+      - asio::thread_pool::wait
+      - asio::basic_waitable_timer::wait
+      - asio::basic_deadline_timer::wait
+      - asio::io_context::run
+      - asio::io_context::run_for
+      - asio::io_context::run_until
+      - asio::io_context::run_one
+      - asio::io_context::run_one_for
+      - asio::io_context::run_one_until
+      - boost::asio::thread_pool::join
+      - boost::asio::thread_pool::wait
+      - boost::asio::basic_waitable_timer::wait
+      - boost::asio::basic_deadline_timer::wait
+      - boost::asio::io_context::run
+      - boost::asio::io_context::run_for
+      - boost::asio::io_context::run_until
+      - boost::asio::io_context::run_one
+      - boost::asio::io_context::run_one_for
+      - boost::asio::io_context::run_one_until
+
 adapters:
   # The others need this one, and all of Asio starts with its configuration.
   - after: asio/detail/config.hpp

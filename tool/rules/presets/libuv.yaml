@@ -36,3 +36,12 @@ spawns:
     data: $-1
     opaque-data: true
     thread: true
+
+waits:
+  - call:
+      - uv_thread_join
+      - uv_cond_wait
+      - uv_cond_timedwait
+      - uv_sem_wait
+      - uv_barrier_wait
+      - uv_sleep

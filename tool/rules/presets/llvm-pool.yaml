@@ -9,3 +9,10 @@ spawns:
   - call: llvm::parallel::TaskGroup::spawn
     callable: $0
     copies: true
+
+waits:
+  - call:
+      - llvm::ThreadPoolInterface::wait
+      - llvm::ThreadPool::wait
+      - llvm::ThreadPoolTaskGroup::wait
+      - llvm::parallel::TaskGroup::sync

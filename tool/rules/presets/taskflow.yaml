@@ -18,3 +18,13 @@ spawns:
   - call: [tf::*::dependent_async, tf::*::silent_dependent_async]
     callable: $func
     copies: true
+
+waits:
+  # A run's tf::Future is a std::future.
+  - call:
+      - tf::Executor::wait_for_all
+      - tf::Executor::corun
+      - tf::Executor::corun_until
+      - tf::Runtime::corun
+      - tf::Runtime::corun_all
+      - tf::Subflow::join

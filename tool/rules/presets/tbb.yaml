@@ -50,6 +50,23 @@ spawns:
     runs-in: tbb::detail::d*::start_for<tbb::detail::d*::quick_sort_range>::execute
     runs-on: $0.context
 
+waits:
+  # The caller runs tasks meanwhile. Their time is theirs, and not the wait's.
+  - call:
+      - tbb::detail::d*::*task_group*::wait
+      - tbb::detail::d*::*task_group::run_and_wait
+      - tbb::detail::d*::task_arena::execute
+      - tbb::detail::d*::parallel_for
+      - tbb::detail::d*::parallel_for_each
+      - tbb::detail::d*::parallel_reduce
+      - tbb::detail::d*::parallel_deterministic_reduce
+      - tbb::detail::d*::parallel_invoke
+      - tbb::detail::d*::parallel_scan
+      - tbb::detail::d*::parallel_sort
+      - tbb::detail::d*::parallel_pipeline
+      - tbb::detail::d*::concurrent_bounded_queue::pop
+      - tbb::detail::d*::concurrent_bounded_queue::push
+
 # A resumable task keeps its stack, and may wake on another thread.
 switches:
   - call: tbb::detail::r*::suspend

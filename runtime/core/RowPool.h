@@ -1,0 +1,62 @@
+// A lane's rows of one kind that come and go: those of jobs and coroutines.
+//
+// Only the lane's thread takes a row, but any thread may give one back, by
+// clearing the field that says it is in use. So there is no free list.
+
+#ifndef TASKTRAIL_RUNTIME_CORE_ROWPOOL_H
+#define TASKTRAIL_RUNTIME_CORE_ROWPOOL_H
+
+#include "base/Memory.h"
+#include <algorithm>
+
+namespace tasktrail::rt {
+
+template <class Row, uint64_t Row::*InUse> class RowPool {
+public:
+  /// A row that is not in use. AddRow makes one more, or gives null.
+  ///
+  /// The latest row is usually free again. A short search otherwise keeps the
+  /// table nearly full without making this slow.
+  template <class Function> Row *findFree(Function AddRow) {
+    constexpr size_t LongestSearch = 32;
+    for (size_t Tries = std::min(count(), LongestSearch); Tries; --Tries) {
+      if (isFree(at(Latest)))
+        return at(Latest);
+      if (++Latest == count())
+        Latest = 0;
+    }
+    Row *Added = AddRow();
+    if (!Added || !Pointers.extend(sizeof(void *)))
+      return nullptr;
+    // A longer table's next search goes on from here, and not from its end.
+    if (count() <= LongestSearch)
+      Latest = count() - 1;
+    return at(count() - 1) = Added;
+  }
+
+  bool allFree() const {
+    for (size_t Index = 0; Index != count(); ++Index)
+      if (!isFree(at(Index)))
+        return false;
+    return true;
+  }
+
+  void forget() { Pointers.Size = Latest = 0; }
+
+private:
+  static bool isFree(const Row *Of) {
+    return !__atomic_load_n(&(Of->*InUse), __ATOMIC_ACQUIRE);
+  }
+  Row *&at(size_t Index) const {
+    return reinterpret_cast<Row **>(Pointers.Data)[Index];
+  }
+  size_t count() const { return Pointers.Size / sizeof(void *); }
+
+  Buffer Pointers;
+  /// The index of the row that was taken last.
+  size_t Latest = 0;
+};
+
+} // namespace tasktrail::rt
+
+#endif

@@ -1,0 +1,39 @@
+// The jobs that are not done, with their async stacks.
+
+#ifndef TASKTRAIL_ANALYSIS_STUCK_H
+#define TASKTRAIL_ANALYSIS_STUCK_H
+
+#include "analysis/Listing.h"
+
+namespace tasktrail {
+
+/// Oldest first, unless the options say otherwise. A compile in progress
+/// outside any job has a row too.
+std::unique_ptr<ListingBase> listStuck(ListingOptions Options,
+                                       uint64_t OlderThanNs);
+
+/// For a summary: how many jobs are unfinished, and the few oldest.
+class OldestUnfinished {
+public:
+  void add(const records::UnfinishedJob &Given);
+  uint64_t count() const { return Count; }
+  Value forScripts() const;
+  Section forPeople() const;
+
+private:
+  struct Kept {
+    uint64_t AgeNs;
+    Value Fields;
+    std::vector<Value> Cells;
+  };
+  uint64_t Count = 0;
+  std::vector<Kept> Oldest;
+};
+
+/// For people: the time of work that was unfinished at the end of a process's
+/// log, which is a lower bound if that end is not known.
+Value timeSoFar(const records::Process &Of, uint64_t Nanoseconds);
+
+} // namespace tasktrail
+
+#endif

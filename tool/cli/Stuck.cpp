@@ -1,0 +1,29 @@
+// tasktrail stuck: lists the jobs that have not finished.
+
+#include "analysis/Stuck.h"
+#include "cli/ListingCommand.h"
+#include "cli/SelectionFlags.h"
+
+using namespace llvm;
+using namespace tasktrail;
+
+static Expected<int> runStuck(const Arguments &Given) {
+  Expected<std::optional<uint64_t>> OlderThan = duration(Given, "older-than");
+  if (!OlderThan)
+    return OlderThan.takeError();
+  ListingCommand Listing(Given);
+  Expected<int> Status = Listing.listLog(0, [&](ListingOptions Options) {
+    return listStuck(std::move(Options),
+                     OlderThan->value_or(selection::NsPerSecond));
+  });
+  if (Status && Listing.Rows)
+    return ExitFinding;
+  return Status;
+}
+
+static const Registered<Command> Entry(
+    {"stuck", "[LOG]", "List the unfinished jobs, and what each waits for",
+     "tasktrail stuck --older-than=30s",
+     withLogListingFlags({{"older-than", "DURATION",
+                           "Only jobs that began this long ago (default 1s)"}}),
+     runStuck});
