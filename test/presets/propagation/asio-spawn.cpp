@@ -3,7 +3,7 @@
 // REQUIRES: boost-coroutine, new-asio
 // DEFINE: %{check} = %record %t && %notes 12 && tasktrail summary --strict %t.log
 // RUN: %build -w -DBOOST %s -o %t -lboost_coroutine -lboost_context && %{check}
-// RUN: %build -w -DBOOST %new_asio %s -o %t -lboost_context && %{check}
+// RUN: %build -w -DBOOST %new_asio %s -o %t %new_context && %{check}
 
 #include "Inputs/awaited.h"
 #include <boost/asio/spawn.hpp>
