@@ -10,7 +10,7 @@
 // RUN: tasktrail compare %t.new %t.old
 // RUN: not tasktrail compare %t.old %t.new --fail-above=0.1 2>&1 | FileCheck %s --check-prefix=BAD
 // RUN: env COLUMNS=120 tasktrail jobs --by=name %t.old > %t.text
-// RUN: grep 'SELECT é*\.\.\. ' %t.text && env LC_ALL=C.UTF-8 not grep '.\{121\}' %t.text
+// RUN: grep 'SELECT \(é\)*\.\.\. ' %t.text && env LC_ALL=C.UTF-8 not grep '.\{121\}' %t.text
 // RUN: env COLUMNS=120 %rows jobs %t.old --by=name 'len(name)' | grep 307
 
 // BY:      /health 25 True

@@ -45,9 +45,13 @@ Verdict judge(const Spread &Old, const Spread &New, uint64_t Count,
       Count < FewJobs
           ? Grew(Old.MedianAtMost, New.MedianAtLeast, Limit + 1, JitterOfFewNs)
           : Grew(Old.MedianAtMost, New.MedianAtLeast, Limit, JitterNs);
-  // No load makes a job compile that did not.
+  // Where some jobs compile nothing, the quickest say nothing about load.
+  if (!Old.P50 || !New.P10)
+    return IsSure ? Verdict::Regressed : Verdict::MayBeNoise;
+  double Growth = double(New.P50) / double(Old.P50) - 1;
   bool QuickestToo =
-      !Old.P50 || !New.P10 || Grew(Old.P10, New.P10, Limit / 2, JitterNs / 2);
+      Grew(Old.P10, New.P10, std::max(Limit / 2, std::min(Growth / 4, 1.0)),
+           JitterNs / 2);
   return IsSure && QuickestToo ? Verdict::Regressed : Verdict::MayBeNoise;
 }
 
