@@ -22,8 +22,8 @@ public:
       Options.Sort = "p99_ns";
     field(By == JobKey::Group ? "group" : "name", &JobGroup::Key);
     field("count", &JobGroup::Count, Unit::Count);
-    field("failed", &JobGroup::Failed, Unit::Count);
-    field("unfinished", &JobGroup::Unfinished, Unit::Count);
+    rareField("failed", &JobGroup::Failed);
+    rareField("unfinished", &JobGroup::Unfinished);
     wallField("p50_ns", &Spread::P50);
     wallField("p90_ns", &Spread::P90);
     wallField("p99_ns", &Spread::P99);
@@ -34,6 +34,15 @@ public:
   }
 
 private:
+  /// Text leaves it out if it is 0 throughout.
+  void rareField(const char *Title, uint64_t JobGroup::*Member) {
+    field(
+        Title,
+        [this, Member](const JobGroup &Of) {
+          return Of.*Member || !Options.ForPeople ? Of.*Member : Value();
+        },
+        Unit::Count);
+  }
   void wallField(const char *Title, uint64_t Spread::*Member) {
     field(
         Title, [Member](const JobGroup &Of) { return Of.Wall.*Member; },

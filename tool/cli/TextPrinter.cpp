@@ -21,7 +21,7 @@ constexpr size_t MaxAlignedWidth = 100;
 constexpr size_t MaxCellSize = 1000;
 
 /// A name is shortened to the second, or to fit a terminal down to the first.
-constexpr size_t NarrowestName = 24, WidestNameInPipe = 80;
+constexpr size_t NarrowestName = 16, WidestNameInPipe = 80;
 
 size_t widthOf(StringRef Text) {
   int Columns = sys::unicode::columnWidthUTF8(Text);
