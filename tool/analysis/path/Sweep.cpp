@@ -55,7 +55,10 @@ void Sweep::openNext() {
   } else {
     On.prune(Next.EndNs);
     Span *Place = On.Open.end();
-    while (Place != On.Open.begin() && Place[-1].BeginNs > Next.BeginNs)
+    // Of a slice and a compile that start together, the slice is the outer.
+    while (Place != On.Open.begin() &&
+           std::tie(Place[-1].BeginNs, Place[-1].Is) >
+               std::tie(Next.BeginNs, Next.Is))
       --Place;
     On.Open.insert(Place, Next);
   }

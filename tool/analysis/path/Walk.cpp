@@ -221,7 +221,10 @@ void Walk::leaveSlice(const Span &Slice) {
   On.prune(Now.TimeNs);
   bool Resumed =
       On.Resumption.EndNs == Slice.BeginNs && On.Resumption.Task == Slice.Task;
-  PathStep Gap = {StepKind::Queued, Slice.Task, Slice.In, Slice.At};
+  // A job's own task starts at once, on the thread that makes it.
+  bool IsJobStart = Slice.FromSpawn && Slice.Task == Job.Number;
+  PathStep Gap = {IsJobStart ? StepKind::Run : StepKind::Queued, Slice.Task,
+                  Slice.In, Slice.At};
   PathStep Suspended = {StepKind::Suspended, Slice.Task, Slice.In,
                         On.Resumption.At};
   Point From = {Slice.FromThread, Slice.FromNs};
