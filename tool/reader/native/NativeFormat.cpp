@@ -55,7 +55,7 @@ static Error readLog(Input &Bytes, Sink &Into) {
   File.listChunks();
   // Its registrations are made again in the next log, and it has nothing else.
   if (Restarted && !File.has(format::ChunkKind::Lane)) {
-    Into.Note(Bytes.name().str() + " is left out: the program started itself "
+    Into.Note(Bytes.name() + " is left out: the program started itself "
                                    "again before it ran a task");
     return Error::success();
   }
