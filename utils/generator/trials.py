@@ -89,8 +89,6 @@ def attribution_fault(number: int, case: Case, outcome: Outcome) -> str:
     for note in notes:
         if gives(case, "ambiguous") and counted and note["job"] not in jobs:
             continue
-        if gives(case, "latest-task") and note["job"] == jobs[1]:
-            continue
         if note["job"] != note["key"]:
             return f"the work of job {note['key']} ran in job {note['job']}"
         if note["task"] == note["job_id"]:

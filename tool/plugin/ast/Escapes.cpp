@@ -29,7 +29,8 @@ enum class Is { Unrelated, Object, Closure };
 
 class Tracker {
 public:
-  explicit Tracker(Allowed Extra) : Extra(Extra) {}
+  Tracker(Allowed Extra, const CXXRecordDecl *Class)
+      : Extra(Extra), Class(Class) {}
 
   /// Returns what \p F returns, given \p Argument for that parameter.
   Is follow(const FunctionDecl *F, unsigned Index, Is Argument,
@@ -48,6 +49,10 @@ private:
   Is checkMove(const Expr *Result, Is Value);
 
   Allowed Extra;
+  const CXXRecordDecl *Class;
+  /// Another object of that class has been changed. It may be the caller's own
+  /// under another name, which a stand-in would not notice.
+  bool MayHaveChanged = false;
   unsigned Depth = 0;
   /// The names that the function in hand has for the object or a closure.
   llvm::DenseMap<const Decl *, Is> Names;
@@ -101,6 +106,8 @@ Is Tracker::follow(const FunctionDecl *F, unsigned Index, Is Argument,
     if (Constructor->isInheritingConstructor())
       F = Constructor->getInheritedConstructor().getConstructor();
   auto Opaque = [&](StringRef Why) {
+    if (Extra == Allowed::AllButKeeping)
+      return Is::Unrelated;
     return refuse(CalledAt, "may keep a reference to the callable, since '" +
                                 rules::ruleName(F) + "' " + Why);
   };
@@ -178,7 +185,8 @@ Is Tracker::visitLambda(const LambdaExpr *Lambda) {
 }
 
 Is Tracker::useMember(const Expr *Object, const NamedDecl *Member) {
-  if (visit(Object) == Is::Unrelated || isa<CXXConversionDecl>(Member) ||
+  if (visit(Object) == Is::Unrelated || Extra == Allowed::AllButKeeping ||
+      isa<CXXConversionDecl>(Member) ||
       Member->getDeclName().getCXXOverloadedOperator() == OO_Call)
     return Is::Unrelated;
   bool AsksForContent = rules::simpleName(Member).starts_with("target");
@@ -214,6 +222,21 @@ Is Tracker::pass(const Call &Site, unsigned Index, Is Argument) {
   return follow(F, Index, Argument, Where);
 }
 
+/// Whether \p F can give an object of \p Class another content.
+static bool replaces(const FunctionDecl *F, const CXXRecordDecl *Class) {
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(F))
+    if (declaresSameEntity(Method->getParent(), Class))
+      return !Method->isConst() && !isa<CXXConstructorDecl>(F) &&
+             F->getOverloadedOperator() != OO_Call;
+  return !F->getBuiltinID() &&
+         llvm::any_of(F->parameters(), [&](const ParmVarDecl *Parameter) {
+           QualType T = Parameter->getType();
+           return T->isLValueReferenceType() &&
+                  !T->getPointeeType().isConstQualified() &&
+                  declaresSameEntity(T->getPointeeCXXRecordDecl(), Class);
+         });
+}
+
 Is Tracker::visitCall(const Call &Site) {
   if (const auto *Plain = dyn_cast<CallExpr>(Site.Whole)) {
     if (Plain->getNumArgs() != Site.Arguments.size())
@@ -222,9 +245,14 @@ Is Tracker::visitCall(const Call &Site) {
       visit(Plain->getCallee());
   }
   Is Result = Is::Unrelated;
+  bool IsGiven = false;
   for (auto [Index, Argument] : llvm::enumerate(Site.Arguments))
-    if (Is Kind = visit(Argument); Kind != Is::Unrelated)
+    if (Is Kind = visit(Argument); Kind != Is::Unrelated) {
+      IsGiven = true;
       Result = std::max(Result, pass(Site, Index, Kind));
+    }
+  MayHaveChanged |= Extra == Allowed::Nothing && !IsGiven &&
+                    LibraryCall.isInvalid() && replaces(Site.Callee, Class);
   return Result;
 }
 
@@ -244,8 +272,13 @@ Is Tracker::visit(const Stmt *Node) {
   if (Depth == MaxDepth)
     return refuse(Node->getBeginLoc(), "is nested too deeply to be read");
 
-  if (const auto *Name = dyn_cast<DeclRefExpr>(Node))
-    return Names.lookup(Name->getDecl());
+  if (const auto *Name = dyn_cast<DeclRefExpr>(Node)) {
+    Is Named = Names.lookup(Name->getDecl());
+    if (Named != Is::Unrelated && MayHaveChanged)
+      return refuse(Name->getLocation(),
+                    "may have changed the caller's own object before this use");
+    return Named;
+  }
   if (const auto *Cast = dyn_cast<CastExpr>(Node))
     return visitCast(Cast);
   if (const auto *Lambda = dyn_cast<LambdaExpr>(Node))
@@ -276,7 +309,8 @@ Is Tracker::visit(const Stmt *Node) {
 }
 
 Verdict findEscape(const FunctionDecl *Callee, unsigned Index, Allowed Extra) {
-  Tracker Uses(Extra);
+  Tracker Uses(
+      Extra, Callee->getParamDecl(Index)->getType()->getPointeeCXXRecordDecl());
   SourceLocation Where = Callee->getLocation();
   if (Uses.follow(Callee, Index, Is::Object, Where) != Is::Unrelated)
     Uses.refuse(Where, "returns a reference to the callable");

@@ -18,6 +18,9 @@ namespace tasktrail::plugin {
 enum class Allowed {
   Nothing,
   Moving,
+  /// It may also give the object to a function that cannot be read, or use its
+  /// members. Only a reference that is seen to be kept is an obstacle.
+  AllButKeeping,
   /// It owns the object, and must only not ask what is inside.
   AllButMembers,
 };

@@ -121,6 +121,11 @@ Refill Holders::plan(const FunctionDecl *Callee, unsigned Index, Handover How,
       Result.How = Handover::Rewrap;
       Result.Limits.UnlessTemporary = Escape->reason(P);
     }
+  // A holder has one task at a time. If the callee keeps the caller's own, then
+  // spawning that again would give the pending call the later task.
+  if (How == Handover::Rewrap && Parameter->isRValueReferenceType())
+    if (Verdict Kept = findEscape(Callee, Index, Allowed::AllButKeeping))
+      Result.Limits.UnlessTemporary = Kept->reason(P);
   if (!R.Copies && !Room.Words && !tellsItsContent(T))
     Result.Limits.UnlessNewlyFilled =
         Obstacle{T->getAsCXXRecordDecl()->getLocation(),

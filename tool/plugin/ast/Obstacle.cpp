@@ -8,9 +8,10 @@ namespace tasktrail::plugin {
 
 std::string Obstacle::reason(const Plan &P, bool CanVouch) const {
   Position At = P.Locate(Where.getRawEncoding());
-  return "the callee " + What + " (" + At.File + ":" + std::to_string(At.Line) +
-         "); 'copies: true' " + (CanVouch ? "would" : "cannot") +
-         " override this";
+  std::string Place =
+      At.Line ? " (" + At.File + ":" + std::to_string(At.Line) + ")" : "";
+  return "the callee " + What + Place + "; 'copies: true' " +
+         (CanVouch ? "would" : "cannot") + " override this";
 }
 
 static StringRef outermostNamespace(const Decl *D) {

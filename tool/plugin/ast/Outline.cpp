@@ -1,4 +1,5 @@
 #include "plugin/ast/Outline.h"
+#include "plugin/ast/Identity.h"
 #include "plugin/ast/Nodes.h"
 #include "rules/Names.h"
 #include "clang/AST/ASTContext.h"
@@ -210,6 +211,10 @@ bool Outline::readCall(const CallExpr *Call) {
   bool CallsCallable =
       F ? isOfCallable(F)
         : !CallableClass && Depends.of(Call->getCallee()->getType());
+  if (CallsCallable)
+    for (const Expr *Argument : Call->arguments())
+      if (!Found)
+        Found = findUnforwardable(Argument);
   if (IsOwnCode && CallsCallable)
     for (const Expr *Argument : Call->arguments())
       if (isBuiltInPlace(Argument))
@@ -286,6 +291,8 @@ void Outline::readLambda(const LambdaExpr *Lambda) {
 }
 
 void Outline::readStatement(const Stmt *Node) {
+  if (IsOwnCode && !Found)
+    Found = findUseOfIdentity(Node, Depends);
   if (const auto *E = dyn_cast<Expr>(Node); E && readConstant(E))
     return;
   if (const auto *Call = dyn_cast<CallExpr>(Node); Call && readCall(Call))
@@ -323,11 +330,6 @@ void Outline::readStatement(const Stmt *Node) {
     if (const StringLiteral *Spelled = Text->getFunctionName())
       choose(Text->getLocation(), Choice::Constant,
              llvm::xxh3_64bits(Spelled->getBytes()));
-  } else if (const auto *Id = dyn_cast<CXXTypeidExpr>(Node)) {
-    if (IsOwnCode &&
-        Depends.of(Id->isTypeOperand() ? Id->getTypeOperand(Ctx)
-                                       : Id->getExprOperand()->getType()))
-      refuse(Id->getBeginLoc(), "takes the callable's typeid");
   }
   // Reversed, so that choices are listed in the order of the source.
   size_t First = Unread.size();

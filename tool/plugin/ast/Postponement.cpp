@@ -17,7 +17,9 @@ bool Postponement::isPossible(const FunctionDecl *F) {
 void Postponement::hide(ArrayRef<FunctionDecl *> Functions) {
   Groups.emplace_back();
   for (FunctionDecl *F : Functions) {
-    if (F->isTemplateInstantiation() || !F->doesThisDeclarationHaveABody() ||
+    // CodeGen waits with an implicit instantiation, but not an explicit one.
+    if (F->getTemplateSpecializationKind() == TSK_ImplicitInstantiation ||
+        !F->doesThisDeclarationHaveABody() ||
         !F->getASTContext().DeclMustBeEmitted(F))
       continue;
     Postponed.insert(F);
