@@ -100,6 +100,7 @@ using namespace tasktrail::rt;
 
 tasktrail_mark __tasktrail_wait(tasktrail_site *Handle) noexcept {
   tasktrail_mark Mark = 0;
+  HookCall Hook = {TASKTRAIL_CALLER_STACK};
   auto Attempt = [&](Lane &L) {
     Scope *Slice = sliceToBlock(L);
     if (!Slice)
@@ -107,6 +108,10 @@ tasktrail_mark __tasktrail_wait(tasktrail_site *Handle) noexcept {
     Site *Origin = knownSite(Handle);
     if (!Origin || !Origin->isLogged() || L.Top >= L.Ceiling ||
         (Origin->Flags & SiteLock && !L.Sleeps))
+      return false;
+    // A wait is what follows an error in a server's loop, and must not be
+    // charged to the job that it abandoned.
+    if (L.Top->Frame.standingAt(Hook) != Standing::Live)
       return false;
     startInnerScope(L, *++L.Top, ScopeKind::Blocked, 0);
     Mark = beginBlocking(L, *Origin, Slice->Compiled, L.now(readCycles()));

@@ -40,5 +40,6 @@ for name, *truth in truths:
 # Each task's time is rounded by itself.
 everything = [task for own in tasks.values() for task in own]
 in_tasks = sum(task["run_ns"] for task in everything)
-in_stages = sum(stage["run_ns"] for stage in rows("stages", log) if stage["stage"])
+stages = [stage for stage in rows("stages", log) if stage["stage"] != "(unattributed)"]
+in_stages = sum(stage["run_ns"] for stage in stages)
 assert abs(in_tasks - in_stages) <= len(everything), (in_tasks, in_stages)
