@@ -6,7 +6,7 @@
 // RUN: tasktrail report %t.log -o %t.out
 // RUN: %browse %t.out text 'click=and 2 others' text click=doomed text '#jobs?q=dropped0' text \
 // RUN:   | FileCheck %s
-// CHECK: 1 process did not exit normally: pid {{[0-9]+}} was killed by SIGKILL
+// CHECK: 1 process did not exit normally: pid {{[0-9]+}} was killed by signal 9 (Killed)
 // CHECK: of job doomed, from {{.*}} had been running for {{([3-9][0-9][0-9] ms|[0-9.]+ s)}}
 // CHECK: 5 unfinished jobs
 // CHECK: Async stack

@@ -82,6 +82,11 @@ static Expected<int> writeReport(const Arguments &Given) {
   for (std::unique_ptr<Part> &Each : Parts)
     Report.add(std::move(Each->Result));
   Report.add(Damage.take());
+  if (const std::string &Flags = Session->selectionText(); !Flags.empty())
+    Report.add(
+        {{},
+         {{Finding::Level::Note, "Only a part of the log is here: " + Flags}},
+         {}});
   for (const LoadedParser &Each : Loaded)
     Each.Sections.addTo(Report);
   Shared.JobBlocks.write();

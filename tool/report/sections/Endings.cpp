@@ -27,10 +27,8 @@ std::string describeEnd(const records::Process &Proc) {
     return "crashed or was killed, at an unknown time";
   if (!*Proc.DeathSignal)
     return "ended without its exit handlers";
-  const char *Name = sigabbrev_np(*Proc.DeathSignal);
-  return "was killed by " +
-         (Name ? std::string("SIG") + Name
-               : "signal " + std::to_string(*Proc.DeathSignal));
+  return "was killed by signal " + std::to_string(*Proc.DeathSignal) + " (" +
+         strsignal(*Proc.DeathSignal) + ")";
 }
 
 std::string lasting(const records::Process &Proc, uint64_t Ns) {
