@@ -59,7 +59,8 @@ static asio::awaitable<void> serve(asio::io_context &Loop, truth::Path &Path) {
 static void coroutines() {
   truth::Path Path("coroutines");
   asio::io_context Loop;
-  Path.request([&] { asio::co_spawn(Loop, serve(Loop, Path), asio::detached); });
+  Path.request(
+      [&] { asio::co_spawn(Loop, serve(Loop, Path), asio::detached); });
   Loop.run();
 }
 

@@ -9,7 +9,8 @@
 using truth::work;
 
 static void group(const char *Name, size_t Threads) {
-  tbb::global_control Limit(tbb::global_control::max_allowed_parallelism, Threads);
+  tbb::global_control Limit(tbb::global_control::max_allowed_parallelism,
+                            Threads);
   truth::Path Path(Name);
   Path.request([&] {
     tbb::task_group Group;

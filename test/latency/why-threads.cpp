@@ -79,8 +79,9 @@ static void outside() {
 
 static void awaitCode(std::future<void> Code) { Code.wait(); }
 
-static void shared() {
-  truth::Path Path("shared");
+/// It is a compile wait whether or not a rule says so.
+static void shared(const char *Name, bool ByRule) {
+  truth::Path Path(Name);
   std::promise<void> Begun, Code;
   std::jthread Owner([&] {
     app::request("owner", [&] {
@@ -93,8 +94,31 @@ static void shared() {
   Path.request([&] {
     work(40);
     Path.was("run");
+    if (ByRule)
+      awaitCode(Code.get_future());
+    else
+      Code.get_future().wait();
+    Path.was("compile_wait");
+  });
+}
+
+/// The job's own compile is followed, and is no wait.
+static void own() {
+  truth::Path Path("own");
+  std::promise<void> Code;
+  Path.request([&] {
+    Path.was("run");
+    std::jthread Compiler([&] {
+      Path.was("queued");
+      truth::compile("join", 150);
+      Path.was("compile");
+      Code.set_value();
+    });
+    work(40);
     awaitCode(Code.get_future());
     Path.was("compile_wait");
+    work(40);
+    Path.was("run");
   });
 }
 
@@ -109,7 +133,8 @@ struct Hop : std::suspend_always {
   }
 };
 
-static app::Detached hopper(app::Pool &Pool, truth::Path &Path) {
+static app::Detached hopper(app::Pool &Pool, truth::Path &Path,
+                            std::promise<void> &Done) {
   Path.was("run");
   co_await Hop{{}, Pool, false};
   Path.was("suspended");
@@ -118,19 +143,24 @@ static app::Detached hopper(app::Pool &Pool, truth::Path &Path) {
   Path.was("run");
   co_await Hop{{}, Pool, true};
   Path.was("queued");
+  Done.set_value();
 }
 
 static void resumed() {
   truth::Path Path("resumed");
+  std::promise<void> Done;
   app::Pool Pool(1);
   Pool.post([] { work(100); });
-  Path.request([&] { hopper(Pool, Path); });
+  Path.request([&] { hopper(Pool, Path, Done); });
+  Done.get_future().wait();
 }
 
 int main() {
   async();
   pooled();
   outside();
-  shared();
+  shared("shared", true);
+  shared("cached", false);
+  own();
   resumed();
 }

@@ -40,7 +40,7 @@ public:
         },
         Unit::Share, People);
     field(
-        "times",
+        "steps",
         [](const Row &Of) { return Of.Count > 1 ? Of.Count : Value(); },
         Unit::Count, People);
     field("site", &Row::At, People);

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include <asio.hpp>
+#include <cstdlib>
 #include <iostream>
 #include <sstream>
 #include <thread>
@@ -94,6 +95,6 @@ int main() {
     if (std::string Reply; !std::getline(Connection, Reply))
       std::cout << 'r' << Number << " got no answer\n" << std::flush;
   }
-  // As if it were killed: destroying the loop would end the stuck request.
-  std::_Exit(0);
+  // Returning would destroy the loop, and with it the stuck request.
+  std::exit(0);
 }

@@ -29,7 +29,7 @@ def faults():
         job, kind, ns = line.split()
         truth[job][kind] = int(ns)
     assert truth, "the program printed nothing"
-    walls = {job["name"]: job["wall_ns"] for job in rows("jobs")}
+    walls = {job["name"]: job["wall_ns"] for job in rows("jobs") if job["state"] == "done"}
     for job, expected in truth.items():
         steps, shown = rows("why", job), Counter()
         for step in steps:
