@@ -36,7 +36,10 @@ void Stream::seal() {
 bool Stream::openChunk(size_t Size) {
   uint32_t Wanted = std::clamp(ChunkSize * 2, SmallestChunk, LargestChunk);
   Ticks = std::max(Ticks, Process.OriginTicks);
-  Chunk Next = allocateChunk({Kind, Essential, Lane, Ticks, Size, Wanted});
+  // However many lanes there are, they must leave room for the shared totals.
+  uint8_t Leaves = Kind == ChunkKind::Lane ? 1 : 0;
+  Chunk Next =
+      allocateChunk({Kind, Essential, Lane, Ticks, Size, Wanted, Leaves});
   // One payload that is too large for what is left does not end the stream.
   if (!Next.Header && Size > LargestChunk)
     return false;

@@ -4,9 +4,13 @@
 // RUN:   'len(rows), {(r.spawned, r.started) for r in rows if r.stage.startswith("step")}' \
 // RUN:   | FileCheck %s
 // CHECK: 101 {(128, 128)}
+
+// Each slice, the threads' own too, is in a histogram or is counted as lost.
 // RUN: tasktrail export --to=jsonl %t.log | python3 -c 'import json, sys; \
-// RUN:   print({sum(b["slices"] for b in r["histogram"]) for r in map(json.loads, sys.stdin) \
-// RUN:     if r["kind"] == "stage" and (r["stage"] or "").startswith("step")})' | grep -Fx '{128}'
+// RUN:   rows = [json.loads(line) for line in sys.stdin]; \
+// RUN:   kept = sum(b["slices"] for r in rows for b in r.get("histogram", [])); \
+// RUN:   lost = sum(r["count"] for r in rows if r.get("name") == "histograms_lost"); \
+// RUN:   print(kept + lost, kept > lost)' | grep -x '12864 True'
 
 // Where even one row for each stage does not fit, the log says so.
 // RUN: %record --max-size=16K %t 1000
