@@ -17,21 +17,6 @@ static std::atomic<uint32_t> JobRowCount, CoroutineRowCount;
 static void forgetParentRows() { JobRowCount = CoroutineRowCount = 0; }
 TASKTRAIL_LISTEN(Forked, forgetParentRows);
 
-StageRow *addStageRow(Table &To, uint32_t Stage) {
-  StageRow Initial = {};
-  Initial.Stage = Stage;
-  return !Stage || logStage(stageByNumber(Stage)) ? To.add(Initial) : nullptr;
-}
-
-uint64_t *addHistogramRow(Table &To, const StageRow &Of) {
-  HistogramRow Initial = {};
-  Initial.Stage = Of.Stage;
-  Initial.FirstBucket =
-      Of.LatestBucket - 1 - Histogram::placeOf(Of.LatestBucket);
-  HistogramRow *Row = To.add(Initial);
-  return Row ? Row->Slices : nullptr;
-}
-
 void LaneRows::openShare(uint32_t Stage) {
   TASKTRAIL_ASSERT(Stage < stageCount());
   if (!Process.Logging) {

@@ -4,7 +4,8 @@
 #include "core/SharedTotals.h"
 #include "base/Listeners.h"
 #include "base/Loss.h"
-#include "core/LaneRows.h"
+#include "base/Memory.h"
+#include "core/StageRows.h"
 #include "core/Stages.h"
 
 namespace tasktrail::rt {

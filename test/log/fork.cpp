@@ -8,9 +8,9 @@
 
 // A counter that only the later process keeps is a field of every row.
 // RUN: tasktrail jobs %t.log --format=csv | FileCheck %s --check-prefix=JOBS
-// JOBS:      ,rank,rows{{$}}
-// JOBS-NEXT: ,before,{{.*}},0{{$}}
-// JOBS-NEXT: ,after,{{.*}},7{{$}}
+// JOBS:      ,rows,lower_bounds{{$}}
+// JOBS-NEXT: ,before,{{.*}},0,[]{{$}}
+// JOBS-NEXT: ,after,{{.*}},7,[]{{$}}
 
 #include "Inputs/engine.h"
 #include <sys/wait.h>
