@@ -14,12 +14,11 @@ bool tasktrail::countsTasks(const records::Process &Proc) {
 }
 
 Caveat tasktrail::tasksOnlyCounted(const records::Process &Proc) {
-  return {
-      &Proc, "tasks_only_counted",
-      "this run only counted some tasks (detail=count, or profiling), so "
-      "a job's wall time, run time and tasks are lower bounds; stage "
-      "totals are exact",
-      "jobs.wall_ns jobs.run_ns jobs.blocked_ns jobs.late_ns jobs.tasks "
-      "jobs.p*_ns jobs.max_ns compare.*_p*_ns",
-      "jobs.compile_share tasks.id tree.run_ns why.duration_ns stuck.state"};
+  return {&Proc, "tasks_only_counted",
+          "this run only counted some tasks (detail=count, or profiling), so "
+          "a job's wall time, run time and tasks are lower bounds; stage "
+          "totals are exact",
+          "jobs.wall_ns jobs.run_ns jobs.blocked_ns jobs.late_ns jobs.tasks "
+          "jobs.p*_ns jobs.max_ns compare.*_p*_ns",
+          "jobs.compile_share tasks.id why.duration_ns stuck.state"};
 }
