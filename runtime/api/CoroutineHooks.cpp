@@ -9,6 +9,7 @@
 #include "tasks/Jobs.h"
 #include "tasks/Jumps.h"
 #include "tasks/Slices.h"
+#include <utility>
 
 using namespace tasktrail::rt;
 
@@ -133,10 +134,13 @@ void __tasktrail_coro_destroy(tasktrail_token Task) noexcept {
   LaneGuard L;
   if (!L)
     return;
+  // To destroy another job's coroutine does not make a thread a worker.
+  uint64_t ThreadJob = std::exchange(L->ThreadJob, 0);
   Scope *Open =
       Token(Task).is(Token::Sliceless) || L->Top->Task.isSameTask(Task)
           ? pushInnerScope(*L, ScopeKind::Plain, ScopeOfCoroutine)
           : pushResumption(*L, Task, ScopeOfCoroutine);
+  L->ThreadJob = ThreadJob;
   if (Open)
     Open->Task = Token(Task).withoutEntryFlags();
   else

@@ -13,13 +13,13 @@ void launch(app::Lazy Started, const char *Stage) { launch(Stage, std::move(Star
 app::Lazy work() { co_return app::note("q:work"); }
 void launchTwo() { launch(work(), "later"); }
 
-// Each has three slices: its creation, its resumption and its destruction.
+// Each has one slice, since creating it and freeing it are none.
 int main(int Count, char **) {
   // CHECK: [[JOB:t[0-9]+]] - q
   app::request("q", [&] {
-    launch("constant", work());                             // CHECK-NEXT: [[JOB]] q constant 3 {{.*}}:[[@LINE]]
-    launch(std::to_string(Count), [] { return work(); }()); // CHECK-NEXT: [[JOB]] q 1 3
-    launchTwo();                                            // CHECK-NEXT: [[JOB]] q later 3 {{.*}}:[[@LINE]]
+    launch("constant", work());                             // CHECK-NEXT: [[JOB]] q constant 1 {{.*}}:[[@LINE]]
+    launch(std::to_string(Count), [] { return work(); }()); // CHECK-NEXT: [[JOB]] q 1 1
+    launchTwo();                                            // CHECK-NEXT: [[JOB]] q later 1 {{.*}}:[[@LINE]]
     app::Lazy Earlier = work();
     launch("none", std::move(Earlier)); // SITES: :[[@LINE]] {{.*}} not a call that creates
   });

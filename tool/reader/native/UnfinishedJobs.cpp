@@ -110,7 +110,7 @@ void Finder::offerSpawns() {
   if (WithoutRow.empty() && !Known.Unstarted.any())
     return;
   forEachSpawn([&](const stored::Spawn &Read) {
-    if (!Read.Job)
+    if (!Names.jobOf(Read.Task, Read.Job))
       return;
     if (!WithoutRow.empty() && WithoutRow.contains(Read.Task))
       offer(Read.Job, {WorkState::Running, 0, Read.Task});
