@@ -60,7 +60,7 @@ struct __scope {
   unsigned __mark;
   void __end() noexcept {
     if (__mark)
-      __leave(__mark);
+      __exit(__mark);
     __mark = 0;
   }
   ~__scope() { __end(); }
