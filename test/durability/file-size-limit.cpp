@@ -10,10 +10,10 @@
 // CHECK-NEXT: tasktrail: cannot write the log {{.*}}.ttlog: File too large
 // CHECK-NEXT: True True
 
-// With no room even for a header, no file is left.
+// With no room even for a header, all that is left is a note of the errno.
 // RUN: rm -rf %t.log
 // RUN: (ulimit -f 0; TASKTRAIL_OPTIONS=dir=%t.log %t 0 2>&1) | count 1
-// RUN: ls %t.log | count 0
+// RUN: ls %t.log | sed 's/.*[.]//' | xargs | grep -x lost-27
 
 #include "Inputs/engine.h"
 
