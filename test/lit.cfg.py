@@ -53,7 +53,6 @@ target = lit_config.params.get("target")
 driver = ""
 if target:
     config.test_exec_root += f"-{target}"
-    config.available_features.add("emulated")
     driver = f"bash {source}/test/Inputs/emulated.sh {target} "
     link = f"-L{build}/lib/{target} -Wl,-rpath,{build}/lib/{target} -ltasktrail"
 
