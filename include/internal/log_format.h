@@ -84,9 +84,9 @@ constexpr unsigned HistogramBuckets = 166;
 constexpr unsigned histogramBucket(uint64_t Ticks) {
   if (__builtin_expect(Ticks - 16 >= (uint64_t(1) << 45) - 16, 0))
     return Ticks < 16 ? 0 : HistogramBuckets - 1;
-  // A double's exponent and first two digits.
-  auto Bits = __builtin_bit_cast(uint64_t, double(int64_t(Ticks)));
-  return static_cast<unsigned>(Bits >> 50) - (1023 + 4) * 4 + 1;
+  // The place of the highest bit, and the two bits after it.
+  unsigned Shift = (63 ^ __builtin_clzll(Ticks)) - 2;
+  return Shift * 4 + static_cast<unsigned>(Ticks >> Shift) - 11;
 }
 /// The shortest duration in a bucket.
 constexpr uint64_t histogramFloor(unsigned Bucket) {

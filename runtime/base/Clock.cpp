@@ -43,12 +43,16 @@ static Moment readMoment() {
   return Best;
 }
 
+uint64_t fixedRatio(uint64_t A, uint64_t B) {
+  for (; B >> 32; B >>= 1)
+    A >>= 1;
+  return B ? (A / B << 32) + (A % B << 32) / B : 0;
+}
+
 static uint64_t measureScale() {
   Moment Now = readMoment();
   MeasuredOver = Now.Ticks - Origin.Ticks;
-  double Ratio = static_cast<double>(Now.Nanoseconds - Origin.Nanoseconds) /
-                 static_cast<double>(MeasuredOver);
-  return static_cast<uint64_t>(Ratio * 0x1p32);
+  return fixedRatio(Now.Nanoseconds - Origin.Nanoseconds, MeasuredOver);
 }
 
 static bool kernelTrustsCycles() {

@@ -29,6 +29,10 @@ inline uint64_t readTicks() {
 /// Chooses the clock and takes a first measure of its rate.
 void startClock(bool AllowCycles);
 
+/// A / B, times 2^32. The runtime uses no floating point, which would raise the
+/// program's exception flags, or trap.
+uint64_t fixedRatio(uint64_t A, uint64_t B);
+
 /// Nanoseconds per tick, times 2^32.
 uint64_t tickScale();
 /// The length, in ticks, of the stretch that the rate was measured over.

@@ -85,10 +85,7 @@ static bool needsCpuTime(const Scope &Open) {
          Open.Origin->Flags & (SiteSerial | SiteCached);
 }
 
-static uint64_t ticksOf(uint64_t Ns) {
-  return static_cast<uint64_t>(static_cast<double>(Ns) * 0x1p32 /
-                               static_cast<double>(tickScale()));
-}
+static uint64_t ticksOf(uint64_t Ns) { return fixedRatio(Ns, tickScale()); }
 
 /// The wall clock is read last here and first at the end, so that the system
 /// calls are no part of the figure.
