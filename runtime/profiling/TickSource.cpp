@@ -89,7 +89,10 @@ long openTickSource(SamplerState &State, int Signal) {
   SamplerKind Kind = Process.Given.Sampler;
   bool Forced = Kind == SamplerKind::Perf;
   long Source = -1;
-  if (Forced || (Kind == SamplerKind::Auto && !PerfRefused && !mayBeFiltered()))
+  // exec discards a timer's pending ticks, but not a perf event's, and one of a
+  // real-time signal would kill the new program.
+  if (Forced || (Kind == SamplerKind::Auto && Signal == SIGURG &&
+                 !PerfRefused && !mayBeFiltered()))
     Source = openPerfEvent(Signal);
   if (Source < 0 && !Forced)
     Source = openTimer(Signal);

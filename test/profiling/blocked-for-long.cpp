@@ -2,7 +2,7 @@
 // it runs. If it then blocks the signal, ticks do not fill the signal queue.
 // REQUIRES: perf
 // RUN: %build %s -o %t && ulimit -i 1000
-// RUN: %record --stages=work --sample-hz=20000 %t
+// RUN: %record --stages=work --sampler=perf --sample-hz=20000 %t
 // RUN: %rows summary %t.log 'samples > 300, problems' | FileCheck %s
 // CHECK: True {'samples_lost': 1}
 
