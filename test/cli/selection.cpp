@@ -41,6 +41,8 @@
 // RUN:   for r in rows)'; \
 // RUN:   diff <(%rows stages %t.log "$FIGURES") <(%rows stages %t.log --last=1h "$FIGURES")
 
+// RUN: tasktrail jobs %t.log --job= 2>&1 | grep 'job is empty, so it leaves nothing out'
+
 // What a selection hides is not said to be absent.
 // RUN: not tasktrail where q1 %t.log --job=q2 2>&1 | grep 'registered in the selection'
 // RUN: %record --detail=count -- %t

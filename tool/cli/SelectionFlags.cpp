@@ -24,6 +24,9 @@ Expected<NameList> tasktrail::nameList(const Arguments &Given, StringRef Flag) {
   for (StringRef List : Given.all(Flag))
     if (const char *Fault = Names.add(List))
       return badValue(Flag, List, Fault);
+  // As from a script's unset variable.
+  if (Names.empty() && !Given.all(Flag).empty())
+    tell("--" + Flag + " is empty, so it leaves nothing out");
   return Names;
 }
 

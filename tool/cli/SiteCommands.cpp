@@ -76,7 +76,8 @@ static void tellNoSuchKey(StringRef Key, StringRef Program,
        Close.suggestion());
   if (Sites.empty())
     return tell(
-        "they have no sites at all; were they built with `tasktrail flags`?");
+        "they have no sites at all: no rule matched their code, or they were "
+        "built without `tasktrail flags`");
   tell("searched the adds with a constant key (" + displayCount(Constant) +
        "), but not those that compute theirs (" + displayCount(Computed) +
        "), nor code that was built without the plugin");
