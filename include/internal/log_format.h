@@ -10,6 +10,12 @@
 // A lane is a sequence of chunks that one thread at a time writes to. A thread
 // that ends hands its lane on to a later one.
 //
+// With keep=last a full log is a ring, in which sealed Lane and Jobs chunks
+// give their places to new chunks of any kind. A chunk's Magic is cleared
+// before any other byte of it changes, and a new one's is stored last. So bytes
+// that were read are a chunk's if its header, read afterwards, has the same
+// Sequence.
+//
 // Every header states its own size, so fields may be added at its end, and a
 // reader passes over a chunk of a kind that it does not know. The structs start
 // as those of format 1 did, and what that format lacks reads as zero.
@@ -94,10 +100,16 @@ constexpr uint64_t histogramFloor(unsigned Bucket) {
 }
 
 enum HeaderFlags : uint32_t {
-  /// The process ran its exit handlers.
+  /// The process ran its exit handlers, or was detached.
   HeaderEnded = 1 << 0,
   /// StateChecksum is valid.
   HeaderSealed = 1 << 1,
+  /// It is recorded with keep=last.
+  HeaderRing = 1 << 2,
+  /// Recording began in a process that was already running.
+  HeaderAttached = 1 << 3,
+  /// A copy of a log that was being written. EndTicks is when it was made.
+  HeaderSnapshot = 1 << 4,
 };
 
 /// Says which log this is, and which others it belongs with. It never changes.
@@ -170,14 +182,21 @@ struct FileHeader {
   /// Forked children that could put nothing in the folder, not even a note.
   uint32_t MissingChildren;
   uint32_t Spare2;
-  uint64_t Spare[4];
+  /// No record later than this has been overwritten. 0 if none has.
+  uint64_t OverwrittenTicks;
+  /// The place that was last used again. A process that died while doing that
+  /// has left a stretch there with no header.
+  uint64_t ReusedAt;
+  /// Of the newest chunk. Every lower one has been a chunk's too.
+  uint64_t LatestSequence;
+  uint64_t Spare;
 };
 static_assert(sizeof(FileHeader) == 512, "part of the stored format");
 constexpr uint32_t Format1HeaderSize = offsetof(FileHeader, Identity);
 static_assert(Format1HeaderSize == 384, "part of the stored format");
 
 enum class ChunkKind : uint16_t {
-  /// Holds nothing.
+  /// Holds nothing, and repeats the Sequence of an earlier chunk.
   Padding = 1,
   /// Definitions. They may lie after the records that use them.
   Catalog = 2,

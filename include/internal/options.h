@@ -22,8 +22,8 @@ constexpr char ForwardedOptionsVariable[] = "OMPI_TASKTRAIL_OPTIONS";
 /// its words in the order of its enumerators.
 #define TASKTRAIL_OPTION_TABLE(OPTION)                                         \
   OPTION(Dir, "dir", Path, "", "DIR", "Where logs go, one file per process")   \
-  OPTION(Start, "start", Choice<StartMode>, "run", "run|now",                  \
-         "Open the log when the first task starts, or at once")                \
+  OPTION(Start, "start", Choice<StartMode>, "run", "run|now|attach",           \
+         "Open the log when the first task starts, at once, or on attach")     \
   OPTION(DryRun, "dry_run", Flag, "0", "0|1",                                  \
          "Log what is registered before main, then exit without running it")   \
   OPTION(Detail, "detail", Choice<DetailLevel>, "trace", "trace|count",        \
@@ -45,13 +45,16 @@ constexpr char ForwardedOptionsVariable[] = "OMPI_TASKTRAIL_OPTIONS";
   OPTION(SampleHz, "sample_hz", Number<100000>, "997", "N",                    \
          "Stack samples per CPU second of a profiled task; 0 takes none")      \
   OPTION(MaxSize, "max_size", Size, "1G", "SIZE",                              \
-         "The largest log of one process; past it only stage totals go on")    \
+         "The largest log of one process")                                     \
+  OPTION(Keep, "keep", Choice<KeepMode>, "first", "first|last",                \
+         "Which records a log keeps at max_size: the oldest or the newest")    \
   OPTION(Clock, "clock", Choice<ClockSource>, "auto", "auto|monotonic",        \
          "Use the CPU's counter where it is reliable, or CLOCK_MONOTONIC")     \
   OPTION(Sampler, "sampler", Choice<SamplerKind>, "auto", "auto|perf|timer",   \
          "Sample with perf_event_open where permitted, or with a CPU timer")
 
-enum class StartMode : uint8_t { Run, Now };
+enum class StartMode : uint8_t { Run, Now, Attach };
+enum class KeepMode : uint8_t { First, Last };
 enum class DetailLevel : uint8_t { Trace, Count };
 enum class LabelMode : uint8_t { Hash, Full };
 enum class ClockSource : uint8_t { Auto, Monotonic };

@@ -137,6 +137,10 @@ struct Process {
   /// Set if `tasktrail run` saw it end without its exit handlers: the signal
   /// that killed it, or 0. Its log ends at that moment.
   std::optional<int> DeathSignal;
+  /// With keep=last, the records up to this time are gone.
+  uint64_t OverwrittenNs = 0;
+  /// Recording began after it had started, so earlier work was not seen.
+  bool Attached = false;
 
   /// If not, the log ends at its last record, and what was unfinished then has
   /// lasted at least as long as its times say.
@@ -154,6 +158,8 @@ struct Process {
     Field("ended", Ended);
     Field("live", Live);
     Field("signal", DeathSignal);
+    Field("overwritten_ns", OverwrittenNs);
+    Field("attached", Attached);
   }
 };
 

@@ -21,12 +21,22 @@ enum class Occasion : uint8_t {
 
   /// The first hook of a forked child, before it records anything.
   Forked,
-  /// The process exits, and its log is open and about to be ended.
+  /// The log is no longer this process's, after a fork, an attach or a detach.
+  /// Nothing may point into it.
+  LogDropped,
+  /// The process exits or is detached, and its open log is about to be ended.
   Exiting,
+  /// An attach or a detach has changed the options. No thread is in a hook.
+  Reconfigured,
+  /// The same, and hooks will not be called, so what is open will not be
+  /// closed.
+  TurnedOff,
   /// A log has its header, and no chunk yet.
   LogBegun,
   /// A loss counter has grown.
   LossCounted,
+  /// The ring has come round to a chunk that OverdueLane still has open.
+  ChunkOverdue,
 
   // These concern the calling thread, which is Busy and has a lane.
 

@@ -127,6 +127,7 @@ void settleProcess() {
   SettledPid = getpid();
   if (Configured) {
     ++Process.Generation;
+    notifyListeners(Occasion::LogDropped);
     notifyListeners(Occasion::Forked);
   } else {
     configure();
