@@ -36,14 +36,20 @@ constexpr llvm::StringLiteral AwaitSuspend = "await_suspend";
 // A probe is a synthesized function that takes a callee's own parameters, then
 // the site and some storage. Clang lowers the two alike, so the IR side can
 // hand a call's operands on without knowing the calling convention. A probe
-// talks to the IR side through two functions that are never defined.
+// talks to the IR side through functions that are never defined.
 
 constexpr llvm::StringLiteral ProbePrefix = "__tasktrail_probe.";
 /// (unsigned values, const void *object): the probe's results.
 constexpr llvm::StringLiteral ProbeEndName = "__tasktrail_probe_end";
 /// (const void *): the value or address of a parameter that the site replaces.
 constexpr llvm::StringLiteral ProbeOperandName = "__tasktrail_probe_operand";
+/// (const void *): returns a global's address, or null if the program lacks it.
+constexpr llvm::StringLiteral ProbeGlobalName = "__tasktrail_probe_global";
 constexpr unsigned ProbeExtraParameters = 2;
+
+/// An assignment is no call, so one that a rule names is given a call of an
+/// empty function with this prefix. The IR side removes that.
+constexpr llvm::StringLiteral AssignmentPrefix = "__tasktrail_assignment.";
 
 /// Unlike a line and column, this differs for each token of a macro expansion.
 using RawLocation = uint64_t;
@@ -60,6 +66,8 @@ struct AppliedRule {
   const rules::Rule *Of;
   /// One symbol per lowered signature; a constructor may have two.
   std::vector<std::string> Probes = {};
+  /// The same for `when` and `unless`. Their `values` is 1 if they hold.
+  std::vector<std::string> Conditions = {};
   /// Why no call of this callee can have the hook.
   std::string Skipped = "";
   bool IsFactory = false;
@@ -110,8 +118,20 @@ struct CallFacts {
   bool IsTemporary = false, IsNewlyFilled = false;
   /// The call that creates the coroutine that this one is given.
   std::optional<CallKey> Coroutine;
-  /// The stage's argument is evaluated before that call.
-  bool StageComesFirst = false;
+  /// The arguments that these read are evaluated before that call.
+  bool StageComesFirst = false, ConditionComesFirst = false;
+  /// For a method of a map that a rule names: further callees, which no call is
+  /// tagged with, whose rules apply to this call alone.
+  std::set<unsigned> OnMaps;
+};
+
+/// An add that has no call: an element of a table, or a change that is skipped.
+struct ListedAdd {
+  const rules::Rule *Of;
+  RawLocation Where;
+  std::string Function;
+  std::optional<std::string> Key;
+  std::string Skipped;
 };
 
 struct Position {
@@ -124,6 +144,7 @@ struct Plan {
   rules::RuleSet Rules;
   std::vector<Callee> Callees;
   std::map<CallKey, CallFacts> Facts;
+  std::vector<ListedAdd> Listed;
   std::function<Position(RawLocation)> Locate;
   /// Tells the user of a skipped site, if they asked.
   std::function<void(RawLocation, llvm::StringRef Rule, llvm::StringRef Why)>

@@ -32,6 +32,7 @@ static std::string otherReading(const FunctionDecl *F, const Match &M,
     return "; write '$" + V.Text +
            "' for the argument, or put the text in quotes";
   StringRef Root = StringRef(V.Text).split('.').first.split("->").first;
+  std::string Steps = V.Text.substr(Root.size());
   Root.consume_front("::");
   for (const DeclContext *Scope = F->getDeclContext(); Scope;
        Scope = Scope->getParent())
@@ -39,8 +40,9 @@ static std::string otherReading(const FunctionDecl *F, const Match &M,
       return isa<FieldDecl>(Found)
                  ? "; write 'this->" + V.Text +
                        "' for the member, or put the text in quotes"
-                 : ", and not as the variable of that name; if the text is "
-                   "meant, put it in quotes";
+                 : ", and not as the variable of that name; write '$::" +
+                       ruleName(Found) + Steps +
+                       "' for that, or put the text in quotes";
   return "";
 }
 

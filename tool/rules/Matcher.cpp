@@ -119,22 +119,46 @@ std::optional<unsigned> Match::parameter(const FunctionDecl *F,
   return Index && *Index < F->getNumParams() ? Index : std::nullopt;
 }
 
+/// The class that a factory constructs. A container's method builds the
+/// container's element.
+static const CXXRecordDecl *productOf(const FunctionDecl *Factory) {
+  const NamedDecl *Template = Factory;
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(Factory))
+    Template = Method->getParent();
+  auto Arguments = templateArguments(Template);
+  if (Arguments.empty() || Arguments[0].getKind() != TemplateArgument::Type)
+    return nullptr;
+  return Arguments[0].getAsType()->getAsCXXRecordDecl();
+}
+
+std::optional<TemplateArgument> Match::templateArgument(const FunctionDecl *F,
+                                                        const Value &V) const {
+  const NamedDecl *From = F;
+  if (IsFactory && V.OfClass)
+    From = productOf(F);
+  else if (V.OfClass)
+    From = dyn_cast<CXXRecordDecl>(Named->getDeclContext());
+  auto Arguments = templateArguments(From);
+  if (size_t(V.Index) >= Arguments.size())
+    return std::nullopt;
+  return Arguments[V.Index];
+}
+
 void Matcher::matchFactory(const FunctionDecl *F, Matches &Found) {
   if (!F->isTemplateInstantiation() ||
       llvm::none_of(Set.Factories,
                     [&](const Name &N) { return isNamed(F, N.Parts); }))
     return;
-  // A container's method builds the container's element.
-  const NamedDecl *Template = F;
-  if (const auto *Method = dyn_cast<CXXMethodDecl>(F))
-    Template = Method->getParent();
-  auto Arguments = templateArguments(Template);
-  if (Arguments.empty() || Arguments[0].getKind() != TemplateArgument::Type)
+  const CXXRecordDecl *Class = productOf(F);
+  // The factory's body may be the first to need the class instantiated.
+  const CXXRecordDecl *Written = Class;
+  if (const auto *Wanted =
+          dyn_cast_or_null<ClassTemplateSpecializationDecl>(Class);
+      Wanted && !Wanted->hasDefinition())
+    Written = Wanted->getSpecializedTemplate()->getTemplatedDecl();
+  if (!Written || !Written->hasDefinition())
     return;
-  const CXXRecordDecl *Class = Arguments[0].getAsType()->getAsCXXRecordDecl();
-  if (!Class || !Class->hasDefinition())
-    return;
-  for (const Decl *Member : Class->getDefinition()->decls())
+  for (const Decl *Member : Written->getDefinition()->decls())
     readAnnotations(Member);
   indexNewTargets();
 
@@ -149,7 +173,7 @@ void Matcher::matchFactory(const FunctionDecl *F, Matches &Found) {
   for (const Target *T : ByName.lookup(simpleName(Class))) {
     if (!namesConstructorOf(Class, T->Function))
       continue;
-    const FunctionDecl *Named = constructorFor(Class, *T->Of);
+    const FunctionDecl *Named = constructorFor(Written, *T->Of);
     if (!Named)
       Named = F;
     if (T->Plays == Role::Spawn && T->Of->Form == SpawnForm::Callable)

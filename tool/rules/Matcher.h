@@ -23,6 +23,9 @@ struct Match {
   /// The parameter of \p F, the function matched, that \p V starts from.
   std::optional<unsigned> parameter(const clang::FunctionDecl *F,
                                     const Value &V) const;
+  /// The template argument of \p F, or of its class, that \p V starts from.
+  std::optional<clang::TemplateArgument>
+  templateArgument(const clang::FunctionDecl *F, const Value &V) const;
 };
 
 class Matcher {

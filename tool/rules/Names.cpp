@@ -1,6 +1,8 @@
 #include "rules/Names.h"
 #include "internal/selection.h"
+#include "support/NearMisses.h"
 #include "clang/AST/ASTContext.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace clang;
 
@@ -119,6 +121,66 @@ bool resolvesTo(const FunctionDecl *F, ArrayRef<Name::Part> Parts) {
          llvm::all_of(Parts,
                       [](const Name::Part &P) { return P.Argument.empty(); }) &&
          leadsTo(F->getTranslationUnitDecl(), Parts, F);
+}
+
+/// Qualified lookup, which goes on into bases, and into namespaces that are
+/// anonymous or are used.
+static SmallVector<NamedDecl *, 2> lookUp(const DeclContext *Scope,
+                                          StringRef Name) {
+  IdentifierInfo *Word = &Scope->getParentASTContext().Idents.get(Name);
+  if (const auto *Class = dyn_cast<CXXRecordDecl>(Scope))
+    return llvm::to_vector<2>(findMembers(Class, Word));
+  SmallVector<NamedDecl *, 2> Found;
+  llvm::SmallSetVector<const DeclContext *, 4> Scopes;
+  Scopes.insert(Scope);
+  for (size_t Next = 0; Found.empty() && Next != Scopes.size(); ++Next) {
+    llvm::append_range(Found, Scopes[Next]->lookup(Word));
+    for (const UsingDirectiveDecl *Used : Scopes[Next]->using_directives())
+      Scopes.insert(Used->getNominatedNamespace());
+  }
+  return Found;
+}
+
+/// Where the last part of \p Name is to be found. Leaves that part in \p Name.
+static const DeclContext *takeScope(ASTContext &Ctx, StringRef &Name) {
+  const DeclContext *Scope = Ctx.getTranslationUnitDecl();
+  for (; Scope && Name.contains("::"); Name = Name.split("::").second)
+    for (const NamedDecl *D :
+         lookUp(std::exchange(Scope, nullptr), Name.split("::").first))
+      if (const DeclContext *Inner = asScope(D->getUnderlyingDecl());
+          Inner && !Inner->isFunctionOrMethod() &&
+          !Inner->isTransparentContext())
+        Scope = Inner;
+  return Scope;
+}
+
+static bool isGlobal(const NamedDecl *D) {
+  if (const auto *F = dyn_cast<FunctionDecl>(D))
+    return !F->getNumParams() && !F->isCXXInstanceMember() && !F->isDeleted();
+  return isa<VarDecl, EnumConstantDecl>(D) && !D->isLocalExternDecl();
+}
+
+ValueDecl *findGlobal(ASTContext &Ctx, StringRef Name) {
+  if (const DeclContext *Scope = takeScope(Ctx, Name))
+    for (NamedDecl *D : lookUp(Scope, Name))
+      if (isGlobal(D->getUnderlyingDecl()))
+        return cast<ValueDecl>(D->getUnderlyingDecl()->getMostRecentDecl());
+  return nullptr;
+}
+
+std::string noSuchGlobal(ASTContext &Ctx, StringRef Name) {
+  StringRef Last = Name;
+  const DeclContext *Scope = takeScope(Ctx, Last);
+  NearMisses Close(Last);
+  SmallVector<DeclContext *, 4> Parts;
+  if (Scope)
+    const_cast<DeclContext *>(Scope)->collectAllContexts(Parts);
+  for (const DeclContext *Part : Parts)
+    for (const Decl *D : Part->decls())
+      if (const auto *Variable = dyn_cast<VarDecl>(D))
+        Close.consider(simpleName(Variable));
+  return "this file declares no global '" + Name.str() + "'" +
+         Close.suggestion(("$::" + Name.drop_back(Last.size())).str());
 }
 
 static std::optional<unsigned> findByName(const FunctionDecl *F,

@@ -26,6 +26,12 @@ bool resolvesTo(const clang::FunctionDecl *F, llvm::ArrayRef<Name::Part> Parts);
 clang::DeclContextLookupResult findMembers(const clang::CXXRecordDecl *Class,
                                            clang::DeclarationName Wanted);
 
+/// The variable, enumerator or function without parameters that `$::Name` is.
+clang::ValueDecl *findGlobal(clang::ASTContext &Ctx, llvm::StringRef Name);
+
+/// Says that findGlobal found nothing, and what may have been meant.
+std::string noSuchGlobal(clang::ASTContext &Ctx, llvm::StringRef Name);
+
 /// What `$TN` counts through: a declaration's own template arguments, then
 /// those of the classes around it, from the inside out.
 llvm::SmallVector<clang::TemplateArgument, 4>

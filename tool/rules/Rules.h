@@ -37,7 +37,16 @@ struct Fault {
 
 /// Something to compute from a call, such as `$query.id`.
 struct Value {
-  enum class Root { Literal, Position, Parameter, This, TemplateArgument };
+  enum class Root {
+    Literal,
+    Position,
+    Parameter,
+    This,
+    TemplateArgument,
+    Global,
+    /// Each element of a table or of `entries`, in turn.
+    Element,
+  };
   struct Step {
     std::string Member;
     bool IsArrow = false;
@@ -47,13 +56,15 @@ struct Value {
   Root From = Root::Literal;
   /// Of an argument or template argument. A negative one counts from the end.
   int Index = 0;
-  /// The parameter, or the template argument's static member.
+  /// The parameter, the global, or the template argument's static member.
   std::string Name;
   std::vector<Step> Steps;
   std::string Text;
   Place Where;
   /// It was written in a rule, with no quotes around it.
   bool IsBare = false;
+  /// The template argument is counted from the class's first.
+  bool OfClass = false;
 
   bool isArgument() const {
     return Steps.empty() && (From == Root::Position || From == Root::Parameter);
@@ -77,12 +88,17 @@ struct Name {
 /// How a `spawns` rule's call is handed its work.
 enum class SpawnForm { None, Callable, Callback, Object, Coroutine };
 
+/// What a `registries` rule names, if it has no function that adds.
+enum class StoreForm { None, Map, Variable, Table };
+
 struct Rule {
   /// The registry's name, the engine, or else the first function named.
   std::string Title;
   Place Where;
   /// The key, job name, stage or label.
   std::vector<Value> Values;
+  /// A call is recorded only if all of When are true, and none of Unless.
+  std::vector<Value> When, Unless;
 
   // Registries.
   std::vector<Value> RemoveKey;
@@ -92,6 +108,10 @@ struct Rule {
   std::optional<Value> Aliases;
   std::optional<Value> Instance;
   DuplicatePolicy Policy = DuplicatePolicy::Both;
+  bool HasPolicy = false;
+  /// An array or a range whose elements are each added, and its length.
+  std::optional<Value> Entries, Count;
+  StoreForm Store = StoreForm::None;
 
   // Jobs.
   std::vector<Value> Group;
@@ -144,6 +164,7 @@ struct Rule {
   std::string Adapter;
 
   bool isPreset() const { return Where.In->IsPreset; }
+  bool isConditional() const { return !When.empty() || !Unless.empty(); }
 };
 
 /// The part that a function plays in a rule.
@@ -196,6 +217,8 @@ struct RuleSet {
   std::deque<Source> Sources;
   std::deque<Rule> Rules;
   std::deque<Target> Targets;
+  /// The names of maps, variables and tables.
+  std::deque<Target> Stores;
   /// Functions that construct their first template argument from their own
   /// arguments, as std::make_unique does.
   std::vector<Name> Factories;

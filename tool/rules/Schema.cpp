@@ -23,6 +23,8 @@ public:
       : Fields(Map, "a '" + Section.str() + "' rule", Set.Faults), Set(Set),
         R(Set.Rules.emplace_back()) {
     R.Where = Map.Where;
+    R.When = conditions("when");
+    R.Unless = conditions("unless");
   }
 
   void readRegistry();
@@ -36,6 +38,7 @@ private:
   void addTargets(StringRef Key, Role Plays);
   void setForm(SpawnForm Form, std::optional<Value> Subject);
   void readAdapter();
+  std::vector<Value> conditions(StringRef Key);
 
   RuleSet &Set;
   Rule &R;
@@ -54,6 +57,15 @@ void RuleReader::addTargets(StringRef Key, Role Plays) {
 void RuleReader::readAdapter() {
   if (R.isPreset())
     R.Adapter = text("adapter");
+}
+
+std::vector<Value> RuleReader::conditions(StringRef Key) {
+  std::vector<Value> Tested = values(Key);
+  for (const Value &V : Tested)
+    if (V.From == Value::Root::Literal)
+      fail(V.Where, "'" + V.Text + "' is text, which is always true; '" + Key +
+                        "' takes a value such as '$name' or '$::global'");
+  return Tested;
 }
 
 void RuleReader::readRegistry() {

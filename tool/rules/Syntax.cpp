@@ -49,7 +49,27 @@ Expected<Name> parseName(StringRef Text, Place Where) {
                            "'ns::Class::method'");
 }
 
+/// Consumes the `()` after a function's name.
+static void takeCall(StringRef &Text, Value &Result) {
+  if (Text.consume_front("()"))
+    Result.Steps.push_back({"", /*IsArrow=*/false, /*IsCall=*/true});
+}
+
+static bool takeGlobal(StringRef &Text, Value &Result) {
+  Result.From = Value::Root::Global;
+  while (Text.consume_front("::")) {
+    StringRef Word = takeWhile(Text, isWordCharacter);
+    if (Word.empty() || isDigit(Word.front()))
+      return false;
+    Result.Name += ((Result.Name.empty() ? "" : "::") + Word).str();
+  }
+  takeCall(Text, Result);
+  return true;
+}
+
 static bool takeRoot(StringRef &Text, Value &Result) {
+  if (Text.starts_with("::"))
+    return takeGlobal(Text, Result);
   bool IsNegative = Text.consume_front("-");
   StringRef Word = takeWhile(Text, isWordCharacter);
   if (!Word.getAsInteger(10, Result.Index)) {
@@ -60,17 +80,18 @@ static bool takeRoot(StringRef &Text, Value &Result) {
   }
   if (IsNegative || Word.empty() || isDigit(Word.front()))
     return false;
-  if (Word.front() != 'T' || Word.drop_front().getAsInteger(10, Result.Index)) {
+  if (!StringRef("TC").contains(Word.front()) ||
+      Word.drop_front().getAsInteger(10, Result.Index)) {
     Result.From = Value::Root::Parameter;
     Result.Name = Word;
     return true;
   }
   Result.From = Value::Root::TemplateArgument;
+  Result.OfClass = Word.front() == 'C';
   if (!Text.consume_front("::"))
     return Text.empty();
   Result.Name = takeWhile(Text, isWordCharacter);
-  if (Text.consume_front("()"))
-    Result.Steps.push_back({"", /*IsArrow=*/false, /*IsCall=*/true});
+  takeCall(Text, Result);
   return !Result.Name.empty();
 }
 
@@ -89,7 +110,8 @@ Expected<Value> parseValue(StringRef Text, Place Where) {
   } else if (!takeRoot(Rest, Result)) {
     return createStringError("'" + Text +
                              "' is not a value; after '$' comes an argument's "
-                             "number, a parameter's name or 'TN::member'");
+                             "number, a parameter's name, '::global', "
+                             "'TN::member' or 'CN::member'");
   }
 
   while (!Rest.empty()) {

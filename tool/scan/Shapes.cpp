@@ -155,9 +155,10 @@ const CXXMethodDecl *runMethod(QualType T) {
 
 std::string parameterValue(const ParmVarDecl *P) {
   StringRef Name = rules::simpleName(P);
-  // `$T0` would mean a template argument.
+  // `$T0` and `$C0` would mean template arguments.
   bool IsUsable = !Name.empty() && !P->isParameterPack() &&
-                  !(Name.size() > 1 && Name[0] == 'T' && isdigit(Name[1]));
+                  !(Name.size() > 1 && (Name[0] == 'T' || Name[0] == 'C') &&
+                    isdigit(Name[1]));
   return "$" +
          (IsUsable ? Name.str() : std::to_string(P->getFunctionScopeIndex()));
 }

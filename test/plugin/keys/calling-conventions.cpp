@@ -52,7 +52,7 @@ int main() {
   EXPECT(addKey(Wide{{1, 2, 3, 4, 5, 6}}, "copy") == 10); // CHECK-NEXT: k copy
   addKey(-7);                                             // CHECK-NEXT: k -7
   addKey(~0UL);                                           // CHECK-NEXT: k 18446744073709551615
-  addKey(Level::High);                                    // CHECK-NEXT: k 200
+  addKey(Level::High);                                    // CHECK-NEXT: k High
   addKey(InRegisters{"abi"}, 'c');                        // CHECK-NEXT: k abi
   EXPECT(Destroyed == 1);
   EXPECT(addKey(ByAddress('i'), 1.0F) == 'i'); // CHECK-NEXT: k ii

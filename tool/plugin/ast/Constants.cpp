@@ -59,9 +59,13 @@ static std::optional<std::string> constantText(const Expr *E, ASTContext &Ctx) {
     return std::nullopt;
   Expr::EvalResult Result;
   if (E->getType()->isIntegralOrEnumerationType()) {
-    if (E->EvaluateAsInt(Result, Ctx))
-      return llvm::toString(Result.Val.getInt(), 10);
-    return std::nullopt;
+    if (!E->EvaluateAsInt(Result, Ctx))
+      return std::nullopt;
+    const llvm::APSInt &Number = Result.Val.getInt();
+    auto Names = enumeratorsOf(E->getType());
+    auto Name = Names.find(Number.extOrTrunc(64).getZExtValue());
+    return Name == Names.end() ? llvm::toString(Number, 10)
+                               : Name->second.str();
   }
   E = origin(E);
   if (E->getType()->isPointerType() && !E->isValueDependent() &&
@@ -96,14 +100,13 @@ static const Expr *firstIngredient(const Expr *E) {
   return nullptr;
 }
 
-static const Expr *staticInitializer(const FunctionDecl *F, const Value &V) {
-  auto Arguments = rules::templateArguments(F);
-  if (size_t(V.Index) >= Arguments.size() ||
-      Arguments[V.Index].getKind() != TemplateArgument::Type)
+static const Expr *staticInitializer(const FunctionDecl *F,
+                                     const rules::Match &M, const Value &V) {
+  std::optional<TemplateArgument> Argument = M.templateArgument(F, V);
+  if (!Argument || Argument->getKind() != TemplateArgument::Type)
     return nullptr;
-  auto Members =
-      rules::findMembers(Arguments[V.Index].getAsType()->getAsCXXRecordDecl(),
-                         &F->getASTContext().Idents.get(V.Name));
+  auto Members = rules::findMembers(Argument->getAsType()->getAsCXXRecordDecl(),
+                                    &F->getASTContext().Idents.get(V.Name));
   if (V.Steps.size() == 1 && V.Steps[0].Member.empty())
     return soleResult(Members.find_first<FunctionDecl>());
   const auto *Member =
@@ -116,7 +119,7 @@ static const Expr *staticInitializer(const FunctionDecl *F, const Value &V) {
 static const Expr *expressionOf(const Call &Site, const rules::Match &M,
                                 const Value &V) {
   if (V.From == Value::Root::TemplateArgument)
-    return staticInitializer(Site.Callee, V);
+    return staticInitializer(Site.Callee, M, V);
   std::optional<unsigned> Index = M.parameter(Site.Callee, V);
   if (!Index || *Index >= Site.Arguments.size())
     return nullptr;
@@ -144,7 +147,8 @@ constantPart(const Call &Site, const rules::Match &M, const Value &V) {
   if (V.From == Value::Root::Literal)
     return V.Text;
   if (V.From == Value::Root::TemplateArgument && V.Name.empty())
-    return templateArgumentText(Site.Callee, V);
+    if (auto Argument = M.templateArgument(Site.Callee, V))
+      return templateArgumentText(*Argument, Site.Callee->getASTContext());
   const Expr *E = expressionOf(Site, M, V);
   if (!M.rule().ConstantKey.empty())
     E = firstIngredient(E);

@@ -109,10 +109,13 @@ static void noteCoroutine(const Call &Site, const Match &M, unsigned Subject,
   if (!Creator.Callee)
     return;
   Facts.Coroutine = {Creator.location(), Callees.tagAlways(Creator.Callee)};
-  Facts.StageComesFirst = llvm::all_of(M.rule().Values, [&](const Value &V) {
-    std::optional<unsigned> Stage = M.parameter(Site.Callee, V);
-    return !Stage || *Stage < Subject;
-  });
+  auto ComesFirst = [&](const Value &V) {
+    std::optional<unsigned> Read = M.parameter(Site.Callee, V);
+    return !Read || *Read < Subject;
+  };
+  Facts.StageComesFirst = llvm::all_of(M.rule().Values, ComesFirst);
+  Facts.ConditionComesFirst = llvm::all_of(M.rule().When, ComesFirst) &&
+                              llvm::all_of(M.rule().Unless, ComesFirst);
 }
 
 const Match *noteCall(const Call &Site, const Decl *Owner,

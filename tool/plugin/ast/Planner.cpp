@@ -74,6 +74,35 @@ static std::string functionTitle(const FunctionDecl *F) {
                  F->getLocation()));
 }
 
+/// Whether a function that plays the same role in both rules gets one hook.
+static bool areAlternatives(const Rule &First, const Rule &Second, Role Plays) {
+  if (&First == &Second)
+    return true;
+  if (Plays == Role::Except || Plays == Role::Spawn)
+    return false;
+  if (Plays == Role::Job || Plays == Role::Compile || Plays == Role::Run ||
+      Plays == Role::Wait)
+    return true;
+  return First.Title == Second.Title || First.isPreset() != Second.isPreset();
+}
+
+/// Whether `when` and `unless` are about a function that plays this role.
+static bool obeysCondition(Role Plays) {
+  return llvm::is_contained({Role::Add, Role::Job, Role::Spawn, Role::Compile,
+                             Role::Wait, Role::Switch},
+                            Plays);
+}
+
+/// Whether \p Later has the calls for which the condition of \p Use fails. A
+/// user's rule leaves none to a preset's.
+static bool leavesCalls(const AppliedRule &Use, const Match &Later) {
+  const Rule &R = Later.rule();
+  return Use.Plays == Later.Plays && obeysCondition(Use.Plays) &&
+         Use.Of->isConditional() && Use.Skipped.empty() && Use.Of != &R &&
+         Use.Of->isPreset() == R.isPreset() &&
+         areAlternatives(*Use.Of, R, Use.Plays);
+}
+
 namespace {
 
 class Planner {
@@ -93,6 +122,7 @@ private:
   Misfit describeCallable(const Match &M, unsigned Subject, AppliedRule &Use,
                           ProbeTask &Task);
   Misfit addProbes(const Match &M, AppliedRule &Use, const ProbeTask &Task);
+  Misfit addCondition(const Match &M, AppliedRule &Use);
   void checkRule(const Match &M, const ProbeTask &Task, const Misfit &Problem);
   bool mayFit(const FunctionDecl *Other, const Match &M, const ProbeTask &Task,
               const Value &V);
@@ -276,9 +306,20 @@ Misfit Planner::addProbes(const Match &M, AppliedRule &Use,
     if (!Probe)
       break;
     Probes.push_back(Probe);
-    Use.Probes.push_back(Name);
+    (Task.Conditions.empty() ? Use.Probes : Use.Conditions).push_back(Name);
   }
   return Problem;
+}
+
+Misfit Planner::addCondition(const Match &M, AppliedRule &Use) {
+  ProbeTask Task;
+  for (const AppliedRule &Earlier : Result.Applied)
+    if (leavesCalls(Earlier, M))
+      Task.Conditions.push_back(
+          {Earlier.Of->When, Earlier.Of->Unless, /*MustHold=*/false});
+  if (obeysCondition(M.Plays) && M.rule().isConditional())
+    Task.Conditions.push_back({M.rule().When, M.rule().Unless});
+  return addProbes(M, Use, Task);
 }
 
 bool Planner::mayFit(const FunctionDecl *Other, const Match &M,
@@ -287,7 +328,11 @@ bool Planner::mayFit(const FunctionDecl *Other, const Match &M,
     if (Constructor->isCopyOrMoveConstructor())
       return false;
   if (V.From == Value::Root::TemplateArgument)
-    return Other->isTemplated() || !templateArguments(Other).empty();
+    return V.OfClass
+               ? M.templateArgument(F, V).has_value()
+               : Other->isTemplated() || !templateArguments(Other).empty();
+  if (V.From == Value::Root::Global)
+    return false;
   if (V.From == Value::Root::This)
     return Other->isCXXInstanceMember() &&
            (Other->isTemplated() || !F->isCXXInstanceMember());
@@ -304,10 +349,16 @@ bool Planner::mayFit(const FunctionDecl *Other, const Match &M,
                                         });
   if (!Parameter || declaresSameEntity(Other, F))
     return false;
-  if (V.isArgument() && M.Plays == Role::Spawn && Task.How == Handover::None)
+  auto IsThis = [&](const Value &Each) { return &Each == &V; };
+  bool IsTested = llvm::any_of(M.rule().When, IsThis) ||
+                  llvm::any_of(M.rule().Unless, IsThis);
+  if (!IsTested && V.isArgument() && M.Plays == Role::Spawn &&
+      Task.How == Handover::None)
     return true;
   ProbeTask Alone;
-  if (&V == Task.Object)
+  if (IsTested)
+    Alone.Conditions.push_back({V, {}});
+  else if (&V == Task.Object)
     Alone.Object = &V;
   else if (&V == Task.Aliases)
     Alone.Aliases = &V;
@@ -325,6 +376,14 @@ void Planner::checkRule(const Match &M, const ProbeTask &Task,
                         const Misfit &Problem) {
   if (!Problem.Of || M.rule().isPreset() || M.IsFactory)
     return;
+  // Only `scan` can tell that no file declares a global. Where the hook is in
+  // the body, the file that has the body is the one that counts.
+  if (Problem.IsUndeclared) {
+    if (M.Plays != Role::Job || Result.HasBody)
+      Callees.plan().Rules.Faults.push_back(
+          {Problem.Of->Where, Problem.Why, /*IsAdvice=*/true});
+    return;
+  }
   // One rule may name several functions, and a value suit just some of them.
   std::deque<Target> &Targets = Callees.plan().Rules.Targets;
   if (llvm::any_of(Targets, [&](const Target &T) {
@@ -352,6 +411,8 @@ void Planner::planMatch(const Match &M) {
   Use.IsFactory = M.IsFactory;
   ProbeTask Task;
   Misfit Problem = describe(M, Use, Task);
+  if (Problem.Why.empty())
+    Problem = addCondition(M, Use);
   if (Problem.Why.empty())
     Problem = addProbes(M, Use, Task);
   // A name stands for all of a function's lambdas, so its values choose.
@@ -383,18 +444,6 @@ void Planner::planMatch(const Match &M) {
   Result.Applied.push_back(std::move(Use));
 }
 
-/// Whether a function that plays the same role in both rules gets one hook.
-static bool areAlternatives(const Rule &First, const Rule &Second, Role Plays) {
-  if (&First == &Second)
-    return true;
-  if (Plays == Role::Except || Plays == Role::Spawn)
-    return false;
-  if (Plays == Role::Job || Plays == Role::Compile || Plays == Role::Run ||
-      Plays == Role::Wait)
-    return true;
-  return First.Title == Second.Title || First.isPreset() != Second.isPreset();
-}
-
 Callee Planner::plan() {
   Result.Name = functionTitle(F);
   if (const FunctionDecl *Definition = F->getDefinition()) {
@@ -411,7 +460,7 @@ Callee Planner::plan() {
   auto Spawns = chooseSpawns(F, Callees.matches(Index));
   for (const Match &M : Callees.matches(Index)) {
     auto IsRival = [&](const AppliedRule &Use) {
-      return Use.Plays == M.Plays &&
+      return Use.Plays == M.Plays && !leavesCalls(Use, M) &&
              areAlternatives(*Use.Of, M.rule(), M.Plays);
     };
     size_t Rival = llvm::find_if(Applied, IsRival) - Applied.begin();

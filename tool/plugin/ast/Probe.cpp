@@ -35,6 +35,7 @@ public:
 
 private:
   Stmt *reportValues(ValueBuilder &Builder);
+  Stmt *testConditions(ValueBuilder &Builder);
   Stmt *callValueAdapter();
   Stmt *markOperand(unsigned Index);
   Stmt *attachTask();
@@ -110,6 +111,33 @@ Stmt *ProbeBuilder::reportValues(ValueBuilder &Builder) {
   return Make.branch(Make.assign(Make.refer(Values), Begin), Make.block(Each));
 }
 
+/// A value is read only if those before it have not settled the matter.
+Stmt *ProbeBuilder::testConditions(ValueBuilder &Builder) {
+  auto Set = [&](VarDecl *Flag, bool To) {
+    return Make.statement(
+        Make.assign(Make.refer(Flag), Make.integer(To, Ctx.UnsignedIntTy)));
+  };
+  Synthesizer::Statements Body = {Set(Values, true)};
+  for (const Condition &Each : Task.Conditions) {
+    Synthesizer::Statements Tests;
+    VarDecl *Holds = Make.bind(Make.integer(1, Ctx.UnsignedIntTy), Tests);
+    auto Test = [&](const rules::Value &V, bool IsWanted) {
+      Stmt *Read =
+          Make.swallowExceptions(Builder.ifTrue(V, Set(Holds, IsWanted)));
+      Tests.push_back(Make.branch(Make.refer(Holds),
+                                  Make.block({Set(Holds, !IsWanted), Read})));
+    };
+    for (const rules::Value &V : Each.When)
+      Test(V, true);
+    for (const rules::Value &V : Each.Unless)
+      Test(V, false);
+    Tests.push_back(Make.branch(Make.refer(Holds), Set(Values, Each.MustHold),
+                                Set(Values, !Each.MustHold)));
+    Body.push_back(Make.branch(Make.refer(Values), Make.block(Tests)));
+  }
+  return Make.block(Body);
+}
+
 Stmt *ProbeBuilder::callValueAdapter() {
   SmallVector<Expr *, 8> Arguments;
   if (Self)
@@ -173,7 +201,9 @@ Stmt *ProbeBuilder::buildBody() {
     Body.push_back(markOperand(Index));
 
   ValueBuilder Builder(Make, Callee, Matched, Self, Mirrors, Problem);
-  if (!Task.ValueAdapter.empty())
+  if (!Task.Conditions.empty())
+    Work.push_back(testConditions(Builder));
+  else if (!Task.ValueAdapter.empty())
     Work.push_back(callValueAdapter());
   else if (Task.hasValues())
     Work.push_back(reportValues(Builder));

@@ -23,8 +23,17 @@
 
 namespace tasktrail::plugin {
 
+/// A rule's `when` and `unless`.
+struct Condition {
+  llvm::ArrayRef<rules::Value> When, Unless;
+  /// False for a rule that takes precedence, and so must not hold.
+  bool MustHold = true;
+};
+
 /// What a probe is to do.
 struct ProbeTask {
+  /// A probe that has these does nothing else.
+  llvm::SmallVector<Condition, 1> Conditions;
   llvm::ArrayRef<rules::Value> Parts;
   const rules::Value *PartSize = nullptr;
   llvm::ArrayRef<rules::Value> Group;
@@ -46,7 +55,8 @@ struct ProbeTask {
     return !Parts.empty() || Aliases || Instance || !ValueAdapter.empty();
   }
   bool isEmpty() const {
-    return !hasValues() && !Object && Operands.empty() && Adapter.empty();
+    return !hasValues() && !Object && Operands.empty() && Adapter.empty() &&
+           Conditions.empty();
   }
 };
 

@@ -299,6 +299,18 @@ Expr *Synthesizer::decay(Expr *Value) {
                : nullptr;
 }
 
+Expr *Synthesizer::unary(UnaryOperatorKind Operator, Expr *Value) {
+  return Value ? usable(S.BuildUnaryOp(nullptr, Loc, Operator, Value))
+               : nullptr;
+}
+
+Expr *Synthesizer::binary(BinaryOperatorKind Operator, Expr *Left,
+                          Expr *Right) {
+  return Left && Right
+             ? usable(S.BuildBinOp(nullptr, Loc, Operator, Left, Right))
+             : nullptr;
+}
+
 Expr *Synthesizer::condition(Expr *Value) {
   return Value ? usable(S.CheckBooleanCondition(Loc, Value)) : nullptr;
 }
@@ -378,6 +390,38 @@ Stmt *Synthesizer::branch(Expr *Condition, Stmt *Then, Stmt *Else) {
   return IfStmt::Create(Ctx, Loc, IfStatementKind::Ordinary, nullptr, nullptr,
                         Condition, Loc, Loc, Then, Loc, Else);
 }
+
+Stmt *Synthesizer::select(Expr *Value,
+                          ArrayRef<std::pair<uint64_t, Stmt *>> Cases) {
+  QualType Bits = Ctx.UnsignedLongLongTy;
+  Value = cast(Value, Bits);
+  if (!Value)
+    return nullptr;
+  auto *Switch = SwitchStmt::Create(Ctx, nullptr, nullptr, Value, Loc, Loc);
+  Statements Body;
+  for (auto [Number, Then] : Cases) {
+    if (!Then)
+      return nullptr;
+    CaseStmt *Case =
+        CaseStmt::Create(Ctx, integer(Number, Bits), nullptr, Loc, {}, Loc);
+    Case->setSubStmt(Then);
+    Switch->addSwitchCase(Case);
+    Body.append({Case, new (Ctx) BreakStmt(Loc)});
+  }
+  Switch->setBody(block(Body));
+  return Switch;
+}
+
+Stmt *Synthesizer::loop(Expr *Condition, Expr *Step, Stmt *Body) {
+  Condition = cast_or_null<Expr>(statement(condition(Condition)));
+  Step = cast_or_null<Expr>(statement(Step));
+  if (!Condition || !Step || !Body)
+    return nullptr;
+  return new (Ctx)
+      ForStmt(Ctx, nullptr, Condition, nullptr, Step, Body, Loc, Loc, Loc);
+}
+
+Stmt *Synthesizer::leaveLoop() { return new (Ctx) BreakStmt(Loc); }
 
 Stmt *Synthesizer::swallowExceptions(Stmt *Body) {
   if (!Body || !S.getLangOpts().CXXExceptions)

@@ -79,6 +79,9 @@ public:
   Expr *rawPointer(Expr *Value);
   Expr *addressOf(Expr *Value);
   Expr *decay(Expr *Value);
+  /// These two find overloaded operators too.
+  Expr *unary(clang::UnaryOperatorKind Operator, Expr *Value);
+  Expr *binary(clang::BinaryOperatorKind Operator, Expr *Left, Expr *Right);
   Expr *condition(Expr *Value);
   Expr *assign(Expr *To, Expr *Value);
   Expr *braces(llvm::ArrayRef<Expr *> Items);
@@ -94,6 +97,10 @@ public:
   Stmt *statement(Expr *Value);
   Stmt *block(llvm::ArrayRef<Stmt *> Body);
   Stmt *branch(Expr *Condition, Stmt *Then, Stmt *Else = nullptr);
+  /// A `switch` on the 64 bits of \p Value, whose cases do not fall through.
+  Stmt *select(Expr *Value, llvm::ArrayRef<std::pair<uint64_t, Stmt *>> Cases);
+  Stmt *loop(Expr *Condition, Expr *Step, Stmt *Body);
+  Stmt *leaveLoop();
   Stmt *swallowExceptions(Stmt *Body);
 
   clang::ASTContext &Ctx;

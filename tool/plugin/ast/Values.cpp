@@ -1,4 +1,5 @@
 #include "plugin/ast/Values.h"
+#include "plugin/Plan.h"
 #include "support/NearMisses.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -32,24 +33,31 @@ static Expr *pointerTo(Synthesizer &Make, Expr *Result) {
   return IsObject ? Make.addressOf(Result) : Make.rawPointer(Result);
 }
 
-static bool isString(QualType T, ASTContext &Ctx) {
-  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
-  return pointsToCharacters(T) ||
-         (Class &&
-          !rules::findMembers(Class, &Ctx.Idents.get("data")).empty() &&
-          !rules::findMembers(Class, &Ctx.Idents.get("size")).empty());
+static bool hasMember(QualType T, StringRef Name, ASTContext &Ctx) {
+  return !rules::findMembers(T->getAsCXXRecordDecl(), &Ctx.Idents.get(Name))
+              .empty();
 }
 
-std::optional<std::string> templateArgumentText(const FunctionDecl *F,
-                                                const Value &V) {
-  auto Arguments = rules::templateArguments(F);
-  if (size_t(V.Index) >= Arguments.size())
-    return std::nullopt;
+static bool isString(QualType T, ASTContext &Ctx) {
+  return pointsToCharacters(T) ||
+         (hasMember(T, "data", Ctx) && hasMember(T, "size", Ctx));
+}
+
+std::string templateArgumentText(const TemplateArgument &Argument,
+                                 const ASTContext &Ctx) {
   std::string Text;
   llvm::raw_string_ostream Out(Text);
-  Arguments[V.Index].print(F->getASTContext().getPrintingPolicy(), Out,
-                           /*IncludeType=*/false);
+  Argument.print(Ctx.getPrintingPolicy(), Out, /*IncludeType=*/false);
   return Text;
+}
+
+std::map<uint64_t, StringRef> enumeratorsOf(QualType T) {
+  std::map<uint64_t, StringRef> Names;
+  if (const auto *Enum = dyn_cast_or_null<EnumDecl>(T->getAsTagDecl()))
+    for (const EnumConstantDecl *Each : Enum->enumerators())
+      Names.emplace(Each->getInitVal().extOrTrunc(64).getZExtValue(),
+                    Each->getName());
+  return Names;
 }
 
 Misfit missingParameter(const FunctionDecl *F, const Value &V) {
@@ -77,22 +85,61 @@ std::nullptr_t ValueBuilder::fail(const Value &V, const Twine &Why,
   return nullptr;
 }
 
-Expr *ValueBuilder::staticMember(const Value &V) {
-  auto Arguments = rules::templateArguments(Callee);
-  const TemplateArgument &Argument = Arguments[V.Index];
+/// Whether using \p D would instantiate a variable and its initializer.
+static bool wouldInitialize(const ValueDecl *D) {
+  const auto *Variable = dyn_cast<VarDecl>(D);
+  return Variable && !Variable->isUsed() && !Variable->isConstexpr() &&
+         Variable->getTemplateSpecializationKind() ==
+             TSK_ImplicitInstantiation &&
+         !Variable->isUsableInConstantExpressions(D->getASTContext());
+}
+
+static std::string addsInitializer(const Value &V) {
+  return "reading '" + V.Text + "' would add its initializer to the program";
+}
+
+Expr *ValueBuilder::staticMember(const Value &V,
+                                 const TemplateArgument &Argument) {
   ValueDecl *Member = Argument.getKind() == TemplateArgument::Type
                           ? Make.staticMember(Argument.getAsType(), V.Name)
                           : nullptr;
   if (!Member)
-    return fail(V, "'" + *templateArgumentText(Callee, V) +
+    return fail(V, "'" + templateArgumentText(Argument, Make.Ctx) +
                        "' has no static member '" + V.Name + "'");
-  const auto *Variable = dyn_cast<VarDecl>(Member);
-  if (Variable && !Variable->isUsed() && !Variable->isConstexpr() &&
-      Variable->getTemplateSpecializationKind() == TSK_ImplicitInstantiation &&
-      !Variable->isUsableInConstantExpressions(Make.Ctx))
-    return fail(V, "reading '" + V.Text +
-                       "' would add its initializer to the program");
+  if (wouldInitialize(Member))
+    return fail(V, addsInitializer(V));
   return Make.refer(Member);
+}
+
+Stmt *ValueBuilder::withGlobal(const Value &V, Use Then, Stmt *IfNull) {
+  ASTContext &Ctx = Make.Ctx;
+  ValueDecl *Found = rules::findGlobal(Ctx, V.Name);
+  if (!Found || wouldInitialize(Found)) {
+    fail(V, Found ? addsInitializer(V) : rules::noSuchGlobal(Ctx, V.Name));
+    Problem.IsUndeclared |= Problem.Of == &V;
+    return nullptr;
+  }
+  // A constant need not have an address.
+  const auto *Variable = dyn_cast<VarDecl>(Found);
+  if (isa<EnumConstantDecl>(Found) ||
+      (Variable && Variable->isUsableInConstantExpressions(Ctx)))
+    return steps(V, 0, Make.refer(Found), Then, IfNull);
+
+  QualType Address = Ctx.getPointerType(Ctx.VoidTy.withConst());
+  Expr *Linked = Make.callExternal(
+      ProbeGlobalName, Address,
+      {Make.cast(Make.addressOf(Make.refer(Found)), Address)});
+  Synthesizer::Statements Body;
+  VarDecl *Pointer = Make.bind(
+      Make.cast(Linked,
+                Ctx.getPointerType(Found->getType().getNonReferenceType())),
+      Body);
+  Expr *Global = Make.unary(UO_Deref, Make.refer(Pointer));
+  if (!Global)
+    return fail(V, "'" + V.Name + "' has no address");
+  Body.push_back(Make.branch(Make.refer(Pointer),
+                             steps(V, 0, Global, Then, IfNull), IfNull));
+  return Make.block(Body);
 }
 
 Expr *ValueBuilder::root(const Value &V) {
@@ -108,18 +155,24 @@ Expr *ValueBuilder::root(const Value &V) {
       return Make.cast(Make.refer(Self), Named->getThisType());
     return Make.refer(Self);
   case Value::Root::TemplateArgument:
-    if (std::optional<std::string> Text = templateArgumentText(Callee, V))
-      return V.Name.empty() ? Make.string(*Text) : staticMember(V);
+    if (auto Argument = Matched.templateArgument(Callee, V))
+      return V.Name.empty()
+                 ? Make.string(templateArgumentText(*Argument, Make.Ctx))
+                 : staticMember(V, *Argument);
     return fail(V,
-                quoted(Callee) + " has no template argument " + Twine(V.Index),
+                (V.OfClass ? "the class of " : "") + quoted(Callee) +
+                    " has no template argument " + Twine(V.Index),
                 /*IsAbsent=*/true);
   case Value::Root::Position:
   case Value::Root::Parameter:
     if (std::optional<unsigned> Index = Matched.parameter(Callee, V))
       return Make.refer(Parameters[*Index]);
     return fail(V, missingParameter(Callee, V).Why, /*IsAbsent=*/true);
+  case Value::Root::Element:
+  case Value::Root::Global:
+    break;
   }
-  llvm_unreachable("every root is handled");
+  llvm_unreachable("a global is no plain expression");
 }
 
 static std::string noSuchMember(QualType Owner, const Value::Step &Step,
@@ -158,6 +211,13 @@ Stmt *ValueBuilder::steps(const Value &V, size_t Next, Expr *SoFar, Use Then,
     Owner = Pointer->getType()->getPointeeType();
   }
 
+  if (V.From == Value::Root::Global && Owner->isRecordType() &&
+      !Make.isComplete(Owner)) {
+    fail(V, "this file does not define " + quoted(Owner, Make.Ctx));
+    Problem.IsUndeclared |= Problem.Of == &V;
+    return nullptr;
+  }
+
   Synthesizer::Statements Inner;
   Expr *Result =
       Step.Member.empty() ? SoFar : Make.member(SoFar, Step.Member, Pointer);
@@ -175,9 +235,6 @@ Stmt *ValueBuilder::steps(const Value &V, size_t Next, Expr *SoFar, Use Then,
 
 Stmt *ValueBuilder::withValue(const Value &V, StringRef Wanted, Use Then,
                               Stmt *IfNull) {
-  Expr *Root = root(V);
-  if (!Root)
-    return nullptr;
   auto Checked = [&](Expr *Result) -> Stmt * {
     if (Stmt *Used = Then(Result))
       return Used;
@@ -185,7 +242,10 @@ Stmt *ValueBuilder::withValue(const Value &V, StringRef Wanted, Use Then,
                        quoted(Result->getType(), Make.Ctx) + ", which is not " +
                        Wanted);
   };
-  return steps(V, 0, Root, Checked, IfNull);
+  if (V.From == Value::Root::Global)
+    return withGlobal(V, Checked, IfNull);
+  Expr *Root = root(V);
+  return Root ? steps(V, 0, Root, Checked, IfNull) : nullptr;
 }
 
 Stmt *ValueBuilder::callValueHook(const EntryPoint &Called, tasktrail_role Role,
@@ -194,6 +254,32 @@ Stmt *ValueBuilder::callValueHook(const EntryPoint &Called, tasktrail_role Role,
       Make.integer(Role, Make.Ctx.UnsignedIntTy)};
   llvm::append_range(Arguments, Rest);
   return Make.statement(Make.callHook(Called, Arguments));
+}
+
+Stmt *ValueBuilder::reportInteger(tasktrail_role Role, Expr *Result) {
+  ASTContext &Ctx = Make.Ctx;
+  bool IsSigned = Result->getType()->isSignedIntegerOrEnumerationType();
+  return callValueHook(
+      IsSigned ? hooks::value_int : hooks::value_uint, Role,
+      {Make.cast(Result, IsSigned ? Ctx.LongLongTy : Ctx.UnsignedLongLongTy)});
+}
+
+/// A value that has no name, such as a set of flags, is a number.
+Stmt *ValueBuilder::reportEnumerator(tasktrail_role Role, Expr *Result) {
+  QualType Text = Make.Ctx.getPointerType(Make.Ctx.CharTy.withConst());
+  Synthesizer::Statements Body;
+  VarDecl *Number = Make.bind(Result, Body);
+  VarDecl *Name = Make.bind(Make.integer(0, Text), Body);
+  if (!Number || !Name)
+    return nullptr;
+  std::vector<std::pair<uint64_t, Stmt *>> Cases;
+  for (auto [Bits, Spelled] : enumeratorsOf(Result->getType()))
+    Cases.emplace_back(Bits, Make.statement(Make.assign(Make.refer(Name),
+                                                        Make.string(Spelled))));
+  Body.push_back(Make.select(Make.refer(Number), Cases));
+  Body.push_back(Make.branch(Make.refer(Name), report(Role, Make.refer(Name)),
+                             reportInteger(Role, Make.refer(Number))));
+  return Make.block(Body);
 }
 
 Stmt *ValueBuilder::report(tasktrail_role Role, Expr *Result, Expr *Limit) {
@@ -209,13 +295,12 @@ Stmt *ValueBuilder::report(tasktrail_role Role, Expr *Result, Expr *Limit) {
         hooks::value_text, Role,
         {Make.cast(Data, Text), Make.cast(Size, Ctx.getSizeType())});
   }
-  if (T->isIntegralOrEnumerationType()) {
-    bool IsSigned = T->isSignedIntegerOrEnumerationType();
-    return callValueHook(
-        IsSigned ? hooks::value_int : hooks::value_uint, Role,
-        {Make.cast(Result,
-                   IsSigned ? Ctx.LongLongTy : Ctx.UnsignedLongLongTy)});
-  }
+  // What only identifies is a number, as the other side may have an integer.
+  if (T->isEnumeralType() &&
+      (Role == tasktrail_role_part || Role == tasktrail_role_group))
+    return reportEnumerator(Role, Result);
+  if (T->isIntegralOrEnumerationType())
+    return reportInteger(Role, Result);
 
   // A full array has no NUL to end it. One of a single element is the old way
   // to write a flexible array.
@@ -265,6 +350,40 @@ Stmt *ValueBuilder::reportInstance(const Value &V) {
     return Result ? report(tasktrail_role_instance, Result) : nullptr;
   };
   return withValue(V, "an object, a pointer, a string or an integer", Identify);
+}
+
+Stmt *ValueBuilder::branchOnTruth(Expr *Result, Stmt *Then) {
+  ASTContext &Ctx = Make.Ctx;
+  QualType T = Result->getType();
+  auto Ask = [&](StringRef Method) {
+    return Make.call(Make.member(Result, Method, /*IsArrow=*/false));
+  };
+  if (T->isRecordType() && Make.isComplete(T)) {
+    if (hasMember(T, "empty", Ctx))
+      return Make.branch(Make.unary(UO_LNot, Ask("empty")), Then);
+    return Make.branch(hasMember(T, "size", Ctx) ? Ask("size") : Result, Then);
+  }
+  if (T->isEnumeralType())
+    return Make.branch(Make.cast(Result, Ctx.UnsignedLongLongTy), Then);
+
+  // Bytes, which are signed or unsigned characters, may well start with a zero.
+  Synthesizer::Statements Body;
+  VarDecl *Tested = Make.bind(Make.decay(Result), Body);
+  if (Tested && Tested->getType()->isPointerType() &&
+      Ctx.hasSameUnqualifiedType(Tested->getType()->getPointeeType(),
+                                 Ctx.CharTy))
+    Then = Make.branch(Make.unary(UO_Deref, Make.refer(Tested)), Then);
+  Body.push_back(Make.branch(Make.refer(Tested), Then));
+  return Make.block(Body);
+}
+
+Stmt *ValueBuilder::ifTrue(const Value &V, Stmt *Then) {
+  if (V.From == Value::Root::TemplateArgument && V.Name.empty())
+    if (auto Argument = Matched.templateArgument(Callee, V);
+        Argument && Argument->getKind() == TemplateArgument::Integral)
+      return Argument->getAsIntegral().isZero() ? Make.block({}) : Then;
+  return withValue(V, "a number, a pointer, a string or a container",
+                   [&](Expr *Result) { return branchOnTruth(Result, Then); });
 }
 
 Stmt *ValueBuilder::withAddress(const Value &V, Use Then) {

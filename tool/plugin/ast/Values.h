@@ -19,6 +19,7 @@
 #include "plugin/ast/Synthesizer.h"
 #include "rules/Matcher.h"
 #include "tasktrail/detail/abi.h"
+#include <map>
 
 namespace tasktrail::plugin {
 
@@ -28,11 +29,17 @@ struct Misfit {
   std::string Why;
   /// The callee lacks what the value starts from, whatever its types are.
   bool IsAbsent = false;
+  /// Another file may declare what this one lacks.
+  bool IsUndeclared = false;
 };
 
-/// The text of `$TN`.
-std::optional<std::string> templateArgumentText(const clang::FunctionDecl *F,
-                                                const rules::Value &V);
+/// The text of `$TN` or `$CN`.
+std::string templateArgumentText(const clang::TemplateArgument &Argument,
+                                 const clang::ASTContext &Ctx);
+
+/// The names of an enum's values, by their bits as a 64-bit integer. A value
+/// with several names has the first. Empty for any other type.
+std::map<uint64_t, llvm::StringRef> enumeratorsOf(clang::QualType T);
 
 /// Says which parameter \p F lacks, and which it might have been.
 Misfit missingParameter(const clang::FunctionDecl *F, const rules::Value &V);
@@ -53,6 +60,8 @@ public:
                           const rules::Value *Size);
   clang::Stmt *reportAliases(const rules::Value &V);
   clang::Stmt *reportInstance(const rules::Value &V);
+  /// Runs \p Then if \p V is not zero, null or empty.
+  clang::Stmt *ifTrue(const rules::Value &V, clang::Stmt *Then);
   /// Calls \p Then with the address of the object that \p V is or points to.
   clang::Stmt *withAddress(const rules::Value &V, Use Then);
 
@@ -60,7 +69,12 @@ private:
   clang::Stmt *withValue(const rules::Value &V, llvm::StringRef Wanted,
                          Use Then, clang::Stmt *IfNull = nullptr);
   clang::Expr *root(const rules::Value &V);
-  clang::Expr *staticMember(const rules::Value &V);
+  clang::Expr *staticMember(const rules::Value &V,
+                            const clang::TemplateArgument &Argument);
+  clang::Stmt *withGlobal(const rules::Value &V, Use Then, clang::Stmt *IfNull);
+  clang::Stmt *branchOnTruth(clang::Expr *Result, clang::Stmt *Then);
+  clang::Stmt *reportEnumerator(tasktrail_role Role, clang::Expr *Result);
+  clang::Stmt *reportInteger(tasktrail_role Role, clang::Expr *Result);
   clang::Stmt *steps(const rules::Value &V, size_t Next, clang::Expr *SoFar,
                      Use Then, clang::Stmt *IfNull);
   clang::Stmt *report(tasktrail_role Role, clang::Expr *Result,

@@ -163,11 +163,11 @@ void instrumentControlFlow(Module &M, Emitter &B) {
       announceEagerStart(F, B);
 }
 
-void failJobWithCoroutine(Function &F, Emitter &B) {
+void failJobWithCoroutine(Function &F, Value *IsJob, Emitter &B) {
   for (CallBase *Call : callsIn(F, [](CallBase &Each) {
          return callsMember(Each, "19unhandled_exception");
        })) {
-    B.ifOn(Call);
+    B.ifNonZero(B.ifOn(Call).End, IsJob);
     B.hook(hooks::coro_fail);
   }
 }

@@ -24,7 +24,7 @@ void forgetLocalObjects(llvm::CallBase &Spawn, Emitter &B);
 void takeOverIndirectCalls(llvm::Function &F, Emitter &B);
 
 /// Has a job's coroutine fail its job when an exception leaves its body.
-void failJobWithCoroutine(llvm::Function &F, Emitter &B);
+void failJobWithCoroutine(llvm::Function &F, llvm::Value *IsJob, Emitter &B);
 
 } // namespace tasktrail::plugin
 

@@ -139,12 +139,12 @@ void instrumentCoroutine(Function &F, const Awaits &Suspensions,
   }
 }
 
-void endJobWithCoroutine(Function &F, Emitter &B) {
+void endJobWithCoroutine(Function &F, Value *IsJob, Emitter &B) {
   for (CallBase *Call : intrinsicCalls(F))
     if (Call->getIntrinsicID() == Intrinsic::coro_free ||
         (Call->getIntrinsicID() == Intrinsic::coro_save &&
          isFinalSuspension(*Call))) {
-      B.ifOn(Call);
+      B.ifNonZero(B.ifOn(Call).End, IsJob);
       B.hook(hooks::coro_end_job);
     }
 }

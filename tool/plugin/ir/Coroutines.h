@@ -13,7 +13,7 @@ void instrumentCoroutine(llvm::Function &F, const Awaits &Suspensions,
                          SiteTable &Table, Emitter &B);
 
 /// Closes the current job when the coroutine is over. Call this first.
-void endJobWithCoroutine(llvm::Function &F, Emitter &B);
+void endJobWithCoroutine(llvm::Function &F, llvm::Value *IsJob, Emitter &B);
 
 /// A coroutine's exits are shared by its first call and its resumptions, so a
 /// scope around the former needs a function of its own. This makes one, which

@@ -1,7 +1,7 @@
 // A site becomes, in outline:
 //
 //   mark = 0
-//   if (__tasktrail_on) {
+//   if (__tasktrail_on && <the rule's condition>) {
 //     values = probe(<the call's operands>)
 //     mark = __tasktrail_<hook>(site, values)
 //   }
@@ -13,7 +13,6 @@
 #include "plugin/ir/ControlFlow.h"
 #include "plugin/ir/Coroutines.h"
 #include "tasktrail/detail/abi.h"
-#include "llvm/ADT/Sequence.h"
 
 using namespace llvm;
 using tasktrail::rules::Role;
@@ -32,6 +31,8 @@ public:
 
 private:
   Value *site() { return Table.site(S.Number); }
+  Value *testCondition(Instruction *Before, ArrayRef<Value *> Operands);
+  Guarded ifWanted(Instruction *Before, ArrayRef<Value *> Operands);
   void callProbe(ArrayRef<Value *> Operands, Value *Storage = nullptr);
   Value *callHooks(Instruction *Before, ArrayRef<Value *> Operands,
                    bool UnlessInBody = false);
@@ -57,14 +58,42 @@ static SmallVector<Value *, 8> operandsOf(CallBase &Call) {
   return SmallVector<Value *, 8>(Call.args());
 }
 
+/// The operands that \p Reader takes. Those that it does not read are null, as
+/// they may not have been computed yet. Variadic ones are left behind.
+static SmallVector<Value *, 8> operandsFor(const Probe &Reader,
+                                           ArrayRef<Value *> Operands) {
+  SmallVector<Value *, 8> Taken(Operands.take_front(Reader.operandCount()));
+  for (auto [Index, Operand] : enumerate(Taken))
+    if (Reader.Body->getArg(Index)->use_empty())
+      Operand = Constant::getNullValue(Operand->getType());
+  return Taken;
+}
+
+/// The flag is set until the first hook has read the options, and a condition
+/// that fails leads to no hook. So a harmless one goes first.
+Value *Instrumenter::testCondition(Instruction *Before,
+                                   ArrayRef<Value *> Operands) {
+  Guarded MayBeOn = B.ifOn(Before);
+  B.hook(hooks::current);
+  Guarded On = B.ifOn(MayBeOn.End);
+  SmallVector<Value *, 8> Arguments = operandsFor(*S.Condition, Operands);
+  Arguments.append(ProbeExtraParameters, B.null());
+  return MayBeOn.result(On.result(
+      B.CreateExtractValue(B.CreateCall(S.Condition->Body, Arguments), 0)));
+}
+
+Guarded Instrumenter::ifWanted(Instruction *Before,
+                               ArrayRef<Value *> Operands) {
+  return S.Condition ? B.ifNonZero(Before, testCondition(Before, Operands))
+                     : B.ifOn(Before);
+}
+
 void Instrumenter::callProbe(ArrayRef<Value *> Operands, Value *Storage) {
   Values = B.getInt32(0);
   Object = B.null();
   if (!S.Reader)
     return;
-  // Variadic arguments are left behind.
-  SmallVector<Value *, 8> Arguments(
-      Operands.take_front(S.Reader->operandCount()));
+  SmallVector<Value *, 8> Arguments = operandsFor(*S.Reader, Operands);
   Arguments.push_back(H.Plays == Role::Forget ? B.null() : site());
   Arguments.push_back(Storage ? Storage : B.null());
   Results = B.CreateCall(S.Reader->Body, Arguments);
@@ -136,12 +165,14 @@ GlobalVariable *Instrumenter::bodyMarker() {
 
 Value *Instrumenter::callHooks(Instruction *Before, ArrayRef<Value *> Operands,
                                bool UnlessInBody) {
-  SmallVector<Guarded, 2> Guards = {B.ifOn(Before)};
+  SmallVector<Guarded, 3> Guards = {B.ifOn(Before)};
   // Not folded, since the marker may yet be defined.
   if (UnlessInBody)
     Guards.push_back(B.ifNonZero(
         Guards[0].End,
         B.Insert(new ICmpInst(CmpInst::ICMP_EQ, bodyMarker(), B.null()))));
+  if (S.Condition)
+    Guards.push_back(ifWanted(Guards.back().End, Operands));
   callProbe(Operands);
   auto Open = [&] { return callHook(Guards.back().End); };
   bool IsCharged = H.Plays == Role::Job || H.Plays == Role::Run ||
@@ -160,7 +191,7 @@ void Instrumenter::spawnCallable(CallBase &Call) {
     Storage = B.local(*S.Parent, ArrayType::get(B.getInt8Ty(), H.StorageSize));
     Storage->setAlignment(Align(H.StorageAlignment));
   }
-  Guarded Code = B.ifOn(&Call);
+  Guarded Code = ifWanted(&Call, operandsOf(Call));
   callProbe(operandsOf(Call), Storage);
   for (auto [Position, Operand] : enumerate(S.Reader->Changed))
     Call.setArgOperand(Operand,
@@ -187,7 +218,7 @@ void Instrumenter::spawnCallback(CallBase &Call) {
   unsigned Operands[] = {*S.Reader->Marked[0], *S.Reader->Marked[1]};
   Value *Old[] = {Call.getArgOperand(Operands[0]),
                   Call.getArgOperand(Operands[1])};
-  Guarded On = B.ifOn(&Call);
+  Guarded On = ifWanted(&Call, operandsOf(Call));
   // A null callback is often allowed, and must stay null.
   Guarded Given = B.ifNonZero(On.End, Old[0]);
   callProbe(operandsOf(Call));
@@ -203,12 +234,7 @@ void Instrumenter::spawnCallback(CallBase &Call) {
 void Instrumenter::spawnCoroutine(CallBase &Call) {
   auto &Creator = *cast<CallBase>(S.Creator);
   SmallVector<Value *, 8> Operands = operandsOf(Call);
-  if (S.Reader)
-    for (unsigned I : seq(S.Reader->operandCount()))
-      if (S.Reader->Body->getArg(I)->use_empty())
-        Operands[I] = Constant::getNullValue(Operands[I]->getType());
-
-  Guarded On = B.ifOn(&Creator);
+  Guarded On = ifWanted(&Creator, Operands);
   callProbe(Operands);
   if (S.ConstantStage) {
     Values = B.hook(hooks::values_begin);
@@ -225,7 +251,7 @@ void Instrumenter::spawnCoroutine(CallBase &Call) {
 /// The open scopes wait on the stack that they belong to, so a fiber that is
 /// never resumed leaks nothing.
 void Instrumenter::switchStacks(CallBase &Call) {
-  Guarded On = B.ifOn(&Call);
+  Guarded On = ifWanted(&Call, operandsOf(Call));
   Value *Size = B.hook(hooks::switch_size);
   Guarded Needed = B.ifNonZero(On.End, Size);
   Value *Top = B.CreateStackSave();
@@ -280,14 +306,17 @@ void Instrumenter::instrumentBody() {
   }
   if (H.Of->Continues)
     return takeOverIndirectCalls(F, B);
+  SmallVector<Value *, 8> Arguments(make_pointer_range(F.args()));
   if (F.isPresplitCoroutine()) {
     if (H.Plays == Role::Job) {
-      endJobWithCoroutine(F, B);
-      failJobWithCoroutine(F, B);
+      // A call that is no job must not end the job that it is part of.
+      Value *IsJob =
+          S.Condition ? testCondition(startOfBody(F), Arguments) : B.getTrue();
+      endJobWithCoroutine(F, IsJob, B);
+      failJobWithCoroutine(F, IsJob, B);
     }
     return instrumentCall(wrapCoroutine(F));
   }
-  SmallVector<Value *, 8> Arguments(make_pointer_range(F.args()));
   if (Value *Mark = callHooks(startOfBody(F), Arguments))
     B.leaveAtExits(F, Mark);
 }

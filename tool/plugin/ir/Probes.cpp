@@ -105,7 +105,58 @@ static Probe finish(Function &Old) {
   return Result;
 }
 
+/// A thread_local is reached through a wrapper, whose first call on a thread
+/// runs the initializers of its whole file. This does just what comes after.
+static void bypassWrapper(CallBase &Call) {
+  Function *Wrapper = Call.getCalledFunction();
+  if (!Wrapper || !Wrapper->getName().starts_with("_ZTW") || Wrapper->empty())
+    return;
+  auto *Return = dyn_cast<ReturnInst>(Wrapper->back().getTerminator());
+  if (!Return)
+    return;
+  // The address, and for a reference a load from it.
+  auto *Load = dyn_cast<LoadInst>(Return->getReturnValue());
+  Value *Own = Load ? Load->getPointerOperand() : Return->getReturnValue();
+  if (auto *Lookup = dyn_cast<CallInst>(Own))
+    Own = Lookup->getArgOperand(0);
+  IRBuilder<> B(&Call);
+  Value *Address = B.CreateThreadLocalAddress(Own);
+  Call.replaceAllUsesWith(Load ? B.CreateLoad(B.getPtrTy(), Address) : Address);
+  auto *Invoke = dyn_cast<InvokeInst>(&Call);
+  (Invoke ? changeToCall(Invoke) : &Call)->eraseFromParent();
+}
+
+/// A reference that only probes make is weak, so that it neither fails the link
+/// nor takes another member from an archive.
+static void weakenReference(GlobalValue &Global) {
+  if (!Global.isDeclaration() || Global.isThreadLocal() ||
+      !all_of(Global.users(), [](const User *Each) {
+        const auto *I = dyn_cast<Instruction>(Each);
+        return I && I->getFunction()->getName().starts_with(ProbePrefix);
+      }))
+    return;
+  Global.setLinkage(GlobalValue::ExternalWeakLinkage);
+  Global.setDSOLocal(false);
+}
+
+static void resolveGlobals(Module &M) {
+  Function *Marker = M.getFunction(ProbeGlobalName);
+  if (!Marker)
+    return;
+  for (User *Each : make_early_inc_range(Marker->users())) {
+    auto *Mark = cast<CallInst>(Each);
+    Value *Address = Mark->getArgOperand(0);
+    Mark->replaceAllUsesWith(Address);
+    Mark->eraseFromParent();
+    if (auto *Global = dyn_cast<GlobalValue>(Address))
+      weakenReference(*Global);
+    else if (auto *Call = dyn_cast<CallBase>(Address))
+      bypassWrapper(*Call);
+  }
+}
+
 Probes::Probes(Module &M) : M(M) {
+  resolveGlobals(M);
   SmallVector<Function *, 8> Made;
   for (Function &F : M)
     if (F.getName().starts_with(ProbePrefix))
@@ -118,9 +169,9 @@ Probes::Probes(Module &M) : M(M) {
   }
 }
 
-const Probe *Probes::find(const AppliedRule &Use,
+const Probe *Probes::find(ArrayRef<std::string> Names,
                           const FunctionType *Type) const {
-  for (const std::string &Name : Use.Probes)
+  for (const std::string &Name : Names)
     if (auto Found = ByName.find(Name); Found != ByName.end())
       if (Found->second.Body->getFunctionType()->params().drop_back(
               ProbeExtraParameters) == Type->params())
@@ -133,7 +184,7 @@ void Probes::eraseUnused() {
     if (Entry.second.Body->use_empty())
       Entry.second.Body->eraseFromParent();
   ByName.clear();
-  for (StringRef Name : {ProbeEndName, ProbeOperandName})
+  for (StringRef Name : {ProbeEndName, ProbeOperandName, ProbeGlobalName})
     if (Function *Marker = M.getFunction(Name); Marker && Marker->use_empty())
       Marker->eraseFromParent();
 }

@@ -27,8 +27,8 @@ class Probes {
 public:
   explicit Probes(llvm::Module &M);
 
-  /// The hook's probe that takes just the operands of a call of this type.
-  const Probe *find(const AppliedRule &Use,
+  /// The one of these that takes just the operands of a call of this type.
+  const Probe *find(llvm::ArrayRef<std::string> Names,
                     const llvm::FunctionType *Type) const;
   void eraseUnused();
 

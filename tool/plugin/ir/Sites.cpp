@@ -131,14 +131,21 @@ bool SiteFinder::isSite(const AppliedRule &Use, const Callee &Target,
 
 /// The safety net: operands are handed on only if their types are identical.
 StringRef SiteFinder::checkProbe(Site &S, FunctionType *Type) {
-  if (!S.Use->Skipped.empty() || S.Use->Probes.empty())
+  constexpr StringLiteral Unexpected =
+      "the call's arguments are passed in an unexpected way";
+  if (!S.Use->Skipped.empty())
     return S.Use->Skipped;
-  S.Reader = Readers.find(*S.Use, Type);
+  S.Condition = Readers.find(S.Use->Conditions, Type);
+  if (!S.Condition && !S.Use->Conditions.empty())
+    return Unexpected;
+  if (S.Use->Probes.empty())
+    return "";
+  S.Reader = Readers.find(S.Use->Probes, Type);
   bool NeedsOperands =
       S.Use->Of->Form == SpawnForm::Callback || S.Use->StorageSize;
   if (!S.Reader || (is_contained(S.Reader->Marked, std::nullopt) &&
                     (NeedsOperands || S.Reader->Changed.empty())))
-    return "the call's arguments are passed in an unexpected way";
+    return Unexpected;
   return "";
 }
 
@@ -152,6 +159,15 @@ StringRef SiteFinder::findCreator(Site &S, const TaggedCall &Tagged,
   if (!Creator)
     return "the argument is not a call that creates a coroutine";
   S.Creator = Creator;
+  DominatorTree Dominators(*In.F);
+  auto IsReady = [&](const Probe &Reader) {
+    return all_of(seq(Reader.operandCount()), [&](unsigned I) {
+      return Reader.Body->getArg(I)->use_empty() ||
+             Dominators.dominates(Tagged.Call->getArgOperand(I), Creator);
+    });
+  };
+  if (S.Condition && !(Facts.ConditionComesFirst && IsReady(*S.Condition)))
+    return "the condition is not known until after the coroutine is created";
   if (!S.Reader)
     return "";
 
@@ -164,12 +180,7 @@ StringRef SiteFinder::findCreator(Site &S, const TaggedCall &Tagged,
     S.Reader = nullptr;
     return "";
   }
-  DominatorTree Dominators(*In.F);
-  bool IsReady = all_of(seq(S.Reader->operandCount()), [&](unsigned I) {
-    return S.Reader->Body->getArg(I)->use_empty() ||
-           Dominators.dominates(Tagged.Call->getArgOperand(I), Creator);
-  });
-  return Facts.StageComesFirst && IsReady
+  return Facts.StageComesFirst && IsReady(*S.Reader)
              ? ""
              : "the stage is not known until after the coroutine is created";
 }

@@ -17,6 +17,8 @@ struct Site {
   /// Null for a hook in the parent's body. It follows a call that is replaced.
   llvm::WeakTrackingVH Call;
   const Probe *Reader = nullptr;
+  /// Says whether the rule's `when` and `unless` hold.
+  const Probe *Condition = nullptr;
   unsigned Number = 0;
   uint16_t Flags = 0;
   /// For a wait: the callee, since one rule names many.
