@@ -266,8 +266,16 @@ Expr *Synthesizer::member(Expr *Base, StringRef Name, bool IsArrow) {
 Expr *Synthesizer::cast(Expr *Value, QualType To) {
   if (!Value)
     return nullptr;
-  return usable(S.BuildCStyleCastExpr(
+  Expr *Cast = usable(S.BuildCStyleCastExpr(
       Loc, Ctx.getTrivialTypeSourceInfo(To, Loc), Loc, Value));
+  // The type of a written cast enters the debug information, even from a probe
+  // that is then dropped.
+  auto *Written = dyn_cast_or_null<CStyleCastExpr>(Cast);
+  if (!Written || !To->isIntegerType())
+    return Cast;
+  return ImplicitCastExpr::Create(Ctx, To, Written->getCastKind(),
+                                  Written->getSubExpr(), nullptr, VK_PRValue,
+                                  FPOptionsOverride());
 }
 
 Expr *Synthesizer::call(Expr *Callee, ArrayRef<Expr *> Arguments) {
