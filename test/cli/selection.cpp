@@ -44,7 +44,7 @@
 // RUN: tasktrail jobs %t.log --job= 2>&1 | grep 'job is empty, so it leaves nothing out'
 
 // What a selection hides is not said to be absent.
-// RUN: not tasktrail where q1 %t.log --job=q2 2>&1 | grep 'registered in the selection'
+// RUN: not tasktrail where q1 %t.log --job=q2 2>&1 | grep 'recorded in the selection'
 // RUN: %record --detail=count -- %t
 // RUN: tasktrail stages %t.log --job=q2 2>&1 | grep 'are lower bounds'
 

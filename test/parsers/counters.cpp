@@ -8,7 +8,7 @@
 // RUN: %record --detail=count -- %t
 // RUN: tasktrail jobs %t.log --format=jsonl | FileCheck %s
 // CHECK: "name":"q1",{{.*}}"rows":4,"count_pid":2,"c0":1,
-// CHECK-SAME: "c253":1,"other_counters":{"c254":1,"c255":1}}
+// CHECK-SAME: "c253":1,"other_counters":{"c254":1,"c255":1},
 
 #include "Inputs/engine.h"
 #include <tasktrail/tasktrail.h>

@@ -23,7 +23,7 @@ public:
 
 namespace {
 
-constexpr size_t BlockSize = 128 << 10;
+constexpr size_t InflatedBlockSize = 128 << 10;
 constexpr StringLiteral GzipMagic = "\x1f\x8b", ZstdMagic = "\x28\xb5\x2f\xfd";
 
 class Gzip final : public Decompressor::Codec {
@@ -77,7 +77,7 @@ bool Decompressor::recognizes(StringRef Start) {
 }
 
 Decompressor::Decompressor(int File)
-    : File(File), Raw(BlockSize), Unpacked(BlockSize) {}
+    : File(File), Raw(InflatedBlockSize), Unpacked(InflatedBlockSize) {}
 Decompressor::~Decompressor() = default;
 
 Error Decompressor::refill() {

@@ -3,26 +3,17 @@
 
 // NOLINTBEGIN(bugprone-suspicious-include)
 #include "reader/CallStubs.cpp"
+#include "reader/Caveat.cpp"
 #include "reader/Decompress.cpp"
 #include "reader/Input.cpp"
 #include "reader/Selection.cpp"
 #include "reader/Sink.cpp"
+#include "reader/SiteTables.cpp"
 #include "reader/Symbolizer.cpp"
-#include "reader/native/Assembly.cpp"
-#include "reader/native/Catalog.cpp"
-#include "reader/native/ChunkFile.cpp"
-#include "reader/native/JobNames.cpp"
-#include "reader/native/JobSums.cpp"
-#include "reader/native/LaneRecords.cpp"
-#include "reader/native/NativeFormat.cpp"
-#include "reader/native/Registries.cpp"
-#include "reader/native/Rows.cpp"
-#include "reader/native/Shortcuts.cpp"
-#include "reader/native/Stacks.cpp"
-#include "reader/native/Survey.cpp"
-#include "reader/native/Totals.cpp"
 #include "support/Spill.cpp"
 #include "support/TempFile.cpp"
+// The test lists those of reader/native.
+#include "native-sources.h"
 // NOLINTEND(bugprone-suspicious-include)
 
 /// Makes each chunk's header valid and unsealed, so mutations reach the

@@ -45,8 +45,9 @@ class Reader:
         self.open("")
 
     def settle(self):
-        if failure := self.evaluate(SETTLE) or self.browser.faults:
-            sys.exit(f"the page failed: {failure}")
+        if self.evaluate(SETTLE) or self.browser.faults:
+            # The console may hear of a failure before the page has shown it.
+            sys.exit(f"the page failed: {self.evaluate(SETTLE) or self.browser.faults}")
 
     def open(self, address):
         self.browser.open(self.page + address)
@@ -82,6 +83,8 @@ class Reader:
         elif verb == "click":
             self.click(argument)
         elif verb in ("back", "reload"):
+            # Timers fire in order, so this follows the one that writes the address.
+            self.evaluate("new Promise(done => setTimeout(done, 200))")
             getattr(self.browser, verb)()
         elif verb == "scheme":
             self.browser.set_scheme(argument)

@@ -5,6 +5,7 @@
 #include "reader/CallStubs.cpp"
 #include "reader/Decompress.cpp"
 #include "reader/Input.cpp"
+#include "reader/Selection.cpp"
 #include "reader/Sink.cpp"
 #include "reader/Symbolizer.cpp"
 #include "reader/torch/CompileIds.cpp"

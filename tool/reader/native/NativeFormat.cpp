@@ -56,7 +56,7 @@ static Error readLog(Input &Bytes, Sink &Into) {
   // Its registrations are made again in the next log, and it has nothing else.
   if (Restarted && !File.has(format::ChunkKind::Lane)) {
     Into.Note(Bytes.name() + " is left out: the program started itself "
-                                   "again before it ran a task");
+                             "again before it ran a task");
     return Error::success();
   }
   findEnding(File, Described);
