@@ -87,10 +87,11 @@ constexpr uint8_t FirstOpenTag = 0x80;
          FIELD(Time, Ticks) FIELD(Small, Site) FIELD(NextInstance, Instance))  \
                                                                                \
   /* Task is the job's own. Ticks is the time of its spawn. With a null */     \
-  /* Group, the job's site names it. */                                        \
+  /* Group, the job's site names it. For Trace, see trace_context.h. */        \
   RECORD(Job, 12, Jobs,                                                        \
          FIELD(Time, Ticks) FIELD(NextTask, Task) FIELD(NextJob, Job)          \
-         FIELD(Small, Site) FIELD(Text, Name) LATER(Text, Group))              \
+         FIELD(Small, Site) FIELD(Text, Name) LATER(Text, Group)               \
+         LATER(Text, Trace))                                                   \
                                                                                \
   /* The system's thread id, and a number that no other thread of the */       \
   /* process has. It opens each chunk, and stands wherever the lane changes */ \

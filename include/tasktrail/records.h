@@ -77,12 +77,32 @@ public:
   virtual const std::vector<Site> &frames() const = 0;
 };
 
+/// A job's place in a distributed trace. All is 0 if its format has none.
+struct Trace {
+  /// The halves of the trace's id.
+  uint64_t High = 0, Low = 0;
+  /// ParentSpan is 0 if the job began the trace.
+  uint64_t Span = 0, ParentSpan = 0;
+  /// A traceparent header named the trace: for a job above this one or, if
+  /// Remote, for this one.
+  bool Joined = false, Remote = false;
+
+  static std::string hex(uint64_t Word) {
+    std::string Digits(16, '0');
+    for (size_t At = Digits.size(); At--; Word >>= 4)
+      Digits[At] = "0123456789abcdef"[Word & 15];
+    return Digits;
+  }
+  std::string id() const { return hex(High) + hex(Low); }
+};
+
 struct JobRef {
   /// The job's own task.
   Id Task;
   std::string_view Name;
   /// Jobs of one kind share it. By default, the name of the job's function.
   std::string_view Group = {};
+  Trace In = {};
 };
 
 /// Stages of different processes are the same stage if their names are equal.
@@ -375,6 +395,11 @@ struct Job : Record, Times {
   uint64_t LateNs = 0;
 
   std::string_view name() const { return Record::Job->Name; }
+  /// Set if a header named its trace.
+  std::optional<std::string> traceId() const {
+    const Trace &In = Record::Job->In;
+    return In.Joined ? std::optional(In.id()) : std::nullopt;
+  }
 
   template <class Visit> void fields(Visit Field) const {
     Times::fields(Field);
@@ -386,6 +411,7 @@ struct Job : Record, Times {
     Field("blocked_ns", BlockedNs);
     Field("failed", Failed);
     Field("late_ns", LateNs);
+    Field("trace_id", traceId());
   }
 };
 

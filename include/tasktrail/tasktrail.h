@@ -14,6 +14,7 @@
 #include <chrono>
 #include <exception>
 #include <string.h>
+#include <string>
 #include <vector>
 
 // The two forms have different names, so one program may contain both.
@@ -26,6 +27,14 @@
 #endif
 #define TASKTRAIL_IS_ON                                                        \
   TASKTRAIL_IF(__atomic_load_n(&__tasktrail_on, __ATOMIC_RELAXED) != 0)
+
+// A member with a default may be left out without a warning, but in C++11 its
+// struct would be no aggregate.
+#if __cplusplus >= 201402L
+#define TASKTRAIL_OPTIONAL = {}
+#else
+#define TASKTRAIL_OPTIONAL
+#endif
 
 namespace tasktrail {
 inline namespace TASKTRAIL_NAMESPACE {
@@ -175,6 +184,18 @@ inline JobView currentJob() noexcept {
   return Result;
 }
 
+/// The W3C `traceparent` header to send with a call to another service, which
+/// puts that call below the current job. It is empty outside any job, and
+/// lasts as long as a JobView's figures. Without a log, a job passes on the
+/// header that it came with.
+inline std::string traceParent() {
+  char Header[55] = {};
+  if (TASKTRAIL_IS_ON &&
+      __tasktrail_trace_parent(__tasktrail_current_job(), Header))
+    return std::string(Header, sizeof(Header));
+  return std::string();
+}
+
 namespace detail {
 
 /// Closes whatever its owner opened in it.
@@ -221,7 +242,9 @@ inline CompileFigures compilesOutsideJobs() noexcept {
 /// What a Job may be given besides its name.
 struct JobOptions {
   /// Jobs of one kind share it. By default, the name of the calling function.
-  TextArgument Group;
+  TextArgument Group TASKTRAIL_OPTIONAL;
+  /// The W3C `traceparent` header of the request. A malformed one is ignored.
+  TextArgument TraceParent TASKTRAIL_OPTIONAL;
 };
 
 /// Makes the rest of its scope a job, with all the tasks spawned from there.
@@ -240,7 +263,8 @@ public:
   template <class = void>
   Job(TextArgument Name, const JobOptions &Options,
       Place Site = Place::current()) noexcept {
-    tasktrail_job_options Raw = {sizeof(Raw), Options.Group};
+    tasktrail_job_options Raw = {sizeof(Raw), Options.Group,
+                                 Options.TraceParent};
     if (TASKTRAIL_IS_ON)
       __tasktrail_open_job_with(&Scope, Name, &Raw, Site);
     Scope.noteExceptions(/*Closing=*/false);
@@ -346,5 +370,6 @@ inline std::vector<Registration> where(TextArgument Registry,
 #undef TASKTRAIL_IF
 #undef TASKTRAIL_IS_ON
 #undef TASKTRAIL_NAMESPACE
+#undef TASKTRAIL_OPTIONAL
 
 #endif

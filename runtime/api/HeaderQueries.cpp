@@ -5,6 +5,7 @@
 #include "registry/KeyIndex.h"
 #include "tasks/Counters.h"
 #include "tasks/Jobs.h"
+#include "tasks/Traces.h"
 #include "tasktrail/detail/header_abi.h"
 
 using namespace tasktrail::rt;
@@ -17,6 +18,10 @@ uint64_t __tasktrail_current_job() noexcept {
 bool __tasktrail_read_job(uint64_t Job, bool OwnOnly,
                           tasktrail_compile_figures *Result) noexcept {
   return readJobFigures(Job, OwnOnly, Result);
+}
+
+bool __tasktrail_trace_parent(uint64_t Job, char *Header) noexcept {
+  return writeTraceParent(Job, Header);
 }
 
 void __tasktrail_read_process(bool OutsideJobsOnly,

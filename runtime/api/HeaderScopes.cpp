@@ -38,12 +38,14 @@ static void attach(Lane &L, Scope *Open, tasktrail_scope &Object) {
 }
 
 static void openHeaderJob(tasktrail_scope *Object, tasktrail_text Name,
-                          const Text &Group, const tasktrail_place *Place) {
+                          const Text &Group, const Text &TraceParent,
+                          const tasktrail_place *Place) {
   LaneGuard L;
   Site *Origin =
       L ? siteOf(SiteKind::Job, Text::ofCString("tasktrail::Job"), *Place)
         : nullptr;
-  Scope *Open = Origin ? enterJob(*L, *Origin, textOf(Name), Group) : nullptr;
+  Scope *Open = Origin ? enterJob(*L, *Origin, textOf(Name), Group, TraceParent)
+                       : nullptr;
   if (!Open)
     return;
   attach(*L, Open, *Object);
@@ -72,13 +74,14 @@ using namespace tasktrail::rt;
 
 void __tasktrail_open_job(tasktrail_scope *Object, tasktrail_text Name,
                           const tasktrail_place *Place) noexcept {
-  openHeaderJob(Object, Name, {}, Place);
+  openHeaderJob(Object, Name, {}, {}, Place);
 }
 
 void __tasktrail_open_job_with(tasktrail_scope *Object, tasktrail_text Name,
                                const tasktrail_job_options *Options,
                                const tasktrail_place *Place) noexcept {
-  openHeaderJob(Object, Name, textOf(Options->group), Place);
+  openHeaderJob(Object, Name, textOf(Options->group),
+                textOf(Options->trace_parent), Place);
 }
 
 void __tasktrail_open_stage(tasktrail_scope *Object,

@@ -105,7 +105,8 @@ tasktrail_mark __tasktrail_job(tasktrail_site *Handle,
     return 0;
   const ValueList &Given = L->Values.take(Values);
   Site *Origin = siteToRecord(Handle);
-  return Origin ? L->markOf(enterJob(*L, *Origin, Given.Joined, Given.group()))
+  return Origin ? L->markOf(enterJob(*L, *Origin, Given.Joined, Given.group(),
+                                     Given.traceParent()))
                 : 0;
 }
 

@@ -25,6 +25,8 @@ struct ProcessState {
   int32_t Rank = -1;
   /// When this process began to record.
   uint64_t OriginTicks = 0;
+  /// Of the log that this process, or an ancestor, named last.
+  uint64_t LogId = 0;
   Options Given;
   /// TASKTRAIL_OPTIONS, as it was set.
   Text GivenText;

@@ -13,6 +13,7 @@ namespace tasktrail::rt {
 struct ValueList {
   tasktrail_values Handle = 0;
   uint16_t Parts = 0, GroupParts = 0;
+  uint8_t TraceParentSize = 0;
   /// The parts, joined. Null if there are none, or if all are null.
   Text Joined;
   /// The same, for a job's group. Stale unless it has parts.
@@ -20,8 +21,11 @@ struct ValueList {
   /// 0 for none.
   uint64_t Instance = 0;
   Buffer Aliases;
+  /// The start of a job's header, which is enough to judge it.
+  char TraceParent[56] = {};
 
   Text group() const { return GroupParts ? Group : Text(); }
+  Text traceParent() const { return {TraceParent, TraceParentSize}; }
 
   /// Calls Visit with each key that an add of these values makes.
   template <class Visitor> void forEachKey(Visitor Visit) const {
@@ -42,7 +46,7 @@ public:
       ++Depth;
     ValueList &List = top();
     List.Handle = Depth;
-    List.Parts = List.GroupParts = 0;
+    List.Parts = List.GroupParts = List.TraceParentSize = 0;
     List.Joined = {};
     List.Instance = 0;
     List.Aliases.Size = 0;

@@ -4,6 +4,7 @@
 #include "base/Clock.h"
 #include "base/Lines.h"
 #include "base/Loss.h"
+#include "base/Settings.h"
 #include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
@@ -52,7 +53,7 @@ format::LogIdentity bindToProcess(format::LogIdentity Log) {
 }
 
 format::LogIdentity identifyNewLog() {
-  static uint64_t LatestId;
+  uint64_t &LatestId = Process.LogId;
   if (!LatestId)
     Boot = hashOfBootId();
   format::LogIdentity Made = {};

@@ -67,6 +67,7 @@ struct Counter {
 
 static JobSlot Slots[SlotCount];
 static Counter Counters[SlotCount][CountersPerJob];
+static Shared<uint64_t> Traces[SlotCount][4];
 static std::atomic<uint32_t> OpenJobs;
 
 static std::atomic<uint32_t> WritingProcess;
@@ -135,6 +136,24 @@ void releaseJobRow(format::JobRow &Row) {
 
 bool isJobOpen(uint64_t Job) {
   return slotOf(Job).Open.get() && slotOf(Job).Tag.get() == Job;
+}
+
+void setJobTrace(uint64_t Job, const format::TraceContext &Own) {
+  if (slotOf(Job).Tag.get() != Job)
+    return;
+  auto &[High, Low, Span, Flags] = Traces[Job % SlotCount];
+  High.set(Own.High);
+  Low.set(Own.Low);
+  Span.set(Own.Span);
+  Flags.set(Own.Flags);
+}
+
+bool readJobTrace(uint64_t Job, format::TraceContext &Own) {
+  if (!Job)
+    return false;
+  const auto &[High, Low, Span, Flags] = Traces[Job % SlotCount];
+  Own = {High.get(), Low.get(), Span.get(), Flags.get()};
+  return Own.Span && slotOf(Job).Tag.get() == Job;
 }
 
 void chargeCompile(Token Task, const tasktrail_compile_figures &Amount) {

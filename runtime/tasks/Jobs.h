@@ -9,6 +9,7 @@
 
 #include "core/Token.h"
 #include "internal/log_rows.h"
+#include "internal/trace_context.h"
 #include "tasktrail/detail/header_abi.h"
 
 namespace tasktrail::rt {
@@ -25,6 +26,12 @@ void setJobRow(uint64_t Job, format::JobRow &Row);
 /// Keeps an open job's row in use until it is released. Null if it has none.
 format::JobRow *holdJobRow(uint64_t Job);
 void releaseJobRow(format::JobRow &Row);
+
+/// What the job passes on to those that it calls. No other thread may know the
+/// job yet.
+void setJobTrace(uint64_t Job, const format::TraceContext &Own);
+/// Returns false if the job has no slot, or no span.
+bool readJobTrace(uint64_t Job, format::TraceContext &Own);
 
 /// Adds to the figures of the task's job and of the process.
 void chargeCompile(Token Task, const tasktrail_compile_figures &Amount);

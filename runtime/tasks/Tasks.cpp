@@ -7,6 +7,7 @@
 #include "tasks/Jobs.h"
 #include "tasks/Slices.h"
 #include "tasks/Through.h"
+#include "tasks/Traces.h"
 #include "tasks/Until.h"
 
 namespace tasktrail::rt {
@@ -82,7 +83,8 @@ static void showJob(Lane &L, const Site &Origin, Token Task, const Text &Name) {
   setJobRow(Task.job(), *Row);
 }
 
-Scope *enterJob(Lane &L, Site &Origin, const Text &Name, const Text &Group) {
+Scope *enterJob(Lane &L, Site &Origin, const Text &Name, const Text &Group,
+                const Text &TraceParent) {
   startRunIfBuffered();
   uint32_t JobFlags = Token::IsJob;
   if (!Process.Given.Jobs.empty() &&
@@ -94,9 +96,11 @@ Scope *enterJob(Lane &L, Site &Origin, const Text &Name, const Text &Group) {
   uint64_t Job = openJob();
   Token Task = makeTask(L, Origin, Parent, 0, Job, JobFlags);
   LoggedText Logged(Name, Origin.Flags & SitePrivateLabel);
+  format::TraceContext Caller;
+  Text Trace = joinTrace(Task, Parent.job(), TraceParent, Caller);
   if (Task.task())
     L.write(record::Job{L.LastTicks, Task.task(), Job, Origin.Number,
-                        Logged.Shown, Group});
+                        Logged.Shown, Group, Trace});
   if (Origin.Flags & SiteHasUntil)
     rememberOutside(Job, Origin, Parent);
   bool IsOpen = isJobOpen(Job);

@@ -88,7 +88,8 @@ Token spawnTask(Lane &L, tasktrail_site *Handle, tasktrail_values Stage,
                 Token Earlier = {});
 
 /// Spawns a job and enters it. Returns its scope, or null.
-Scope *enterJob(Lane &L, Site &Origin, const Text &Name, const Text &Group);
+Scope *enterJob(Lane &L, Site &Origin, const Text &Name, const Text &Group,
+                const Text &TraceParent);
 
 } // namespace tasktrail::rt
 

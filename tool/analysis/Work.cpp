@@ -174,6 +174,7 @@ public:
     field("late_ns", &Job::LateNs, Time, Scripts);
     field(
         "group", [](const Job &Of) { return Of.Record::Job->Group; }, Scripts);
+    field("trace_id", &Job::traceId, Scripts);
   }
 };
 

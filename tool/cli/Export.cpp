@@ -164,7 +164,8 @@ static const Registered<Command> Entry(
     {"export", "[LOG]", "Write the log for another tool",
      "tasktrail export --to=perfetto -o trace.json",
      withLogFlags(
-         {{"to", "FORMAT", "jsonl, perfetto, pprof, folded or torch-trace"},
+         {{"to", "FORMAT",
+           "jsonl, perfetto, otlp, prometheus, pprof, folded or torch-trace"},
           {"output", "FILE", "Where to write; standard output if left out",
            'o'},
           {"stage", "LIST", "For pprof and folded: only these stages"}}),

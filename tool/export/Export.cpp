@@ -32,6 +32,11 @@ void Export::writeJson(const Value &Object) {
 
 void Export::handOverIfFull() {
   if (Pending.size() >= PieceSize)
+    handOver();
+}
+
+void Export::handOver() {
+  if (!Pending.empty())
     Driver->emit(File{name(), std::exchange(Pending, {})});
 }
 

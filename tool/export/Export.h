@@ -5,6 +5,7 @@
 
 #include "analysis/Analysis.h"
 #include "analysis/stacks/SampledStacks.h"
+#include "reader/Following.h"
 #include "reader/Registered.h"
 #include "support/NameList.h"
 #include "llvm/ADT/StringRef.h"
@@ -17,12 +18,18 @@ struct ExportSettings {
   bool HasSamples = false;
   /// The start of the earliest process, for a format that NeedsOrigin.
   uint64_t OriginUnixNs = 0;
+  /// The log is followed as it grows.
+  bool Follows = false;
+  /// If set, a format that Rewrites gives it the whole export now and then.
+  std::function<void(const std::string &)> Replace;
 };
 
 class Export : public Analysis {
 public:
   void start(ParserContext &Context) final;
   std::vector<Output> finish() final;
+  /// A follower has caught up with the log.
+  virtual void pause() { handOver(); }
 
 protected:
   virtual void subscribe(ParserContext &Context) = 0;
@@ -33,6 +40,7 @@ protected:
   void writeJson(const Value &Object);
   /// Call it after appending to Pending.
   void handOverIfFull();
+  void handOver();
 
   std::string Pending;
 
@@ -62,6 +70,9 @@ struct ExportFormat {
     /// It holds bytes that could steer a terminal.
     Raw = 2,
     NeedsOrigin = 4,
+    /// It can follow a log, by adding to its file or by replacing that.
+    Streams = 8,
+    Rewrites = 16,
   };
 
   llvm::StringRef Name;

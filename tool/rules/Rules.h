@@ -115,6 +115,7 @@ struct Rule {
 
   // Jobs.
   std::vector<Value> Group;
+  std::optional<Value> TraceParent;
   bool HasUntil = false;
 
   // Spawns and switches.

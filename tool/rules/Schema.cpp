@@ -100,6 +100,7 @@ void RuleReader::readJob() {
   addTargets("function", Role::Job);
   R.Values = values("name");
   R.Group = values("group");
+  R.TraceParent = value("trace-parent");
   R.PrivateLabel = flag("private-name");
   addTargets("until", Role::Until);
   R.HasUntil = has("until");

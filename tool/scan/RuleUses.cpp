@@ -65,7 +65,8 @@ void RuleUses::checkValues(const Match &M) {
     return;
   std::vector<Value> Values = R.Values;
   llvm::append_range(Values, R.Group);
-  for (const auto &Optional : {R.Subject, R.Data, R.Instance, R.Aliases})
+  for (const auto &Optional :
+       {R.Subject, R.Data, R.Instance, R.Aliases, R.TraceParent})
     if (Optional)
       Values.push_back(*Optional);
   for (const Value &V : Values) {

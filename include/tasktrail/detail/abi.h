@@ -53,6 +53,8 @@ enum tasktrail_role : unsigned {
   tasktrail_role_instance = 2,
   /// Part of a job's group.
   tasktrail_role_group = 3,
+  /// The traceparent header that a job came with.
+  tasktrail_role_trace_parent = 4,
   /// Comes before each key of an add that has any number of them, and after the
   /// last. Its text is ignored.
   tasktrail_role_entry = 16,

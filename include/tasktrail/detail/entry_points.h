@@ -64,7 +64,7 @@ TASKTRAIL_HOOK(tasktrail_mark, enter, (tasktrail_token))
 /// Starts a slice of a task that is not a call of its callable.
 TASKTRAIL_HOOK(tasktrail_mark, resume, (tasktrail_token))
 TASKTRAIL_HOOK(tasktrail_token, current, ())
-/// Spawns and enters a job. The values are its name and group.
+/// Spawns and enters a job. The values are its name, group and traceparent.
 TASKTRAIL_HOOK(tasktrail_mark, job, (tasktrail_site *, tasktrail_values))
 /// In a job of the site's rule, goes back to the task in which that job began
 /// until the scope ends. Opens nothing elsewhere.
@@ -214,6 +214,8 @@ TASKTRAIL_FUNCTION(uint64_t, current_job, ())
 /// Returns false, and leaves the figures alone, if the job has none in memory.
 TASKTRAIL_FUNCTION(bool, read_job,
                    (uint64_t Job, bool OwnOnly, tasktrail_compile_figures *))
+/// Stores the 55 characters of the job's header, or returns false.
+TASKTRAIL_FUNCTION(bool, trace_parent, (uint64_t Job, char *Header))
 TASKTRAIL_FUNCTION(void, read_process,
                    (bool OutsideJobsOnly, tasktrail_compile_figures *))
 

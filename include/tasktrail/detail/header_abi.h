@@ -25,6 +25,7 @@ struct tasktrail_job_options {
   /// Of this struct, as the caller knows it. It may grow at its end.
   size_t size;
   tasktrail_text group;
+  tasktrail_text trace_parent;
 };
 
 /// An open Job, Stage or CompileScope. It starts as all zeros.

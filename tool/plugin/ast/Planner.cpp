@@ -255,6 +255,7 @@ Misfit Planner::describe(const Match &M, AppliedRule &Use, ProbeTask &Task) {
     if (isLambdaCallOperator(F) && R.Values[0].Text == R.Title)
       Task.Parts = OwnName;
     Task.Group = R.Group;
+    Task.TraceParent = pointerOrNull(R.TraceParent);
     // The reader takes the rule's title for a job that has no group.
     if (R.Group.empty() && OwnName.Text != R.Title)
       Task.Group = OwnName;
@@ -429,6 +430,8 @@ void Planner::planMatch(const Match &M) {
   while (Problem.Of && M.Plays != Role::Add && M.Plays != Role::Remove) {
     if (llvm::any_of(Task.Group, IsAtFault) && Problem.Of != &OwnName)
       Task.Group = OwnName;
+    else if (Problem.Of == Task.TraceParent)
+      Task.TraceParent = nullptr;
     else if (Problem.Of != &Title && !Task.Parts.empty() &&
              (Problem.Of == Task.PartSize ||
               llvm::any_of(Task.Parts, IsAtFault)))

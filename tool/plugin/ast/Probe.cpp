@@ -103,6 +103,9 @@ Stmt *ProbeBuilder::reportValues(ValueBuilder &Builder) {
     Add(Builder.reportPart(tasktrail_role_part, Part, Task.PartSize));
   for (const rules::Value &Part : Task.Group)
     Add(Builder.reportPart(tasktrail_role_group, Part, nullptr));
+  if (Task.TraceParent)
+    Add(Builder.reportPart(tasktrail_role_trace_parent, *Task.TraceParent,
+                           nullptr));
   if (Task.Aliases)
     Add(Builder.reportAliases(*Task.Aliases));
   if (Task.Instance)

@@ -37,6 +37,7 @@ struct ProbeTask {
   llvm::ArrayRef<rules::Value> Parts;
   const rules::Value *PartSize = nullptr;
   llvm::ArrayRef<rules::Value> Group;
+  const rules::Value *TraceParent = nullptr;
   const rules::Value *Aliases = nullptr;
   const rules::Value *Instance = nullptr;
   /// The object whose address the probe returns.

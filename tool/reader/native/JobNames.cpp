@@ -2,6 +2,7 @@
 // job that is still open has a row too, which serves if its record is gone.
 
 #include "reader/native/JobNames.h"
+#include "internal/trace_context.h"
 #include "reader/native/Catalog.h"
 #include "reader/native/Decoder.h"
 #include "reader/native/Rows.h"
@@ -39,9 +40,11 @@ public:
   }
   void visit(const stored::Job &Read) {
     if (Read.Group.Cut)
-      add(Read.Job, Read.Task, Read.Site, Read.Name, Read.Group.marked());
+      add(Read.Job, Read.Task, Read.Site, Read.Name, Read.Group.marked(),
+          Read.Trace.Bytes);
     else
-      add(Read.Job, Read.Task, Read.Site, Read.Name, Read.Group.Bytes);
+      add(Read.Job, Read.Task, Read.Site, Read.Name, Read.Group.Bytes,
+          Read.Trace.Bytes);
   }
 
   static constexpr size_t MostSelected = 1 << 20;
@@ -62,30 +65,34 @@ private:
   }
 
   void add(uint64_t Job, uint64_t Task, uint32_t Site, const Text &Name,
-           std::string_view Group) {
+           std::string_view Group, std::string_view Trace = {}) {
     if (Name.Null || Name.Cut)
-      add(Job, Task, Site, Name.marked(), Group);
+      add(Job, Task, Site, Name.marked(), Group, Trace);
     else
-      add(Job, Task, Site, Name.Bytes, Group);
+      add(Job, Task, Site, Name.Bytes, Group, Trace);
   }
 
   LLVM_ATTRIBUTE_NOINLINE void add(uint64_t Job, uint64_t Task, uint32_t Site,
                                    std::string_view Name,
-                                   std::string_view Group) {
+                                   std::string_view Group,
+                                   std::string_view Trace = {}) {
     if (!Job || Job < To.File.header().FirstJob)
       return;
     if (Query) {
-      records::JobRef Described = To.describe(Task, Site, Name, Group);
+      records::JobRef Described =
+          To.describe(Job, Task, Site, Name, Group, Trace);
       bool Kept = Query->keepsJob(&Described);
       if (Kept && Selected.size() != MostSelected)
         Selected.push_back(Job);
       if (!Kept && OnlySelected)
         return;
     }
-    To.Entries[Job] = {Task, To.Texts.addText(Name), Site, true,
-                       !Group.empty()};
+    To.Entries[Job] = {Task, To.Texts.addText(Name), Site,
+                       true, !Group.empty(),         !Trace.empty()};
     if (!Group.empty())
       To.Texts.addText(Group);
+    if (!Trace.empty())
+      To.Texts.addText(Trace);
   }
 
   JobNames &To;
@@ -112,13 +119,32 @@ const JobNames::Entry *JobNames::entryOf(uint64_t Number) {
   return Found && Found->Known ? Found : nullptr;
 }
 
-records::JobRef JobNames::describe(uint64_t Task, uint32_t Site,
+static records::Trace traceOf(uint64_t LogId, uint64_t Job,
+                              std::string_view Stored) {
+  using format::TraceContext;
+  if (!LogId)
+    return {};
+  uint64_t Span = format::spanOfJob(LogId, Job);
+  TraceContext Caller = {LogId, Span, 0, 0};
+  if (Stored.size() >= format::StoredTraceSize)
+    std::memcpy(&Caller, Stored.data(), format::StoredTraceSize);
+  return {Caller.High,
+          Caller.Low,
+          Span,
+          Caller.Span,
+          bool(Caller.Flags & TraceContext::Joined),
+          bool(Caller.Flags & TraceContext::Remote)};
+}
+
+records::JobRef JobNames::describe(uint64_t Job, uint64_t Task, uint32_t Site,
                                    std::string_view Name,
-                                   std::string_view Group) {
+                                   std::string_view Group,
+                                   std::string_view Trace) {
   if (const SiteEntry *At = Names.site(Site); At && Group.empty())
     Group = At->Rule == "tasktrail::Job" && !At->Function.empty() ? At->Function
                                                                   : At->Rule;
-  return {Names.task(Task), Name, Group};
+  return {Names.task(Task), Name, Group,
+          traceOf(File.header().Identity.Id, Job, Trace)};
 }
 
 const records::JobRef *JobNames::findAnother(uint64_t Number) {
@@ -140,11 +166,15 @@ const records::JobRef *JobNames::findAnother(uint64_t Number) {
     return nullptr;
 
   Recent &Slot = Pair[&Pair[0].Job == Latest];
-  uint64_t AfterName = Texts.text(Found->Name, Slot.Name);
+  uint64_t Next = Texts.text(Found->Name, Slot.Name);
   Slot.Group.clear();
   if (Found->HasGroup)
-    Texts.text(AfterName, Slot.Group);
-  Slot.Job = describe(Found->Task, Found->Site, Slot.Name, Slot.Group);
+    Next = Texts.text(Next, Slot.Group);
+  std::string Trace;
+  if (Found->HasTrace)
+    Texts.text(Next, Trace);
+  Slot.Job =
+      describe(Number, Found->Task, Found->Site, Slot.Name, Slot.Group, Trace);
   Slot.Number = Number;
   if (!Into.keepsPointers())
     return Remember(&Slot.Job);

@@ -42,13 +42,18 @@ public:
   std::optional<std::vector<uint64_t>> select(const Selection &Query,
                                               bool OnlyThose);
 
+  /// Group and Trace are as in the job's record, and may be empty.
+  records::JobRef describe(uint64_t Job, uint64_t Task, uint32_t Site,
+                           std::string_view Name, std::string_view Group,
+                           std::string_view Trace);
+
 private:
   struct Entry {
     uint64_t Task = 0;
-    /// In Texts. If HasGroup, that follows it.
+    /// In Texts. The group and the trace follow it, where it has them.
     uint64_t Name = 0;
     uint32_t Site = 0;
-    bool Known = false, HasGroup = false;
+    bool Known = false, HasGroup = false, HasTrace = false;
   };
   struct Recent {
     uint64_t Number = 0;
@@ -59,8 +64,6 @@ private:
 
   const Entry *entryOf(uint64_t Number);
   const records::JobRef *findAnother(uint64_t Number);
-  records::JobRef describe(uint64_t Task, uint32_t Site, std::string_view Name,
-                           std::string_view Group);
 
   ChunkFile &File;
   Catalog &Names;
