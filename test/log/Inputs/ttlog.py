@@ -42,7 +42,9 @@ class Chunk:
 def chunks(data):
     offset = HEADER
     while offset < len(data):
-        _, kind, header, size, lane, base, _, used, _, _, sequence = FIELDS.unpack_from(data, offset)
+        _, kind, header, size, lane, base, _, used, _, _, sequence = FIELDS.unpack_from(
+            data, offset
+        )
         start = offset + header
         summary, records = data[offset + CHUNK_HEADER : start], data[start : start + used]
         yield Chunk(kind, lane, base, sequence, summary, records, offset)
