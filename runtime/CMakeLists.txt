@@ -40,15 +40,23 @@ tasktrail_add_runtime(tasktrail-runtime SHARED ${sources})
 install(TARGETS tasktrail-runtime LIBRARY DESTINATION lib)
 
 # Most of the code runs once or waits on the kernel, so only the paths that
-# every task takes are built for speed.
+# every task takes are built for speed. The rest is built for size, and as one
+# program where there is lld.
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
   target_compile_options(tasktrail-runtime PRIVATE $<IF:$<CXX_COMPILER_ID:Clang>,-Oz,-Os>)
-  set_source_files_properties(api/CoroutineHooks.cpp api/WaitHooks.cpp api/TaskHooks.cpp log/Records.cpp
-    tasks/Tasks.cpp
-    PROPERTIES COMPILE_OPTIONS -O2)
+  include(CheckLinkerFlag)
+  set(as_one -flto -fuse-ld=lld -Wl,--icf=safe)
+  check_linker_flag(C "${as_one}" TASKTRAIL_HAS_LTO)
+  if(TASKTRAIL_HAS_LTO AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+    target_compile_options(tasktrail-runtime PRIVATE -flto)
+    target_link_options(tasktrail-runtime PRIVATE ${as_one})
+  endif()
+  set_source_files_properties(api/CoroutineHooks.cpp api/WaitHooks.cpp api/TaskHooks.cpp
+    log/Records.cpp tasks/Tasks.cpp
+    PROPERTIES COMPILE_OPTIONS "-O2;-fno-lto")
   set_source_files_properties(api/RegistryHooks.cpp api/ValueHooks.cpp base/Text.cpp
     core/Values.cpp registry/Registry.cpp tasks/Slices.cpp unwind/Stacks.cpp unwind/Unwind.cpp
-    PROPERTIES COMPILE_OPTIONS -Os)
+    PROPERTIES COMPILE_OPTIONS "-Os;-fno-lto")
 endif()
 
 # The build that the tests run, which asserts its invariants. It is compiled as

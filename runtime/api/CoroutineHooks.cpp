@@ -13,12 +13,13 @@
 
 using namespace tasktrail::rt;
 
-void __tasktrail_coro_begin() noexcept {
+TASKTRAIL_RARE void __tasktrail_coro_begin() noexcept {
   if (LaneGuard L; L && !pushInnerScope(*L, ScopeKind::Plain, ScopeOfCoroutine))
     ++L->MissingScopes;
 }
 
-[[gnu::noinline]] static void resume(Token Task, HookCall Hook) {
+TASKTRAIL_RARE void __tasktrail_coro_resume(tasktrail_token Task) noexcept {
+  HookCall Hook = HookCall::ofThisHook();
   LaneGuard L(Hook);
   if (!L)
     return;
@@ -26,15 +27,6 @@ void __tasktrail_coro_begin() noexcept {
     Open->Frame.tieTo(Hook);
   else
     ++L->MissingScopes;
-}
-
-void __tasktrail_coro_resume(tasktrail_token Task) noexcept {
-  HookCall Hook = HookCall::ofThisHook();
-  if (!tryQuickly([&](Lane &L) {
-        return tryPushSlice(L, Task, SliceStart::Resumption, ScopeOfCoroutine,
-                            &Hook);
-      }))
-    resume(Task, Hook);
 }
 
 void __tasktrail_coro_start(tasktrail_coroutine *Raw, const void *Frame,
@@ -50,8 +42,8 @@ void __tasktrail_coro_start(tasktrail_coroutine *Raw, const void *Frame,
     ++L->MissingScopes;
 }
 
-[[gnu::noinline]] static void suspend(Coroutine &Of, tasktrail_site *Handle,
-                                      Awaiting On) {
+TASKTRAIL_RARE static void suspend(Coroutine &Of, tasktrail_site *Handle,
+                                   Awaiting On) {
   LaneGuard L;
   if (!L)
     return;
@@ -85,8 +77,8 @@ void __tasktrail_coro_suspend(tasktrail_coroutine *Raw, tasktrail_site *Handle,
 /// For the start of a slice, and the record that follows it in the same chunk.
 constexpr size_t ResumptionRoom = 2 * ShortRecordRoom;
 
-[[gnu::noinline]] static void wake(Coroutine &Of, const void *Frame,
-                                   HookCall Hook) {
+TASKTRAIL_RARE static void wake(Coroutine &Of, const void *Frame,
+                                HookCall Hook) {
   LaneGuard L(Hook);
   if (!L)
     return;
@@ -130,7 +122,7 @@ void __tasktrail_coro_finish(tasktrail_coroutine *Raw) noexcept {
   }
 }
 
-void __tasktrail_coro_destroy(tasktrail_token Task) noexcept {
+TASKTRAIL_RARE void __tasktrail_coro_destroy(tasktrail_token Task) noexcept {
   LaneGuard L;
   if (!L)
     return;
@@ -147,7 +139,7 @@ void __tasktrail_coro_destroy(tasktrail_token Task) noexcept {
     ++L->MissingScopes;
 }
 
-[[gnu::noinline]] static void leave() {
+TASKTRAIL_RARE static void leave() {
   LaneGuard L(LaneGuard::AnyFrame);
   if (!L)
     return;
@@ -176,7 +168,7 @@ void __tasktrail_coro_leave() noexcept {
     leave();
 }
 
-void __tasktrail_coro_end_job() noexcept {
+TASKTRAIL_RARE void __tasktrail_coro_end_job() noexcept {
   if (LaneGuard L; L && L->Top->Task.is(Token::IsJob))
     closeJob(L->Top->Task.job());
 }

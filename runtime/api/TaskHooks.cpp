@@ -45,7 +45,7 @@ static Scope *beginCreation(Lane &L, Token Task) {
   return Open;
 }
 
-[[gnu::noinline]] static tasktrail_mark enter(Token Task, HookCall Hook) {
+TASKTRAIL_RARE static tasktrail_mark enter(Token Task, HookCall Hook) {
   LaneGuard L(Hook);
   if (!L)
     return 0;

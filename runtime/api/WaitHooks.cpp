@@ -70,7 +70,7 @@ beginBlocking(Lane &L, Site &Origin, uint64_t SliceCompiled, uint64_t Now) {
   return L.depth();
 }
 
-[[gnu::noinline]] static tasktrail_mark beginSlowly(tasktrail_site *Handle) {
+TASKTRAIL_RARE static tasktrail_mark beginSlowly(tasktrail_site *Handle) {
   // A thread that has never had a task needs no lane just to wait.
   if (!ThisThread.Current && Gate.Settled.load(std::memory_order_acquire))
     return 0;
@@ -88,7 +88,7 @@ beginBlocking(Lane &L, Site &Origin, uint64_t SliceCompiled, uint64_t Now) {
   return beginBlocking(*L, *Origin, Compiled, L->now());
 }
 
-[[gnu::noinline]] static void endSlowly(tasktrail_mark Mark) {
+TASKTRAIL_RARE static void endSlowly(tasktrail_mark Mark) {
   if (LaneGuard L(LaneGuard::AnyFrame); L)
     popTo(*L, Mark);
 }

@@ -9,6 +9,13 @@
 
 #define TASKTRAIL_LIKELY(Condition) __builtin_expect(!!(Condition), 1)
 #define TASKTRAIL_UNLIKELY(Condition) __builtin_expect(!!(Condition), 0)
+/// For what a hook does when its common case does not apply, in a file that is
+/// otherwise built for speed.
+#ifdef __clang__
+#define TASKTRAIL_RARE [[gnu::noinline, clang::minsize]]
+#else
+#define TASKTRAIL_RARE [[gnu::noinline]]
+#endif
 
 namespace tasktrail::rt {
 

@@ -36,6 +36,8 @@ endfunction()
 
 tasktrail_add_runtime(tasktrail-runtime-static STATIC "${whole}")
 tasktrail_add_runtime_by_path(tasktrail-runtime-by-path $<TARGET_OBJECTS:tasktrail-runtime>)
+set_target_properties(tasktrail-runtime-by-path PROPERTIES
+  LINK_OPTIONS "$<TARGET_PROPERTY:tasktrail-runtime,LINK_OPTIONS>")
 set_target_properties(tasktrail-runtime-static PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 install(TARGETS tasktrail-runtime-static tasktrail-runtime-by-path DESTINATION lib)
