@@ -7,7 +7,7 @@ using namespace tasktrail::rt;
 
 [[gnu::noinline]] static void addSlowly(tasktrail_role Role, const char *Data,
                                         size_t Size) {
-  if (Role != tasktrail_role_alias)
+  if (Role != tasktrail_role_alias && Role != tasktrail_role_entry)
     ThisThread.Current->Values.add(Role, Data, Size);
   else if (LaneGuard L; L)
     L->Values.add(Role, Data, Size);

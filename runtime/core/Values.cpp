@@ -28,6 +28,11 @@ void ValueStack::add(tasktrail_role Role, const char *Data, size_t Size) {
     List.Instance = mixHash(List.Instance, Text::of(Data, Size).hash());
   } else if (Role == tasktrail_role_alias) {
     List.Aliases.appendText(Text::of(Data, Size));
+  } else if (Role == tasktrail_role_entry) {
+    if (List.Parts && !List.Joined.isNull())
+      List.Aliases.appendText(List.Joined);
+    List.Parts = 0;
+    List.HasEntries = true;
   } else if (Role == tasktrail_role_trace_parent) {
     List.TraceParentSize = Data ? std::min(Size, sizeof(List.TraceParent)) : 0;
     copyBytes(List.TraceParent, Data, List.TraceParentSize);

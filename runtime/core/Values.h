@@ -20,7 +20,9 @@ struct ValueList {
   Text Group;
   /// 0 for none.
   uint64_t Instance = 0;
+  /// With entries, these are all the keys, and there may be none.
   Buffer Aliases;
+  bool HasEntries = false;
   /// The start of a job's header, which is enough to judge it.
   char TraceParent[56] = {};
 
@@ -30,8 +32,8 @@ struct ValueList {
   /// Calls Visit with each key that an add of these values makes.
   template <class Visitor> void forEachKey(Visitor Visit) const {
     size_t Offset = 0;
-    for (bool First = Parts || !Aliases.Size; First || Offset != Aliases.Size;
-         First = false)
+    for (bool First = Parts || (!Aliases.Size && !HasEntries);
+         First || Offset != Aliases.Size; First = false)
       Visit(First ? Joined : Aliases.textAt(Offset));
   }
 };
@@ -50,10 +52,12 @@ public:
     List.Joined = {};
     List.Instance = 0;
     List.Aliases.Size = 0;
+    List.HasEntries = false;
     return Depth;
   }
 
-  /// An alias may need memory, so the thread must be Busy to add one.
+  /// An alias or an entry may need memory, so the thread must be Busy to add
+  /// one.
   void add(tasktrail_role Role, const char *Data, size_t Size);
 
   /// add, for the usual value: one short part. Returns false for any other.

@@ -11,7 +11,7 @@ add_custom_command(
   VERBATIM)
 
 add_library(tasktrail-rules STATIC
-  Document.cpp Embedded.cpp Fields.cpp Literals.cpp Load.cpp Matcher.cpp
+  Changes.cpp Document.cpp Embedded.cpp Fields.cpp Literals.cpp Load.cpp Matcher.cpp
   Names.cpp Schema.cpp Syntax.cpp)
 target_link_libraries(tasktrail-rules PUBLIC tasktrail-support)
 target_compile_options(tasktrail-rules PUBLIC -fno-exceptions -fno-rtti)

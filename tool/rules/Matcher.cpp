@@ -1,5 +1,6 @@
 #include "rules/Matcher.h"
 #include "internal/selection.h"
+#include "rules/Changes.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/Builtins.h"
@@ -83,6 +84,69 @@ void Matcher::matchByName(const FunctionDecl *F, Matches &Found) {
       matchByName(Overridden, Found);
 }
 
+bool StoreMatch::hasInstances() const {
+  const auto *Variable = dyn_cast<VarDecl>(Named);
+  const auto *Accessor = dyn_cast<FunctionDecl>(Named);
+  if (Accessor)
+    Variable = dyn_cast_or_null<VarDecl>(accessedBy(Accessor));
+  return Named->isCXXInstanceMember() || isa<FieldDecl>(Named) ||
+         !templateArguments(Named).empty() ||
+         (Accessor && Accessor->getNumParams()) ||
+         (Variable && Variable->getStorageDuration() != SD_Static);
+}
+
+SmallVector<StoreMatch, 1>
+Matcher::matchStore(ArrayRef<const NamedDecl *> Names, StoreForm Form) {
+  SmallVector<StoreMatch, 1> Found;
+  for (const Target &T : Set.Stores) {
+    if (T.Of->Store != Form)
+      continue;
+    const auto *Named = llvm::find_if(Names, [&](const NamedDecl *D) {
+      return isNamed(D, T.Function.Parts);
+    });
+    if (Named != Names.end() &&
+        llvm::none_of(Found, [&](const StoreMatch &Earlier) {
+          return Earlier.By->Of->Title == T.Of->Title ||
+                 Earlier.By->Of->isPreset() != T.Of->isPreset();
+        }))
+      Found.push_back({&T, *Named});
+  }
+  return Found;
+}
+
+const Target *Matcher::derive(const Target &From, Rule R) {
+  return &Derived.emplace_back(
+      Target{From.Plays, From.Function, &Set.Rules.emplace_back(std::move(R))});
+}
+
+/// A map that is a member ends with its object, unless that only points to it.
+void Matcher::matchMemberMaps(const CXXDestructorDecl *F, Matches &Found) {
+  if (llvm::none_of(Set.Stores, [](const Target &T) {
+        return T.Of->Store == StoreForm::Map;
+      }))
+    return;
+  for (const Decl *Member : F->getParent()->decls()) {
+    const auto *Named = dyn_cast<ValueDecl>(Member);
+    if (!Named)
+      continue;
+    for (const StoreMatch &M : matchStore(Named, StoreForm::Map)) {
+      const auto *Accessor = dyn_cast<FunctionDecl>(Named);
+      const auto *Field =
+          dyn_cast_or_null<FieldDecl>(Accessor ? accessedBy(Accessor) : Named);
+      const RecordDecl *Held =
+          Field ? Field->getType()->getAsRecordDecl() : nullptr;
+      if (!Held || Field->getParent() != F->getParent() ||
+          simpleName(Held) == "shared_ptr")
+        continue;
+      Rule R = *M.By->Of;
+      std::string Name = Field->getName().str();
+      R.Instance = {Value::Root::This, 0,      "", {{Name, /*IsArrow=*/true}},
+                    "this->" + Name,   R.Where};
+      Found.push_back({Role::Reset, derive(*M.By, std::move(R)), F});
+    }
+  }
+}
+
 void Matcher::matchDestructor(const CXXDestructorDecl *F, Matches &Found) {
   if (F->isTrivial())
     return;
@@ -91,6 +155,7 @@ void Matcher::matchDestructor(const CXXDestructorDecl *F, Matches &Found) {
     if (namesMethodOf(F->getParent(), T->Function))
       Found.push_back(
           {T->Plays == Role::Add ? Role::Reset : Role::Forget, T, F});
+  matchMemberMaps(F, Found);
   for (const Target *T : Destructors)
     if (isNamed(F->getParent(), T->Function.Parts))
       Found.push_back({Role::Wait, T, F});

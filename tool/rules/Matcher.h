@@ -28,6 +28,15 @@ struct Match {
   templateArgument(const clang::FunctionDecl *F, const Value &V) const;
 };
 
+/// A rule that names a map, a variable or a table.
+struct StoreMatch {
+  const Target *By;
+  const clang::NamedDecl *Named;
+
+  /// Whether each object, thread or instantiation has one of its own.
+  bool hasInstances() const;
+};
+
 class Matcher {
 public:
   /// Annotations add to \p Set as they are met.
@@ -35,6 +44,14 @@ public:
 
   /// In order of precedence. Templates match only once they are instantiated.
   llvm::SmallVector<Match, 1> match(const clang::FunctionDecl *F);
+
+  /// The rules of this form that have any of \p Names, which all stand for one
+  /// thing. A registry has at most one.
+  llvm::SmallVector<StoreMatch, 1>
+  matchStore(llvm::ArrayRef<const clang::NamedDecl *> Names, StoreForm Form);
+
+  /// Keeps \p R, which is what the rule of \p From means for one function.
+  const Target *derive(const Target &From, Rule R);
 
   /// Whether a `spawns` rule names a method of \p Class or of one of its bases.
   bool isPool(const clang::CXXRecordDecl *Class);
@@ -57,6 +74,7 @@ private:
   void indexNewTargets();
   void matchByName(const clang::FunctionDecl *F, Matches &Found);
   void matchDestructor(const clang::CXXDestructorDecl *F, Matches &Found);
+  void matchMemberMaps(const clang::CXXDestructorDecl *F, Matches &Found);
   void matchFactory(const clang::FunctionDecl *F, Matches &Found);
 
   RuleSet &Set;
@@ -69,6 +87,7 @@ private:
   std::vector<const Target *> PerObject;
   /// Those that name a class whose destructor is a wait.
   std::vector<const Target *> Destructors;
+  std::deque<Target> Derived;
   llvm::StringSet<> Annotations;
   llvm::DenseMap<const Source *, clang::SourceLocation> AnnotationLocations;
 };

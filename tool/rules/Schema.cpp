@@ -2,6 +2,7 @@
 
 #include "rules/Embedded.h"
 #include "rules/Fields.h"
+#include "rules/Syntax.h"
 
 using namespace llvm;
 
@@ -39,6 +40,9 @@ private:
   void setForm(SpawnForm Form, std::optional<Value> Subject);
   void readAdapter();
   std::vector<Value> conditions(StringRef Key);
+  void readStore(StringRef Key, StoreForm Form);
+  void findElements(std::vector<Value> &Values);
+  void checkStore();
 
   RuleSet &Set;
   Rule &R;
@@ -61,6 +65,8 @@ void RuleReader::readAdapter() {
 
 std::vector<Value> RuleReader::conditions(StringRef Key) {
   std::vector<Value> Tested = values(Key);
+  if (has("table"))
+    findElements(Tested);
   for (const Value &V : Tested)
     if (V.From == Value::Root::Literal)
       fail(V.Where, "'" + V.Text + "' is text, which is always true; '" + Key +
@@ -68,10 +74,51 @@ std::vector<Value> RuleReader::conditions(StringRef Key) {
   return Tested;
 }
 
+/// Text that starts with a dot is a field only where there are elements.
+void RuleReader::findElements(std::vector<Value> &Values) {
+  for (Value &V : Values) {
+    StringRef Text = V.Text;
+    if (!Text.starts_with(".") && !Text.starts_with("->"))
+      continue;
+    if (Expected<Value> Parsed = parseElement(Text, V.Where))
+      V = std::move(*Parsed);
+    else
+      fail(V.Where, toString(Parsed.takeError()));
+  }
+}
+
+void RuleReader::readStore(StringRef Key, StoreForm Form) {
+  for (Name &Stored : names(Key)) {
+    R.Store = Form;
+    Set.Stores.push_back({Role::Add, std::move(Stored), &R});
+  }
+}
+
+/// There is no call for a value to start from.
+void RuleReader::checkStore() {
+  for (StringRef Key : {"instance", "aliases", "entries"})
+    requireWith(Key, "add");
+  bool IsTable = R.Store == StoreForm::Table;
+  for (const Value &V : concat<Value>(R.Values, R.When, R.Unless))
+    if (V.From != Value::Root::Literal && V.From != Value::Root::Element &&
+        (IsTable || V.From != Value::Root::Global))
+      fail(V.Where, IsTable ? "a table is read at compile time, so its values "
+                              "are text, or fields such as '.name'"
+                            : "'" + V.Text +
+                                  "' starts from a call, which this "
+                                  "registry does not have");
+}
+
 void RuleReader::readRegistry() {
   R.Title = text("name");
   addTargets("add", Role::Add);
+  readStore("map", StoreForm::Map);
+  readStore("variable", StoreForm::Variable);
+  readStore("table", StoreForm::Table);
   R.Values = values("key");
+  R.Entries = value("entries");
+  R.Count = value("count");
+  R.HasPolicy = has("duplicates");
   R.Aliases = value("aliases");
   R.Instance = value("instance");
   R.Policy =
@@ -88,10 +135,29 @@ void RuleReader::readRegistry() {
   if (!checkKeys())
     return;
   require("name");
-  require("add");
-  if (!R.Aliases && R.Adapter.empty())
+  SmallVector<StringRef> Forms = {"add", "map", "variable", "table"};
+  erase_if(Forms, [&](StringRef Key) { return !has(Key); });
+  if (Forms.size() != 1)
+    return fail(R.Where, "a 'registries' rule needs just one of 'add', 'map', "
+                         "'variable' and 'table'");
+  require(Forms.front());
+  if (R.Entries || has("map") || has("table")) {
+    findElements(R.Values);
+    if (R.Values.empty())
+      R.Values.push_back(cantFail(parseElement(".", R.Where)));
+    if (none_of(R.Values,
+                [](const Value &V) { return V.From == Value::Root::Element; }))
+      fail(R.Values.front().Where, "every element would have this key; name a "
+                                   "field of the element, as in '.name'");
+  } else if (has("add") && !R.Aliases && R.Adapter.empty()) {
     require("key");
+  }
+  if (!has("add"))
+    checkStore();
+  requireWith("count", "entries");
   requireWith("remove-key", "remove");
+  if (R.RemoveKey.empty() && R.Entries)
+    R.RemoveKey = R.Values;
   if (R.RemoveKey.empty() && has("remove"))
     R.RemoveKey.push_back({Value::Root::Position, 0, "", {}, "$0", R.Where});
 }

@@ -95,6 +95,23 @@ static bool takeRoot(StringRef &Text, Value &Result) {
   return !Result.Name.empty();
 }
 
+static Expected<Value> withSteps(Value Result, StringRef Rest) {
+  while (!Rest.empty()) {
+    StringRef Unread = Rest;
+    Value::Step &Step = Result.Steps.emplace_back();
+    Step.IsArrow = Rest.consume_front("->");
+    if (Step.IsArrow || Rest.consume_front("."))
+      Step.Member = takeWhile(Rest, isWordCharacter);
+    if (Step.Member.empty())
+      return createStringError("cannot read '" + Unread + "' in '" +
+                               Result.Text +
+                               "'; a step is '.field', '.method()', '->field' "
+                               "or '->method()'");
+    Step.IsCall = Rest.consume_front("()");
+  }
+  return Result;
+}
+
 Expected<Value> parseValue(StringRef Text, Place Where) {
   Value Result;
   Result.Text = Text;
@@ -114,19 +131,12 @@ Expected<Value> parseValue(StringRef Text, Place Where) {
                              "'TN::member' or 'CN::member'");
   }
 
-  while (!Rest.empty()) {
-    StringRef Unread = Rest;
-    Value::Step &Step = Result.Steps.emplace_back();
-    Step.IsArrow = Rest.consume_front("->");
-    if (Step.IsArrow || Rest.consume_front("."))
-      Step.Member = takeWhile(Rest, isWordCharacter);
-    if (Step.Member.empty())
-      return createStringError("cannot read '" + Unread + "' in '" + Text +
-                               "'; a step is '.field', '.method()', '->field' "
-                               "or '->method()'");
-    Step.IsCall = Rest.consume_front("()");
-  }
-  return Result;
+  return withSteps(std::move(Result), Rest);
+}
+
+Expected<Value> parseElement(StringRef Text, Place Where) {
+  return withSteps({Value::Root::Element, 0, "", {}, Text.str(), Where},
+                   Text == "." ? "" : Text);
 }
 
 } // namespace tasktrail::rules

@@ -10,6 +10,8 @@ namespace tasktrail::rules {
 
 llvm::Expected<Name> parseName(llvm::StringRef Text, Place Where);
 llvm::Expected<Value> parseValue(llvm::StringRef Text, Place Where);
+/// Steps from an element, as in `.name`, or the element itself, as `.`.
+llvm::Expected<Value> parseElement(llvm::StringRef Text, Place Where);
 
 } // namespace tasktrail::rules
 

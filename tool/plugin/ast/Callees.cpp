@@ -51,6 +51,16 @@ unsigned CalleeTable::tagAlways(const FunctionDecl *F) {
   return Index ? *Index : add({F->getCanonicalDecl(), {}});
 }
 
+unsigned CalleeTable::tagAs(const FunctionDecl *F, rules::Match M) {
+  return add({F, {M}});
+}
+
+unsigned CalleeTable::addUntagged(rules::Match M) {
+  unsigned Index = add({nullptr, {M}});
+  Entries.back().Function = M.Named;
+  return Index;
+}
+
 unsigned CalleeTable::tagRegion(CapturedDecl *Region) {
   if (std::optional<unsigned> Known = Indices.lookup(Region))
     return *Known;

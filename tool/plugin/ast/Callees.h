@@ -16,6 +16,10 @@ public:
   std::optional<unsigned> tag(const clang::FunctionDecl *F);
   /// Tags \p F regardless, so that the IR side can find calls to it.
   unsigned tagAlways(const clang::FunctionDecl *F);
+  /// Tags a function of the plugin's own, which no name can match.
+  unsigned tagAs(const clang::FunctionDecl *F, rules::Match M);
+  /// Has \p M planned for its function, but tags no call with the result.
+  unsigned addUntagged(rules::Match M);
   /// Tags the function that an OpenMP region will be outlined to.
   unsigned tagRegion(clang::CapturedDecl *Region);
 

@@ -1,4 +1,5 @@
 #include "plugin/ast/Constants.h"
+#include "plugin/ast/Initializers.h"
 #include "plugin/ast/Values.h"
 #include "clang/AST/Attr.h"
 #include "llvm/ADT/StringExtras.h"
@@ -7,76 +8,6 @@ using namespace clang;
 using tasktrail::rules::Value;
 
 namespace tasktrail::plugin {
-
-/// What \p F returns, if it does nothing else, as `name()` functions do.
-static const Expr *soleResult(const FunctionDecl *F) {
-  if (!F || F->getNumParams() || F->isCXXInstanceMember() || F->isWeak())
-    return nullptr;
-  const auto *Body = dyn_cast_or_null<CompoundStmt>(F->getBody());
-  const auto *Return = Body && Body->size() == 1
-                           ? dyn_cast<ReturnStmt>(Body->body_front())
-                           : nullptr;
-  return Return ? Return->getRetValue() : nullptr;
-}
-
-/// The expression that \p E only passes on or converts, or else \p E.
-static const Expr *lookThrough(const Expr *E) {
-  E = E->IgnoreImplicit()->IgnoreParens();
-  if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E))
-    return Default->getExpr();
-  if (const auto *List = dyn_cast<CXXStdInitializerListExpr>(E))
-    return List->getSubExpr();
-  if (const auto *Cast = dyn_cast<ExplicitCastExpr>(E))
-    return Cast->getType()->isIntegralOrEnumerationType() ? E
-                                                          : Cast->getSubExpr();
-  if (const auto *Suffixed = dyn_cast<UserDefinedLiteral>(E))
-    if (Suffixed->getLiteralOperatorKind() == UserDefinedLiteral::LOK_String)
-      return Suffixed->getCookedLiteral();
-  if (const auto *Called = dyn_cast<CallExpr>(E))
-    if (const Expr *Result = soleResult(Called->getDirectCallee()))
-      return Result;
-  if (const auto *Name = dyn_cast<DeclRefExpr>(E))
-    if (const auto *Variable = dyn_cast<VarDecl>(Name->getDecl()))
-      if (Variable->getType().isConstant(Variable->getASTContext()) &&
-          !isa<ParmVarDecl>(Variable) && Variable->getAnyInitializer())
-        return Variable->getAnyInitializer();
-  if (const auto *New = dyn_cast<CXXConstructExpr>(E))
-    if (New->getNumArgs() == 1 ||
-        (New->getNumArgs() > 1 && isa<CXXDefaultArgExpr>(New->getArg(1))))
-      return New->getArg(0);
-  return E;
-}
-
-static const Expr *origin(const Expr *E) {
-  // Bounded, since a variable may be initialized with itself.
-  for (int Depth = 0; Depth != 16; ++Depth)
-    E = lookThrough(E);
-  return E;
-}
-
-static std::optional<std::string> constantText(const Expr *E, ASTContext &Ctx) {
-  if (E->isValueDependent())
-    return std::nullopt;
-  Expr::EvalResult Result;
-  if (E->getType()->isIntegralOrEnumerationType()) {
-    if (!E->EvaluateAsInt(Result, Ctx))
-      return std::nullopt;
-    const llvm::APSInt &Number = Result.Val.getInt();
-    auto Names = enumeratorsOf(E->getType());
-    auto Name = Names.find(Number.extOrTrunc(64).getZExtValue());
-    return Name == Names.end() ? llvm::toString(Number, 10)
-                               : Name->second.str();
-  }
-  E = origin(E);
-  if (E->getType()->isPointerType() && !E->isValueDependent() &&
-      E->EvaluateAsRValue(Result, Ctx) && Result.Val.isLValue() &&
-      Result.Val.getLValueOffset().isZero())
-    E = Result.Val.getLValueBase().dyn_cast<const Expr *>();
-  const auto *Literal = dyn_cast_or_null<StringLiteral>(E);
-  if (!Literal || Literal->getCharByteWidth() != 1)
-    return std::nullopt;
-  return Literal->getString().split('\0').first.str();
-}
 
 /// What the object \p E is first built from: `new T("a", 1)`, `T("a").with(1)`
 /// and a constinit `T x{"a", 1}` all start from "a".
@@ -125,21 +56,7 @@ static const Expr *expressionOf(const Call &Site, const rules::Match &M,
     return nullptr;
 
   // A field of a struct that is written out at the call is as good.
-  const Expr *E = Site.Arguments[*Index];
-  for (const Value::Step &Step : V.Steps) {
-    const auto *List = dyn_cast<InitListExpr>(origin(E));
-    const CXXRecordDecl *Class =
-        List ? List->getType()->getAsCXXRecordDecl() : nullptr;
-    if (!Class || Step.IsCall || Class->isUnion() || Class->getNumBases())
-      return nullptr;
-    const auto *Field =
-        Class->lookup(&Class->getASTContext().Idents.get(Step.Member))
-            .find_first<FieldDecl>();
-    if (!Field || Field->getFieldIndex() >= List->getNumInits())
-      return nullptr;
-    E = List->getInit(Field->getFieldIndex());
-  }
-  return E;
+  return fieldOf(Site.Arguments[*Index], V.Steps, Variables::Constant);
 }
 
 static std::optional<std::string>
@@ -155,9 +72,88 @@ constantPart(const Call &Site, const rules::Match &M, const Value &V) {
   return E ? constantText(E, Site.Callee->getASTContext()) : std::nullopt;
 }
 
+using PartReader =
+    llvm::function_ref<std::optional<std::string>(const Value &)>;
+
+/// \p Other reads the parts that do not start from the element.
+static std::optional<std::string> joinedKey(const Expr *Element,
+                                            const rules::Rule &R,
+                                            ASTContext &Ctx, PartReader Other) {
+  std::vector<std::string> Parts;
+  for (const Value &V : R.Values) {
+    std::optional<std::string> Part;
+    if (V.From != Value::Root::Element)
+      Part = Other(V);
+    else if (const Expr *Field = fieldOf(Element, V.Steps, Variables::All))
+      Part = constantText(Field, Ctx);
+    if (!Part)
+      return std::nullopt;
+    Parts.push_back(std::move(*Part));
+  }
+  return llvm::join(Parts, ".");
+}
+
+std::optional<std::string> keyOfElement(const Expr *Element,
+                                        const rules::Rule &R, ASTContext &Ctx) {
+  return joinedKey(Element, R, Ctx, [](const Value &V) {
+    return V.From == Value::Root::Literal ? std::optional(V.Text)
+                                          : std::nullopt;
+  });
+}
+
+bool isTerminator(const Expr *Element, const rules::Rule &R, ASTContext &Ctx) {
+  if (!Element->getType()->isIntegralOrEnumerationType() &&
+      isBlank(Element, Ctx))
+    return R.Store != rules::StoreForm::Map;
+  return llvm::any_of(R.Values, [&](const Value &V) {
+    const Expr *Field = V.From == Value::Root::Element
+                            ? fieldOf(Element, V.Steps, Variables::All)
+                            : nullptr;
+    return Field && isBlank(Field, Ctx) && !constantText(Field, Ctx);
+  });
+}
+
+std::optional<bool> holdsForElement(const Expr *Element, const rules::Rule &R,
+                                    ASTContext &Ctx) {
+  for (const std::vector<Value> *Tested : {&R.When, &R.Unless})
+    for (const Value &V : *Tested) {
+      const Expr *Field = fieldOf(Element, V.Steps, Variables::All);
+      bool IsFalse = Field && isBlank(Field, Ctx);
+      if (!Field || (!IsFalse && !origin(Field)->isEvaluatable(Ctx)))
+        return std::nullopt;
+      if (IsFalse == (Tested == &R.When))
+        return false;
+    }
+  return true;
+}
+
+static std::vector<std::string> constantEntries(const Call &Site,
+                                                const rules::Match &M) {
+  const rules::Rule &R = M.rule();
+  ASTContext &Ctx = Site.Callee->getASTContext();
+  auto Elements = elementsOf(expressionOf(Site, M, *R.Entries));
+  if (!Elements)
+    return {};
+  const Expr *Count = R.Count ? expressionOf(Site, M, *R.Count) : nullptr;
+  if (Expr::EvalResult Known; Count && Count->EvaluateAsInt(Known, Ctx))
+    Elements->resize(Known.Val.getInt().getLimitedValue(Elements->size()));
+  std::vector<std::string> Keys;
+  for (const Expr *Each : *Elements) {
+    if (isTerminator(Each, R, Ctx) && !R.Count)
+      break;
+    if (auto Key = joinedKey(Each, R, Ctx, [&](const Value &V) {
+          return constantPart(Site, M, V);
+        }))
+      Keys.push_back(std::move(*Key));
+  }
+  return Keys;
+}
+
 std::vector<std::string> constantValues(const Call &Site,
                                         const rules::Match &M) {
   const rules::Rule &R = M.rule();
+  if (R.Entries)
+    return constantEntries(Site, M);
   std::vector<std::string> Parts, Constants;
   ArrayRef<Value> Key = R.ConstantKey.empty() ? R.Values : R.ConstantKey;
   for (const Value &V : Key)

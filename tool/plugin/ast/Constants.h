@@ -13,6 +13,20 @@ namespace tasktrail::plugin {
 std::vector<std::string> constantValues(const Call &Site,
                                         const rules::Match &M);
 
+// For an element of a table.
+
+/// Whether it only ends the table, or fills a gap: its key or all of it is
+/// null.
+bool isTerminator(const clang::Expr *Element, const rules::Rule &R,
+                  clang::ASTContext &Ctx);
+std::optional<std::string> keyOfElement(const clang::Expr *Element,
+                                        const rules::Rule &R,
+                                        clang::ASTContext &Ctx);
+/// Whether the rule's condition holds, if that is known.
+std::optional<bool> holdsForElement(const clang::Expr *Element,
+                                    const rules::Rule &R,
+                                    clang::ASTContext &Ctx);
+
 } // namespace tasktrail::plugin
 
 #endif

@@ -114,6 +114,7 @@ void Consumer::finish(ASTContext &Ctx) {
       for (FunctionDecl *Probe : planCallee(Done, Callees, *Maker, Refills))
         CI.getASTConsumer().HandleTopLevelDecl(DeclGroupRef(Probe));
   }
+  Code->finish();
 }
 
 void Consumer::reportFaults() {

@@ -78,7 +78,8 @@ static std::string functionTitle(const FunctionDecl *F) {
 static bool areAlternatives(const Rule &First, const Rule &Second, Role Plays) {
   if (&First == &Second)
     return true;
-  if (Plays == Role::Except || Plays == Role::Spawn)
+  if (Plays == Role::Except || Plays == Role::Spawn ||
+      First.Store != StoreForm::None || Second.Store != StoreForm::None)
     return false;
   if (Plays == Role::Job || Plays == Role::Compile || Plays == Role::Run ||
       Plays == Role::Wait)
@@ -229,6 +230,16 @@ Misfit Planner::describeSpawn(const Match &M, AppliedRule &Use,
   return {};
 }
 
+static void describeKey(const Rule &R, ArrayRef<Value> Key, ProbeTask &Task) {
+  Task.Parts = Key;
+  Task.ValueAdapter = R.Adapter;
+  if (llvm::any_of(
+          Key, [](const Value &V) { return V.From == Value::Root::Element; })) {
+    Task.Entries = pointerOrNull(R.Entries);
+    Task.Count = pointerOrNull(R.Count);
+  }
+}
+
 Misfit Planner::describe(const Match &M, AppliedRule &Use, ProbeTask &Task) {
   const Rule &R = M.rule();
   bool CallsAdapter = M.Plays == Role::Add || M.Plays == Role::Remove ||
@@ -237,14 +248,12 @@ Misfit Planner::describe(const Match &M, AppliedRule &Use, ProbeTask &Task) {
     return {nullptr, "the library's adapter could not be compiled in"};
   switch (M.Plays) {
   case Role::Add:
-    Task.Parts = R.Values;
-    Task.ValueAdapter = R.Adapter;
+    describeKey(R, R.Values, Task);
     Task.Aliases = pointerOrNull(R.Aliases);
     Task.Instance = pointerOrNull(R.Instance);
     break;
   case Role::Remove:
-    Task.Parts = R.RemoveKey;
-    Task.ValueAdapter = R.Adapter;
+    describeKey(R, R.RemoveKey, Task);
     [[fallthrough]];
   case Role::Reset:
     Task.Instance = pointerOrNull(R.Instance);
@@ -337,7 +346,8 @@ bool Planner::mayFit(const FunctionDecl *Other, const Match &M,
   if (V.From == Value::Root::This)
     return Other->isCXXInstanceMember() &&
            (Other->isTemplated() || !F->isCXXInstanceMember());
-  std::optional<unsigned> Parameter = findParameter(Other, V);
+  std::optional<unsigned> Parameter =
+      findParameter(Other, V.From == Value::Root::Element ? *Task.Entries : V);
   if (Other->isTemplated())
     return Parameter ? Other->getParamDecl(*Parameter)
                                ->getType()
@@ -359,6 +369,8 @@ bool Planner::mayFit(const FunctionDecl *Other, const Match &M,
   ProbeTask Alone;
   if (IsTested)
     Alone.Conditions.push_back({V, {}});
+  else if (Task.Entries)
+    Alone = Task;
   else if (&V == Task.Object)
     Alone.Object = &V;
   else if (&V == Task.Aliases)
@@ -385,6 +397,10 @@ void Planner::checkRule(const Match &M, const ProbeTask &Task,
           {Problem.Of->Where, Problem.Why, /*IsAdvice=*/true});
     return;
   }
+  // The user did not choose a map's method, or how its key is read.
+  if (M.rule().Store != StoreForm::None &&
+      Problem.Of->From != Value::Root::Global)
+    return;
   // One rule may name several functions, and a value suit just some of them.
   std::deque<Target> &Targets = Callees.plan().Rules.Targets;
   if (llvm::any_of(Targets, [&](const Target &T) {
@@ -480,7 +496,8 @@ Callee Planner::plan() {
   // An overload that has no key may forward to one that has, so its caller is
   // made the site, as for `through`.
   for (size_t I = 0, Count = Applied.size(); I != Count; ++I)
-    if (Applied[I].Plays == Role::Add && !Applied[I].Skipped.empty())
+    if (Applied[I].Plays == Role::Add && !Applied[I].Skipped.empty() &&
+        Applied[I].Of->Store == StoreForm::None)
       Applied.push_back({Role::AddThrough, Applied[I].Of});
   return std::move(Result);
 }

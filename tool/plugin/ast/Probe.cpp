@@ -99,8 +99,11 @@ Stmt *ProbeBuilder::reportValues(ValueBuilder &Builder) {
   auto Add = [&](Stmt *Report) {
     Each.push_back(Make.swallowExceptions(Report));
   };
-  for (const rules::Value &Part : Task.Parts)
-    Add(Builder.reportPart(tasktrail_role_part, Part, Task.PartSize));
+  if (Task.Entries)
+    Add(Builder.reportEntries(*Task.Entries, Task.Count, Task.Parts));
+  else
+    for (const rules::Value &Part : Task.Parts)
+      Add(Builder.reportPart(tasktrail_role_part, Part, Task.PartSize));
   for (const rules::Value &Part : Task.Group)
     Add(Builder.reportPart(tasktrail_role_group, Part, nullptr));
   if (Task.TraceParent)

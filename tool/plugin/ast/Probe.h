@@ -38,6 +38,8 @@ struct ProbeTask {
   const rules::Value *PartSize = nullptr;
   llvm::ArrayRef<rules::Value> Group;
   const rules::Value *TraceParent = nullptr;
+  /// If there are entries, Parts is the key of each.
+  const rules::Value *Entries = nullptr, *Count = nullptr;
   const rules::Value *Aliases = nullptr;
   const rules::Value *Instance = nullptr;
   /// The object whose address the probe returns.

@@ -169,14 +169,15 @@ Expr *ValueBuilder::root(const Value &V) {
       return Make.refer(Parameters[*Index]);
     return fail(V, missingParameter(Callee, V).Why, /*IsAbsent=*/true);
   case Value::Root::Element:
+    return Make.refer(Element);
   case Value::Root::Global:
     break;
   }
   llvm_unreachable("a global is no plain expression");
 }
 
-static std::string noSuchMember(QualType Owner, const Value::Step &Step,
-                                const ASTContext &Ctx) {
+std::string noSuchMember(QualType Owner, const Value::Step &Step,
+                         const ASTContext &Ctx) {
   std::vector<std::string> Names;
   if (const RecordDecl *Class = Owner->getAsRecordDecl())
     for (const Decl *Member : Class->decls())
@@ -332,6 +333,103 @@ Stmt *ValueBuilder::reportPart(tasktrail_role Role, const Value &V,
   return withValue(*Size, "an integer", [&](Expr *Limit) {
     return Limit->getType()->isIntegerType() ? Limited(Limit) : nullptr;
   });
+}
+
+Stmt *ValueBuilder::endEntry() {
+  return callValueHook(hooks::value_text, tasktrail_role_entry,
+                       {Make.integer(0, Make.Ctx.VoidPtrTy),
+                        Make.integer(0, Make.Ctx.getSizeType())});
+}
+
+/// The body of a loop, for the element at \p Position.
+Stmt *ValueBuilder::reportEntry(VarDecl *Position, Expr *EndsAtNull,
+                                ArrayRef<Value> Parts) {
+  Synthesizer::Statements Body;
+  Element = Make.bind(Make.unary(UO_Deref, Make.refer(Position)), Body);
+  if (!Element)
+    return nullptr;
+  if (EndsAtNull) {
+    const Value *Key = llvm::find_if(
+        Parts, [](const Value &V) { return V.From == Value::Root::Element; });
+    VarDecl *IsEnd = Make.bind(Make.cast(EndsAtNull, Make.Ctx.IntTy), Body);
+    Body.push_back(
+        ifTrue(*Key, Make.statement(Make.assign(
+                         Make.refer(IsEnd), Make.integer(0, Make.Ctx.IntTy)))));
+    Body.push_back(Make.branch(Make.refer(IsEnd), Make.leaveLoop()));
+  }
+  for (const Value &Part : Parts)
+    Body.push_back(
+        Make.swallowExceptions(reportPart(tasktrail_role_part, Part, nullptr)));
+  Body.push_back(endEntry());
+  return Make.block(Body);
+}
+
+Stmt *ValueBuilder::reportRange(Expr *Range, ArrayRef<Value> Parts) {
+  Synthesizer::Statements Body;
+  VarDecl *Whole = Make.bind(Range, Body);
+  auto Bound = [&](StringRef Method) {
+    return Make.bind(
+        Make.call(Make.member(Make.refer(Whole), Method, /*IsArrow=*/false)),
+        Body);
+  };
+  VarDecl *Next = Bound("begin"), *End = Bound("end");
+  Body.push_back(
+      Make.loop(Make.binary(BO_NE, Make.refer(Next), Make.refer(End)),
+                Make.unary(UO_PreInc, Make.refer(Next)),
+                reportEntry(Next, nullptr, Parts)));
+  return Make.block(Body);
+}
+
+/// With a negative \p Count, the array ends at a null key.
+Stmt *ValueBuilder::reportArray(Expr *Array, Expr *Count,
+                                ArrayRef<Value> Parts) {
+  QualType Wide = Make.Ctx.LongLongTy;
+  Synthesizer::Statements Body;
+  VarDecl *Next = Make.bind(Make.decay(Array), Body);
+  VarDecl *Left = Make.bind(Make.cast(Count, Wide), Body);
+  if (!Next || !Next->getType()->isPointerType() ||
+      pointsToCharacters(Next->getType()))
+    return nullptr;
+  Stmt *Loop = Make.loop(
+      Make.unary(UO_PostDec, Make.refer(Left)),
+      Make.unary(UO_PreInc, Make.refer(Next)),
+      reportEntry(Next,
+                  Make.binary(BO_LT, Make.refer(Left), Make.integer(-1, Wide)),
+                  Parts));
+  Body.push_back(Make.branch(Make.refer(Next), Loop));
+  return Make.block(Body);
+}
+
+Stmt *ValueBuilder::reportEntries(const Value &Entries, const Value *Count,
+                                  ArrayRef<Value> Parts) {
+  ASTContext &Ctx = Make.Ctx;
+  auto IsRange = [&](QualType T) {
+    return T->isRecordType() && Make.isComplete(T) &&
+           hasMember(T, "begin", Ctx) && hasMember(T, "end", Ctx) && !Count;
+  };
+  auto Report = [&](Expr *All) -> Stmt * {
+    QualType T = All->getType();
+    if (IsRange(T))
+      return reportRange(All, Parts);
+    if (Entries.From == Value::Root::This && T->isPointerType() &&
+        IsRange(T->getPointeeType()))
+      return reportRange(Make.unary(UO_Deref, All), Parts);
+    if (Count)
+      return withValue(*Count, "an integer", [&](Expr *Length) {
+        return Length->getType()->isIntegerType()
+                   ? reportArray(All, Length, Parts)
+                   : nullptr;
+      });
+    const ConstantArrayType *Array = Ctx.getAsConstantArrayType(T);
+    return reportArray(
+        All,
+        Make.integer(Array ? Array->getSize().getSExtValue() : -1,
+                     Ctx.LongLongTy),
+        Parts);
+  };
+  return Make.block(
+      {endEntry(),
+       withValue(Entries, "an array, a pointer into one or a range", Report)});
 }
 
 Stmt *ValueBuilder::reportAliases(const Value &V) {

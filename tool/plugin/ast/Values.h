@@ -44,6 +44,10 @@ std::map<uint64_t, llvm::StringRef> enumeratorsOf(clang::QualType T);
 /// Says which parameter \p F lacks, and which it might have been.
 Misfit missingParameter(const clang::FunctionDecl *F, const rules::Value &V);
 
+/// Says which member \p Owner lacks, and which it might have been.
+std::string noSuchMember(clang::QualType Owner, const rules::Value::Step &Step,
+                         const clang::ASTContext &Ctx);
+
 class ValueBuilder {
 public:
   using Use = llvm::function_ref<clang::Stmt *(clang::Expr *)>;
@@ -58,6 +62,10 @@ public:
   /// Gives a key, name, stage or label to the runtime.
   clang::Stmt *reportPart(tasktrail_role Role, const rules::Value &V,
                           const rules::Value *Size);
+  /// Gives one key, made of \p Parts, for each element of \p Entries.
+  clang::Stmt *reportEntries(const rules::Value &Entries,
+                             const rules::Value *Count,
+                             llvm::ArrayRef<rules::Value> Parts);
   clang::Stmt *reportAliases(const rules::Value &V);
   clang::Stmt *reportInstance(const rules::Value &V);
   /// Runs \p Then if \p V is not zero, null or empty.
@@ -72,6 +80,13 @@ private:
   clang::Expr *staticMember(const rules::Value &V,
                             const clang::TemplateArgument &Argument);
   clang::Stmt *withGlobal(const rules::Value &V, Use Then, clang::Stmt *IfNull);
+  clang::Stmt *endEntry();
+  clang::Stmt *reportEntry(clang::VarDecl *Position, clang::Expr *EndsAtNull,
+                           llvm::ArrayRef<rules::Value> Parts);
+  clang::Stmt *reportRange(clang::Expr *Range,
+                           llvm::ArrayRef<rules::Value> Parts);
+  clang::Stmt *reportArray(clang::Expr *Array, clang::Expr *Count,
+                           llvm::ArrayRef<rules::Value> Parts);
   clang::Stmt *branchOnTruth(clang::Expr *Result, clang::Stmt *Then);
   clang::Stmt *reportEnumerator(tasktrail_role Role, clang::Expr *Result);
   clang::Stmt *reportInteger(tasktrail_role Role, clang::Expr *Result);
@@ -90,6 +105,8 @@ private:
   clang::ParmVarDecl *Self;
   llvm::ArrayRef<clang::ParmVarDecl *> Parameters;
   Misfit &Problem;
+  /// The current one of `entries`.
+  clang::VarDecl *Element = nullptr;
 };
 
 } // namespace tasktrail::plugin

@@ -12,10 +12,11 @@ using namespace clang;
 namespace tasktrail::plugin {
 
 Walker::Walker(CalleeTable &Callees, Synthesizer &Make)
-    : Callees(Callees), Wrappers(Callees, Make),
+    : Callees(Callees), Wrappers(Callees, Make), Stored(Callees, Make),
       EntersSystemHeaders(
           llvm::any_of(Callees.plan().Rules.Rules, [](const rules::Rule &R) {
-            return !R.isPreset() && R.Form != rules::SpawnForm::None;
+            return !R.isPreset() && (R.Form != rules::SpawnForm::None ||
+                                     R.Store != rules::StoreForm::None);
           })) {}
 
 bool Walker::isWorthWalking(const Decl *D) const {
@@ -101,8 +102,11 @@ void Walker::walk(Decl *D) {
   } else if (auto *F = dyn_cast<FunctionDecl>(D)) {
     walkFunction(F);
   } else if (auto *Variable = dyn_cast<VarDecl>(D)) {
+    Stored.noteDefinition(Variable);
     if (Variable->hasInit() && walkCode(Variable->getInit(), D))
       Wrappers.rewrite(D, Timing::Early);
+  } else if (auto *Field = dyn_cast<FieldDecl>(D)) {
+    Stored.noteDefinition(Field);
   } else if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl, RecordDecl>(D)) {
     for (Decl *Member : cast<DeclContext>(D)->decls())
       walk(Member);
@@ -155,6 +159,7 @@ bool Walker::walkCode(Stmt *Root, Decl *Owner) {
       llvm::append_range(Work, Lambda->capture_inits());
       continue;
     }
+    Stored.noteChanges(Node, Owner);
     llvm::append_range(Work, Node->children());
 
     if (Call Site(Node); Site.Callee) {
@@ -172,6 +177,8 @@ bool Walker::walkCode(Stmt *Root, Decl *Owner) {
       for (Decl *Local : Declarations->decls())
         if (isa<RecordDecl>(Local))
           walk(Local);
+        else if (auto *Variable = dyn_cast<VarDecl>(Local))
+          Stored.noteDefinition(Variable);
     } else {
       tagRegions(Node, Owner);
     }

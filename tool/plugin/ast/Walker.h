@@ -7,6 +7,7 @@
 #define TASKTRAIL_PLUGIN_AST_WALKER_H
 
 #include "plugin/ast/Rewriter.h"
+#include "plugin/ast/Stores.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace tasktrail::plugin {
@@ -22,6 +23,8 @@ public:
   Functions walkGroup(clang::DeclGroupRef Group);
   /// Call at the end of the file. Returns false if there was nothing to do.
   bool rewriteWaiting();
+  /// Call last of all.
+  void finish() { Stored.listElements(); }
 
 private:
   bool isWorthWalking(const clang::Decl *D) const;
@@ -34,6 +37,7 @@ private:
 
   CalleeTable &Callees;
   Rewriter Wrappers;
+  Stores Stored;
   llvm::DenseSet<const clang::Decl *> Walked;
   llvm::SetVector<clang::FunctionDecl *> Waiting;
   Functions WaitingInGroup;

@@ -8,10 +8,14 @@ namespace tasktrail::plugin {
 
 Forwarding::Forwarding(const Plan &P, ArrayRef<TaggedFunction> Functions) {
   for (const TaggedFunction &In : Functions)
-    for (const TaggedCall &Tagged : In.Calls)
+    for (const TaggedCall &Tagged : In.Calls) {
       for (const AppliedRule &Use : P.Callees[Tagged.Key.second].Applied)
         if (Use.Plays == rules::Role::Add)
           Adders.insert(In.F);
+      if (auto Known = P.Facts.find(Tagged.Key);
+          Known != P.Facts.end() && !Known->second.OnMaps.empty())
+        Adders.insert(In.F);
+    }
 }
 
 static bool isStandard(const Function &F) {

@@ -5,11 +5,21 @@
 #include "plugin/ir/Coroutines.h"
 #include "plugin/ir/Instrument.h"
 #include "plugin/ir/OpenMP.h"
+#include "plugin/ir/Tables.h"
 #include "llvm/Passes/PassBuilder.h"
 
 using namespace llvm;
 
 namespace tasktrail::plugin {
+
+static void eraseAssignmentMarkers(Module &M) {
+  for (Function &F : make_early_inc_range(M))
+    if (F.getName().starts_with(AssignmentPrefix)) {
+      while (!F.use_empty())
+        cast<Instruction>(F.user_back())->eraseFromParent();
+      F.eraseFromParent();
+    }
+}
 
 static void instrumentSites(const Plan &P, Module &M, Emitter &B) {
   Probes Readers(M);
@@ -20,12 +30,16 @@ static void instrumentSites(const Plan &P, Module &M, Emitter &B) {
   std::vector<Site> Sites = findSites(P, Functions, Readers, Table);
   std::vector<RegionSite> Regions = findRegions(P, M, Functions, Table);
   Awaits Suspensions = findAwaits(P, M, Functions, Table);
+  std::vector<ElementGroup> Elements = findElements(P, M, Table);
   Table.emit(M);
+  for (const ElementGroup &Group : Elements)
+    instrumentElements(Group, Table, B);
   for (const RegionSite &Region : Regions)
     instrumentRegion(Region, Table, B);
   for (const Site &S : Sites)
     instrument(S, Table, B);
   Readers.eraseUnused();
+  eraseAssignmentMarkers(M);
   for (Function &F : M)
     if (F.isPresplitCoroutine() && !F.isDeclaration())
       instrumentCoroutine(F, Suspensions, Table, B);

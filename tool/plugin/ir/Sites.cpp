@@ -264,8 +264,8 @@ void SiteFinder::addCall(const TaggedCall &Tagged, const AppliedRule &Use,
   Site S = {&Use, In.F, Tagged.Call};
   // A library that is only declared here is taken to be prebuilt, and so to
   // have no sites inside it.
-  if (Use.Plays == Role::Add && (!R.isPreset() || Target.HasBody) &&
-      Forwards.mayReachAdd(*Tagged.Call))
+  if (Use.Plays == Role::Add && R.Store == rules::StoreForm::None &&
+      (!R.isPreset() || Target.HasBody) && Forwards.mayReachAdd(*Tagged.Call))
     S.Flags |= SiteScoped;
   if (Use.Plays == Role::Add && parentPlays(Role::Add, R))
     S.Flags |= SiteForwarding;
@@ -328,6 +328,10 @@ void SiteFinder::find() {
   bool OnlyForwards = In.F->getName().starts_with("_ZT");
   for (const TaggedCall &Tagged : In.Calls) {
     auto [Location, Index] = Tagged.Key;
+    if (auto Known = P.Facts.find(Tagged.Key); Known != P.Facts.end())
+      for (unsigned OnMap : Known->second.OnMaps)
+        for (const AppliedRule &Use : P.Callees[OnMap].Applied)
+          addCall(Tagged, Use, Tagged.Key);
     if (Index == In.Index && Location == P.Callees[Index].VariantCall)
       OnlyForwards = true;
     else

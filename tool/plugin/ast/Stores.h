@@ -1,0 +1,50 @@
+// The registries that have no function to add with: maps, variables and tables.
+//
+// A change to a map is a call already, of the map's own method. That one call
+// is planned as if a rule named the method. An assignment is given a call to
+// stand for it. A table's keys are read at compile time, and listed in the
+// plan.
+
+#ifndef TASKTRAIL_PLUGIN_AST_STORES_H
+#define TASKTRAIL_PLUGIN_AST_STORES_H
+
+#include "plugin/ast/Callees.h"
+#include "plugin/ast/Synthesizer.h"
+#include "rules/Changes.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace tasktrail::plugin {
+
+class Stores {
+public:
+  Stores(CalleeTable &Callees, Synthesizer &Make);
+
+  /// Call before the children of \p Node are visited, as it may replace one.
+  void noteChanges(clang::Stmt *Node, const clang::Decl *Owner);
+  /// \p D is a variable or a field.
+  void noteDefinition(const clang::ValueDecl *D);
+  /// Call at the end of the file, when every constructor has its body.
+  void listElements();
+
+private:
+  void noteAssignment(const rules::Change &Made, const rules::StoreMatch &M);
+  void noteMapCall(const rules::Change &Made, const rules::StoreMatch &M,
+                   const clang::Decl *Owner);
+  void listElements(const clang::ValueDecl *D, const rules::StoreMatch &M);
+  void skip(const rules::Rule &R, clang::SourceLocation Where,
+            const clang::Decl *Owner, const llvm::Twine &Why);
+
+  CalleeTable &Callees;
+  Synthesizer &Make;
+  llvm::SmallVector<rules::StoreForm, 2> ChangedForms;
+  llvm::SetVector<const clang::ValueDecl *> Defined;
+  /// By the rule's name, the variable or map, and the map's method, if any.
+  std::map<std::tuple<const rules::Target *, const clang::Decl *,
+                      const clang::Decl *>,
+           unsigned>
+      Planned;
+};
+
+} // namespace tasktrail::plugin
+
+#endif

@@ -1,0 +1,307 @@
+// A map is known by its methods' names, so any library's will do.
+
+#include "rules/Changes.h"
+#include "rules/Names.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ExprCXX.h"
+
+using namespace clang;
+
+namespace tasktrail::rules {
+
+using Effect = Change::Effect;
+
+namespace {
+
+/// A call of a method or of a member operator.
+struct MethodCall {
+  CallExpr *Whole = nullptr;
+  const CXXMethodDecl *Method = nullptr;
+  Expr *Object = nullptr;
+  StringRef Name;
+
+  explicit MethodCall(const Stmt *Node) {
+    auto *Call = dyn_cast<CallExpr>(const_cast<Stmt *>(Node));
+    Method = Call ? dyn_cast_or_null<CXXMethodDecl>(Call->getDirectCallee())
+                  : nullptr;
+    if (!Method || !Method->isImplicitObjectMemberFunction())
+      return;
+    if (const auto *Member = dyn_cast<CXXMemberCallExpr>(Call))
+      Object = Member->getImplicitObjectArgument();
+    else if (isa<CXXOperatorCallExpr>(Call))
+      Object = Call->getArg(0);
+    if (Object) {
+      Whole = Call;
+      Name = simpleName(Method);
+    }
+  }
+
+  bool is(std::initializer_list<StringRef> Names) const {
+    return llvm::is_contained(Names, Name);
+  }
+  bool isLookup() const { return is({"operator[]", "at"}); }
+  /// The object is given as a raw pointer.
+  bool isArrow() const { return Object->getType()->isPointerType(); }
+};
+
+} // namespace
+
+static const Expr *plain(const Expr *E) {
+  return E->IgnoreImplicit()->IgnoreParenImpCasts()->IgnoreImplicit();
+}
+
+static bool holdsMap(const Expr *E) {
+  const CXXRecordDecl *Class = E->getType()->getAsCXXRecordDecl();
+  return Class &&
+         !findMembers(Class, &Class->getASTContext().Idents.get("mapped_type"))
+              .empty();
+}
+
+static void forEachNode(const Stmt *Root,
+                        llvm::function_ref<void(const Stmt *)> Visit) {
+  for (SmallVector<const Stmt *, 16> Work = {Root}; !Work.empty();)
+    if (const Stmt *Node = Work.pop_back_val()) {
+      Visit(Node);
+      llvm::append_range(Work, Node->children());
+    }
+}
+
+static const Expr *soleResult(const FunctionDecl *F) {
+  const Expr *Result = nullptr;
+  unsigned Count = 0, InLambdas = 0;
+  auto IsReturn = [](const Stmt *Node) { return isa<ReturnStmt>(Node); };
+  const auto *Method = dyn_cast<CXXMethodDecl>(F);
+  const auto *Body = dyn_cast_or_null<CompoundStmt>(F->getBody());
+  if (!Body || Body->body_empty() || !IsReturn(Body->body_back()) ||
+      (Method && Method->isVirtual()))
+    return nullptr;
+  Result = cast<ReturnStmt>(Body->body_back())->getRetValue();
+  forEachNode(Body, [&](const Stmt *Node) { Count += IsReturn(Node); });
+  for (const Stmt *Each : Body->body())
+    if (isa<DeclStmt>(Each))
+      forEachNode(Each, [&](const Stmt *Node) { InLambdas += IsReturn(Node); });
+  return Count - InLambdas == 1 ? Result : nullptr;
+}
+
+/// Whether a local pointer is only ever read, and so keeps its first value.
+static bool keepsValue(const VarDecl *Pointer) {
+  if (Pointer->getType().isConstQualified())
+    return true;
+  const auto *Owner = dyn_cast<FunctionDecl>(Pointer->getDeclContext());
+  if (!Owner)
+    return false;
+  auto IsUse = [&](const Stmt *Node) {
+    const auto *Name = dyn_cast<DeclRefExpr>(Node);
+    return Name && Name->getDecl() == Pointer;
+  };
+  int Others = 0;
+  forEachNode(Owner->getBody(), [&](const Stmt *Node) {
+    const auto *Read = dyn_cast<ImplicitCastExpr>(Node);
+    Others += IsUse(Node);
+    Others -= Read && IsUse(Read->getSubExpr()->IgnoreParens()) &&
+              (Read->isPRValue() || Read->getType().isConstQualified());
+  });
+  return !Others;
+}
+
+/// Fills in the Path of the object \p E, or of the one that it points to.
+static Change trace(const Expr *E, bool IsPointer, StoreForm Form) {
+  Change Found;
+  bool IsMap = Form == StoreForm::Map;
+  // Bounded, since an accessor may return itself.
+  for (int Depth = 0; E && Depth != 16; ++Depth) {
+    E = plain(E);
+    MethodCall Call(E);
+    const auto *Unary = dyn_cast<UnaryOperator>(E);
+    if (Unary && IsMap &&
+        Unary->getOpcode() == (IsPointer ? UO_AddrOf : UO_Deref)) {
+      IsPointer = !IsPointer;
+      E = Unary->getSubExpr();
+    } else if (IsMap && Call.is({"operator*", "operator->"})) {
+      IsPointer = true;
+      E = Call.Object;
+    } else if (IsMap && Call.isLookup() && holdsMap(E)) {
+      Found.IsNested = true;
+      IsPointer = Call.isArrow();
+      E = Call.Object;
+    } else if (const auto *Called = dyn_cast<CallExpr>(E)) {
+      // A result that is returned by value is a copy.
+      const FunctionDecl *Accessor = Called->getDirectCallee();
+      if (!Accessor || (!IsPointer && !Called->isGLValue()) ||
+          Accessor->isInStdNamespace() || Call.isLookup())
+        break;
+      Found.Path.push_back(Accessor);
+      E = soleResult(Accessor);
+    } else {
+      const ValueDecl *Named = nullptr;
+      if (const auto *Member = dyn_cast<MemberExpr>(E))
+        Named = Member->getMemberDecl();
+      else if (const auto *Name = dyn_cast<DeclRefExpr>(E))
+        Named = Name->getDecl();
+      if (!Named || isa<ParmVarDecl>(Named))
+        break;
+      Found.Path.push_back(Named);
+      const auto *Alias = dyn_cast<VarDecl>(Named);
+      E = Alias && (Alias->getType()->isReferenceType() ||
+                    (IsPointer && keepsValue(Alias)))
+              ? Alias->getInit()
+              : nullptr;
+    }
+  }
+  return Found;
+}
+
+const NamedDecl *accessedBy(const FunctionDecl *Accessor) {
+  Change Found =
+      trace(soleResult(Accessor), !Accessor->getReturnType()->isReferenceType(),
+            StoreForm::Map);
+  return Found.Path.empty() || Found.IsNested ? nullptr : Found.Path.back();
+}
+
+/// The left side of a plain assignment.
+static Expr *assignedBy(Stmt *Node) {
+  if (auto *Builtin = dyn_cast<BinaryOperator>(Node))
+    return Builtin->getOpcode() == BO_Assign ? Builtin->getLHS() : nullptr;
+  auto *Call = dyn_cast<CXXOperatorCallExpr>(Node);
+  return Call && Call->getOperator() == OO_Equal ? Call->getArg(0) : nullptr;
+}
+
+namespace {
+
+class ChangeFinder {
+public:
+  explicit ChangeFinder(StoreForm Form) : Form(Form) {}
+
+  void readVariable(Stmt *Node);
+  void readMap(Stmt *Node);
+
+  SmallVector<Change, 1> Found;
+
+private:
+  void add(const Expr *Object, bool IsPointer, Effect Does, Expr *At,
+           const Twine &Why = "");
+  void readElement(const Expr *Changed);
+  void readMethod(const MethodCall &Call);
+  void readArguments(CallExpr *Call);
+
+  StoreForm Form;
+};
+
+} // namespace
+
+void ChangeFinder::add(const Expr *Object, bool IsPointer, Effect Does,
+                       Expr *At, const Twine &Why) {
+  Change Made = trace(Object, IsPointer, Form);
+  if (Made.Path.empty())
+    return;
+  Made.Does = Does;
+  Made.At = At;
+  Made.Why = Why.str();
+  Found.push_back(std::move(Made));
+}
+
+/// Whatever is given a reference or a pointer may change what that refers to.
+void ChangeFinder::readArguments(CallExpr *Call) {
+  const FunctionDecl *Callee = Call->getDirectCallee();
+  if (!Callee || isa<CXXOperatorCallExpr>(Call) ||
+      (Callee->isInStdNamespace() &&
+       !llvm::is_contained({"swap", "exchange", "erase_if", "inserter", "ref"},
+                           simpleName(Callee))))
+    return;
+  for (auto [Parameter, Argument] :
+       llvm::zip(Callee->parameters(), Call->arguments())) {
+    QualType Target = Parameter->getType()->getPointeeType();
+    if (Target.isNull() || Target.isConstQualified())
+      continue;
+    bool IsPointer = Parameter->getType()->isPointerType();
+    const Expr *Given = Argument;
+    const auto *Address = dyn_cast<UnaryOperator>(plain(Given));
+    if (IsPointer && Address && Address->getOpcode() == UO_AddrOf) {
+      Given = Address->getSubExpr();
+      IsPointer = false;
+    }
+    if (!IsPointer || Form == StoreForm::Map)
+      add(Given, IsPointer, Effect::Unknown, Call,
+          "it is passed to '" + ruleName(Callee) + "', which may change it");
+  }
+}
+
+void ChangeFinder::readVariable(Stmt *Node) {
+  MethodCall Call(Node);
+  if (Expr *Left = assignedBy(Node))
+    add(Left, false, Effect::Assign, cast<Expr>(Node));
+  else if (Call.is({"store", "exchange", "reset", "emplace"}) &&
+           Call.Whole->getNumArgs() && !Call.isArrow())
+    add(Call.Object, false, Effect::Assign, Call.Whole);
+  else if (auto *Other = dyn_cast<CallExpr>(Node))
+    readArguments(Other);
+}
+
+/// `m[k]` adds its key when it is not there, but so does a mere lookup.
+void ChangeFinder::readElement(const Expr *Changed) {
+  Changed = plain(Changed);
+  while (const auto *Part = dyn_cast<MemberExpr>(Changed)) {
+    if (Part->isArrow())
+      return;
+    Changed = plain(Part->getBase());
+  }
+  if (MethodCall Call(Changed); Call.is({"operator[]"}) && !holdsMap(Changed))
+    add(Call.Object, Call.isArrow(), Effect::Unknown, Call.Whole,
+        "the element is changed in place, which may or may not add it");
+}
+
+void ChangeFinder::readMethod(const MethodCall &Call) {
+  auto Add = [&](Effect Does, const Twine &Why = "") {
+    add(Call.Object, Call.isArrow(), Does, Call.Whole, Why);
+  };
+  if (Call.is({"insert", "emplace", "emplace_hint", "try_emplace"}))
+    Add(Effect::Insert);
+  else if (Call.is({"insert_or_assign"}))
+    Add(Effect::Assign);
+  else if (Call.is({"erase", "extract", "remove", "take"}))
+    Add(Effect::Erase);
+  else if (Call.is({"clear"}))
+    Add(Effect::Clear);
+  else if (Call.is(
+               {"swap", "merge", "insert_range", "push_back", "emplace_back"}))
+    Add(Effect::Unknown, "'" + Call.Name + "' is given no key");
+  if (!Call.isArrow() && !Call.Method->isConst() &&
+      !Call.Method->isOverloadedOperator())
+    readElement(Call.Object);
+}
+
+void ChangeFinder::readMap(Stmt *Node) {
+  if (Expr *Left = assignedBy(Node)) {
+    const auto *Builtin = dyn_cast<ArraySubscriptExpr>(plain(Left));
+    if (MethodCall Call(plain(Left)); Call.isLookup())
+      return add(Call.Object, Call.isArrow(), Effect::Assign, Call.Whole);
+    if (Builtin)
+      add(Builtin->getBase(), false, Effect::Unknown, Left,
+          "it is an array, and no map");
+    else if (holdsMap(Left))
+      add(Left, false, Effect::Unknown, Left, "the whole map is assigned");
+    return readElement(Left);
+  }
+  if (MethodCall Call(Node); Call.Whole)
+    readMethod(Call);
+  if (auto *Call = dyn_cast<CallExpr>(Node))
+    readArguments(Call);
+  if (const auto *Declared = dyn_cast<DeclStmt>(Node))
+    for (const Decl *D : Declared->decls())
+      if (const auto *Local = dyn_cast<VarDecl>(D);
+          Local && Local->hasInit() && !Local->isImplicit() &&
+          Local->getType()->isReferenceType() &&
+          !Local->getType()->getPointeeType().isConstQualified())
+        readElement(Local->getInit());
+}
+
+SmallVector<Change, 1> changesIn(Stmt *Node, StoreForm Form) {
+  ChangeFinder Finder(Form);
+  if (Form == StoreForm::Map)
+    Finder.readMap(Node);
+  else
+    Finder.readVariable(Node);
+  return std::move(Finder.Found);
+}
+
+} // namespace tasktrail::rules
