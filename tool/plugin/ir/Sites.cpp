@@ -131,7 +131,7 @@ bool SiteFinder::isSite(const AppliedRule &Use, const Callee &Target,
 
 /// The safety net: operands are handed on only if their types are identical.
 StringRef SiteFinder::checkProbe(Site &S, FunctionType *Type) {
-  constexpr StringLiteral Unexpected =
+  const char *Unexpected =
       "the call's arguments are passed in an unexpected way";
   if (!S.Use->Skipped.empty())
     return S.Use->Skipped;
