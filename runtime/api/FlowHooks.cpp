@@ -62,13 +62,8 @@ tasktrail_mark __tasktrail_take_over() noexcept {
 }
 
 void __tasktrail_coro_run() noexcept {
-  LaneGuard L;
-  if (!L || !L->Top->is(ScopeKind::Creation))
-    return;
-  Token Task = L->Top->Task;
-  Anchor Frame = L->Top->Frame;
-  popScope(*L);
-  pushSlice(*L, Task, SliceStart::Resumption, 0)->Frame = Frame;
+  if (LaneGuard L; L && L->Top->is(ScopeKind::Creation))
+    startCreatedTask(*L);
 }
 
 void __tasktrail_coro_fail() noexcept {

@@ -103,6 +103,9 @@ tasktrail_mark __tasktrail_job(tasktrail_site *Handle,
   LaneGuard L;
   if (!L)
     return 0;
+  // The coroutine will be the job's, so its spawned task runs now or never.
+  if (L->Top->is(ScopeKind::Creation))
+    startCreatedTask(*L);
   const ValueList &Given = L->Values.take(Values);
   Site *Origin = siteToRecord(Handle);
   return Origin ? L->markOf(enterJob(*L, *Origin, Given.Joined, Given.group(),

@@ -160,6 +160,13 @@ void replaceTask(Lane &L, Token Task) {
     Open->Frame = Frame;
 }
 
+void startCreatedTask(Lane &L) {
+  Token Task = L.Top->Task;
+  Anchor Frame = L.Top->Frame;
+  popScope(L);
+  pushSlice(L, Task, SliceStart::Resumption, 0)->Frame = Frame;
+}
+
 void countCurrentSlice(Lane &L) {
   Scope &Slice = L.Top->slice();
   if (!(Slice.Flags & ScopeUncounted) || &Slice == L.Bottom)

@@ -163,6 +163,9 @@ void countCutCompiles(Lane &L, tasktrail_mark Depth);
 /// Goes on under another task, in the top scope.
 void replaceTask(Lane &L, Token Task);
 
+/// Makes the top scope, in which a task's coroutine is being created, a slice.
+void startCreatedTask(Lane &L);
+
 /// Starts counting the current slice if it was not, as a compile needs.
 void countCurrentSlice(Lane &L);
 

@@ -49,6 +49,9 @@ Scope *leaveJobsOf(Lane &L, const Site &Until) {
     return nullptr;
   while (stepOutside(Task, Until.Family))
     continue;
+  // The coroutine will not be the spawned task's, so that runs now or never.
+  if (L.Top->is(ScopeKind::Creation))
+    startCreatedTask(L);
   return pushResumption(L, Task, 0);
 }
 
