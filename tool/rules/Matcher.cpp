@@ -2,7 +2,9 @@
 #include "internal/selection.h"
 #include "rules/Changes.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/TypeLoc.h"
 #include "clang/Basic/Builtins.h"
 
 using namespace clang;
@@ -43,6 +45,25 @@ findInHierarchy(const CXXRecordDecl *Class,
   return nullptr;
 }
 
+/// The name in the rule that a lambda's annotation makes. The annotation's
+/// place tells which lambda is meant.
+constexpr StringRef AnnotatedLambda = "*::operator()";
+
+/// After a lambda's parameters, Clang gives the attribute to the type.
+static SmallVector<const SwiftAttrAttr *, 1>
+annotationsOf(const FunctionDecl *F) {
+  SmallVector<const SwiftAttrAttr *, 1> Found(
+      F->getMostRecentDecl()->specific_attrs<SwiftAttrAttr>());
+  if (!isLambdaCallOperator(F) || !F->getTypeSourceInfo())
+    return Found;
+  for (TypeLoc Part = F->getTypeSourceInfo()->getTypeLoc();
+       Part && !Part.getAs<FunctionTypeLoc>(); Part = Part.getNextTypeLoc())
+    if (auto Attributed = Part.getAs<AttributedTypeLoc>())
+      if (const auto *Note = Attributed.getAttrAs<SwiftAttrAttr>())
+        Found.push_back(Note);
+  return Found;
+}
+
 void Matcher::indexNewTargets() {
   for (; Indexed != Set.Targets.size(); ++Indexed) {
     const Target &T = Set.Targets[Indexed];
@@ -67,10 +88,20 @@ void Matcher::matchByName(const FunctionDecl *F, Matches &Found) {
   readAnnotations(F);
   indexNewTargets();
   StringRef Own = simpleName(F);
+  auto IsMeant = [&](const Target *T) {
+    SourceLocation Written = T->Function.Text == AnnotatedLambda
+                                 ? annotationLocation(T->Function.Where.In)
+                                 : SourceLocation();
+    if (Written.isInvalid())
+      return names(F, *T);
+    return llvm::any_of(annotationsOf(F), [&](const SwiftAttrAttr *Note) {
+      return Note->getLocation() == Written;
+    });
+  };
   auto Try = [&](const Target *T) {
     bool IsKnown =
         llvm::any_of(Found, [&](const Match &M) { return M.By == T; });
-    if (!IsKnown && names(F, *T))
+    if (!IsKnown && IsMeant(T))
       Found.push_back({T->Plays, T, F});
   };
   if (auto Entry = ByName.find(Own); Entry != ByName.end())
@@ -307,19 +338,21 @@ const CXXRecordDecl *Matcher::findRunner(const CXXRecordDecl *Class,
 /// "tasktrail SECTION KEY FIELDS", where KEY would name the function.
 void Matcher::readAnnotations(const Decl *D) {
   const FunctionDecl *F = D->getAsFunction();
-  if (!F || !F->getMostRecentDecl()->hasAttrs())
+  if (!F)
     return;
-  for (const auto *Note :
-       F->getMostRecentDecl()->specific_attrs<SwiftAttrAttr>()) {
+  for (const SwiftAttrAttr *Note : annotationsOf(F)) {
     StringRef Text = Note->getAttribute();
     if (!Text.consume_front("tasktrail "))
       continue;
     auto [Section, Rest] = Text.split(' ');
     auto [Key, Fields] = Rest.split(' ');
-    std::string Yaml = (Section + ": {" + Key + ": '" + ruleName(F) + "'" +
+    bool IsLambda = isLambdaCallOperator(F);
+    std::string Function = IsLambda ? AnnotatedLambda.str() : ruleName(F);
+    std::string Yaml = (Section + ": {" + Key + ": '" + Function + "'" +
                         (Fields.empty() ? "" : ", ") + Fields + "}")
                            .str();
-    if (!Annotations.insert(Yaml).second)
+    unsigned Place = IsLambda ? Note->getLocation().getRawEncoding() : 0;
+    if (!Annotations.insert(Yaml + std::to_string(Place)).second)
       continue;
     parseRules({"<annotation>", Yaml}, Set);
     AnnotationLocations[&Set.Sources.back()] = Note->getLocation();

@@ -433,7 +433,8 @@ void Planner::planMatch(const Match &M) {
   if (Problem.Why.empty())
     Problem = addProbes(M, Use, Task);
   // A name stands for all of a function's lambdas, so its values choose.
-  if (Problem.IsAbsent && M.Plays == Role::Job && isLambdaCallOperator(F))
+  if (Problem.IsAbsent && M.Plays == Role::Job && isLambdaCallOperator(F) &&
+      Callees.matcher().annotationLocation(M.By->Function.Where.In).isInvalid())
     return;
   checkRule(M, Task, Problem);
 
