@@ -133,10 +133,12 @@ TASKTRAIL_RARE void __tasktrail_coro_destroy(tasktrail_token Task) noexcept {
           ? pushInnerScope(*L, ScopeKind::Plain, ScopeOfCoroutine)
           : pushResumption(*L, Task, ScopeOfCoroutine);
   L->ThreadJob = ThreadJob;
-  if (Open)
-    Open->Task = Token(Task).withoutEntryFlags();
-  else
+  if (!Open) {
     ++L->MissingScopes;
+    return;
+  }
+  logResumption(*L);
+  Open->Task = Token(Task).withoutEntryFlags();
 }
 
 TASKTRAIL_RARE static void leave() {

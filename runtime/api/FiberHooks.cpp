@@ -4,6 +4,7 @@
 // same depths, so its marks stay good on whichever thread it wakes.
 
 #include "core/LaneGuard.h"
+#include "tasks/Coroutines.h"
 #include "tasks/Objects.h"
 #include "tasks/Slices.h"
 
@@ -30,6 +31,7 @@ static void reopen(Lane &L, const PortableScope &Saved) {
                     : pushInnerScope(L, Kind, Flags);
   if (!Open)
     return;
+  logResumption(L);
   Flags = Open->Flags;
   static_cast<PortableScope &>(*Open) = Saved;
   Open->Flags = Flags;

@@ -8,6 +8,13 @@
 
 namespace tasktrail::rt {
 
+void logResumption(Lane &L) {
+  const Scope &Slice = *L.Top;
+  if (Slice.Flags & ScopeLogged)
+    L.write(record::Resumption{Slice.Start, Slice.Task.task(), Slice.Task.job(),
+                               0, 0});
+}
+
 void releaseRows(Coroutine &Of) {
   if (Of.Row && Of.isInThisLog()) {
     __atomic_store_n(&Of.Row->Frame, 0, __ATOMIC_RELEASE);

@@ -122,6 +122,10 @@ noteSuspension(Lane &L, Coroutine &Of, uint32_t Site, const Awaiting &On) {
   Start[1] = static_cast<uint8_t>(Out.Out - Start - 2);
 }
 
+/// If the top scope is a slice that has just begun, logs that as the end of a
+/// suspension whose site is not known.
+void logResumption(Lane &L);
+
 /// Gives the coroutine the rows of the current task, in place of any that it
 /// has.
 void takeRows(Lane &L, Coroutine &Of, uint64_t Frame);

@@ -4,6 +4,11 @@
 // RUN: %rows why shared %t.log 'kind == "compile_wait" and (compiled_by, what) or None' | FileCheck %s --check-prefix=SHARED
 // RUN: tasktrail why pooled %t.log | FileCheck %s
 // RUN: not tasktrail why poled %t.log 2>&1 | FileCheck %s --check-prefix=TYPO
+// A selection chooses the job, and takes nothing from its path.
+// RUN: tasktrail why shared %t.log > %t.whole && tasktrail why shared %t.log --job=shared | diff %t.whole -
+// RUN: tasktrail why async %t.log > %t.whole
+// RUN: %rows jobs %t.log --job=async 'f"{start_ns / 1e9 + 0.001:f}-{start_ns / 1e9 + 0.002:f}"' > %t.start
+// RUN: xargs -I@ tasktrail why async %t.log --seconds=@ < %t.start | diff %t.whole -
 
 // SHARED: owner expr filter
 // TYPO: there is no job 'poled'; did you mean 'pooled'?

@@ -4,6 +4,7 @@
 // RUN: %places stuck %t.log | FileCheck %s --match-full-lines
 // RUN: %rows summary %t.log "sorted(problems)" \
 // RUN:   | FileCheck %s --check-prefix=FULL --implicit-check-not=table_full
+// RUN: not tasktrail why late %t.log 2>&1 | grep "records of the job 'late' are lost"
 // RUN: %record --max-size=256k %t 600
 // RUN: %rows summary %t.log "sorted(problems)" \
 // RUN:   | FileCheck %s --check-prefix=MANY

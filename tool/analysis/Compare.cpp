@@ -4,6 +4,7 @@
 // regression is growth that neither explains.
 
 #include "analysis/Compare.h"
+#include <cmath>
 
 using namespace tasktrail;
 
@@ -55,6 +56,16 @@ Verdict judge(const Spread &Old, const Spread &New, uint64_t Count,
   return IsSure && QuickestToo ? Verdict::Regressed : Verdict::MayBeNoise;
 }
 
+/// The time of a job that failed or is unfinished is not that of its work.
+bool differInOutcomes(const JobGroup &Old, const JobGroup &New) {
+  constexpr double MostShare = 0.1;
+  auto Differ = [&](uint64_t JobGroup::*Jobs) {
+    return std::abs(double(Old.*Jobs) / double(Old.Count) -
+                    double(New.*Jobs) / double(New.Count)) > MostShare;
+  };
+  return Differ(&JobGroup::Failed) || Differ(&JobGroup::Unfinished);
+}
+
 class Comparison final : public Listing<Row> {
 public:
   Comparison(ListingOptions Given, Baseline &Old)
@@ -68,6 +79,8 @@ public:
           [](const Row &Of) { return (Of.Old ? Of.Old : Of.New)->Key; });
     pair(
         "count", [](const JobGroup &Of) { return Of.Count; }, Unit::Count, All);
+    rarePair("failed", &JobGroup::Failed);
+    rarePair("unfinished", &JobGroup::Unfinished);
     pair("p50_ns", [](const JobGroup &Of) { return Of.Wall.P50; }, Time, All);
     field(
         "change",
@@ -103,6 +116,17 @@ private:
             In, For);
   }
 
+  /// Text leaves a column out if it is 0 throughout.
+  void rarePair(const std::string &Title, uint64_t JobGroup::*Member) {
+    for (auto Run : {&Row::Old, &Row::New})
+      field((Run == &Row::Old ? "old_" : "new_") + Title,
+            [this, Run, Member](const Row &Of) {
+              uint64_t Count = Of.*Run ? (*(Of.*Run)).*Member : 0;
+              return Count || !Options.ForPeople ? Count : Value();
+            },
+            Unit::Count);
+  }
+
   void subscribe(ParserContext &Context) override {
     Context.on<records::Job>(
         [this](const records::Job &Given) { New.add(Given); });
@@ -123,6 +147,7 @@ private:
         Both.Compile =
             judge(Both.Old->Compile, Both.New->Compile, Count, Old.Limit);
         ++Old.Shared;
+        Old.CutShort += differInOutcomes(*Both.Old, *Both.New);
         Old.Regressed += Both.regressed();
       }
       add(Both, /*Pinned=*/Both.regressed());

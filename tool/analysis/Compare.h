@@ -22,6 +22,8 @@ public:
   double Limit = 0.1;
   /// What the listing found.
   uint64_t Shared = 0, Regressed = 0;
+  /// The groups whose runs differ in how many jobs did not do all their work.
+  uint64_t CutShort = 0;
 };
 
 /// Reads the new run.

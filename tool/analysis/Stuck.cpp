@@ -43,8 +43,9 @@ namespace {
 
 class Stuck final : public Listing<UnfinishedJob> {
 public:
-  Stuck(ListingOptions Options, uint64_t OlderThanNs)
-      : Listing("stuck", std::move(Options)), OlderThanNs(OlderThanNs) {
+  Stuck(ListingOptions Options, uint64_t OlderThanNs, bool &AnyPending)
+      : Listing("stuck", std::move(Options)), OlderThanNs(OlderThanNs),
+        AnyPending(AnyPending) {
     constexpr auto Scripts = Audience::Scripts, People = Audience::People;
     field("job", &UnfinishedJob::Job);
     field("id", &UnfinishedJob::Task);
@@ -67,21 +68,26 @@ public:
 private:
   void subscribe(ParserContext &Context) override {
     Context.on<UnfinishedJob>([this](const UnfinishedJob &Given) {
-      if (Given.AgeNs >= OlderThanNs)
-        add(Given);
+      if (Given.AgeNs < OlderThanNs)
+        return;
+      add(Given);
+      if (Given.State == records::WorkState::Pending)
+        AnyPending = true;
     });
   }
 
   uint64_t OlderThanNs;
+  bool &AnyPending;
 };
 
 } // namespace
 
 std::unique_ptr<ListingBase> tasktrail::listStuck(ListingOptions Options,
-                                                  uint64_t OlderThanNs) {
+                                                  uint64_t OlderThanNs,
+                                                  bool &AnyPending) {
   if (Options.Sort.empty() || Options.Sort == "age")
     Options.Sort = "age_ns";
-  return std::make_unique<Stuck>(std::move(Options), OlderThanNs);
+  return std::make_unique<Stuck>(std::move(Options), OlderThanNs, AnyPending);
 }
 
 void OldestUnfinished::add(const UnfinishedJob &Given) {

@@ -8,9 +8,9 @@
 namespace tasktrail {
 
 /// Oldest first, unless the options say otherwise. A compile in progress
-/// outside any job has a row too.
+/// outside any job has a row too. AnyPending is set if a listed job is pending.
 std::unique_ptr<ListingBase> listStuck(ListingOptions Options,
-                                       uint64_t OlderThanNs);
+                                       uint64_t OlderThanNs, bool &AnyPending);
 
 /// For a summary: how many jobs are unfinished, and the few oldest.
 class OldestUnfinished {

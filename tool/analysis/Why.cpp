@@ -66,6 +66,12 @@ private:
     Context = &Given;
     Given.on<records::Job>(
         [this](const records::Job &Each) { consider(Each); });
+    Given.on<records::UnfinishedJob>(
+        [this](const records::UnfinishedJob &Each) {
+          Query.IsUnfinished |= Each.Job && isTarget(*Each.Job);
+        });
+    // The job may have waited for a compile that is not selected.
+    onWholeLog<records::Compile>(Given, [](const records::Compile &) {});
     Paths.subscribe(Given);
   }
 
@@ -80,6 +86,7 @@ private:
     Query.Listed = Given.Record::Job->Task;
     StartNs = Given.TimeNs;
     WallNs = Given.WallNs;
+    RunNs = Given.RunNs;
     Title = std::string(Given.name()) + " (" + Query.Listed.str() + ") ";
     if (Given.State == records::WorkState::Done ||
         Given.State == records::WorkState::Pending)
@@ -92,9 +99,13 @@ private:
 
   void complete() override {
     constexpr size_t StepsForPeople = 12;
+    constexpr uint64_t LeastForeignNs = 1'000'000;
     if (!Found)
       return;
     Query.Totals = Found->totalsText();
+    uint64_t PathRunNs = Found->TotalNs[size_t(StepKind::Run)];
+    if (PathRunNs > RunNs + std::max(WallNs / 20, LeastForeignNs))
+      Query.ForeignNs = PathRunNs - RunNs;
     if (Options.ForPeople)
       Context->emit(Section{"", terminalSafe(Title)});
     if (Options.ForPeople && !Query.EveryStep) {
@@ -111,7 +122,7 @@ private:
   ParserContext *Context = nullptr;
   std::unique_ptr<Path> Found;
   std::string Title;
-  uint64_t StartNs = 0, WallNs = 0;
+  uint64_t StartNs = 0, WallNs = 0, RunNs = 0;
 };
 
 } // namespace

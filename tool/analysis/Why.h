@@ -24,6 +24,10 @@ struct WhyQuery {
   records::Id Listed;
   /// One line, for people.
   std::string Totals;
+  /// The path's run time beyond the job's own, if that is enough to mislead.
+  uint64_t ForeignNs = 0;
+  /// The log's rows have such a job, even if its records are lost.
+  bool IsUnfinished = false;
 };
 
 std::unique_ptr<ListingBase> listWhy(ListingOptions Options, WhyQuery &Query);

@@ -1,6 +1,7 @@
 // The commands about why jobs are slow, and whether they have become slower.
 
 #include "analysis/Compare.h"
+#include "analysis/Display.h"
 #include "analysis/Why.h"
 #include "cli/ListingCommand.h"
 #include <cmath>
@@ -17,12 +18,21 @@ static Expected<int> runWhy(const Arguments &Given) {
   });
   if (!Status)
     return Status;
+  if (!Query.Matches && Query.IsUnfinished) {
+    tell("the records of the job '" + Query.Target +
+         "' are lost; it is unfinished, and `tasktrail stuck` shows where");
+    return ExitFinding;
+  }
   if (!Query.Matches) {
     tell("there is no job '" + Query.Target + "'" + Listing.Within +
          Query.Close.suggestion());
     return ExitFinding;
   }
   Listing.Out->print(Section{"", Query.Totals});
+  if (Query.ForeignNs)
+    tell("note: at least " + displayDuration(int64_t(Query.ForeignNs)) +
+         " of `run` is other work, such as another job, that ran inside this "
+         "job's tasks");
   if (Query.Matches > 1)
     tell("note: " + Twine(Query.Matches) +
          " jobs have that name; this is the slowest, " + Query.Listed.str());
@@ -64,6 +74,11 @@ static Expected<int> runCompare(const Arguments &Given) {
       });
   if (!Status)
     return Status;
+  if (Old.CutShort)
+    tell("warning: " + Twine(Old.CutShort) +
+         (Old.CutShort == 1 ? " group has" : " groups have") +
+         " far more failed or unfinished jobs in one run than in the other, "
+         "so the times may not be comparable");
   if (!Old.Shared)
     tell("warning: no group has jobs in both runs, so nothing was compared");
   return Old.Regressed ? ExitFinding : std::max(*Status, *OldStatus);

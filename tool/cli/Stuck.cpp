@@ -12,10 +12,14 @@ static Expected<int> runStuck(const Arguments &Given) {
   if (!OlderThan)
     return OlderThan.takeError();
   ListingCommand Listing(Given);
+  bool AnyPending = false;
   Expected<int> Status = Listing.listLog(0, [&](ListingOptions Options) {
     return listStuck(std::move(Options),
-                     OlderThan->value_or(selection::NsPerSecond));
+                     OlderThan->value_or(selection::NsPerSecond), AnyPending);
   });
+  if (AnyPending)
+    tell("note: a pending job has a task that never ran; it is queued, or was "
+         "dropped, as a stopped timer or cancelled work is");
   if (Status && Listing.Rows)
     return ExitFinding;
   return Status;

@@ -5,6 +5,7 @@
 #include "analysis/Display.h"
 #include "cli/Printer.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Unicode.h"
 #include "llvm/Support/raw_ostream.h"
@@ -92,6 +93,15 @@ std::vector<std::vector<Value>> linesOf(const Table &Piece) {
   return Lines;
 }
 
+/// What a table's rows are, which is its name unless that is a command's verb.
+StringRef rowsOf(StringRef Name) {
+  return StringSwitch<StringRef>(Name)
+      .Case("stuck", "stuck jobs")
+      .Case("why", "steps")
+      .Case("compare", "groups")
+      .Default(Name);
+}
+
 class TextPrinter final : public Printer {
 public:
   explicit TextPrinter(bool Headings) : Headings(Headings) {}
@@ -107,7 +117,7 @@ private:
       Out += std::exchange(Printed, true) ? "\n" : "";
       Columns.assign(Piece.Columns.size(), {});
       if (Piece.Rows.empty() && Headings)
-        Out += "no " + terminalSafe(Piece.Name) + "\n";
+        Out += "no " + terminalSafe(rowsOf(Piece.Name)) + "\n";
     }
     std::vector<Cell> Heading;
     for (const Column &Each : Piece.Columns)

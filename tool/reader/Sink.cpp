@@ -2,6 +2,7 @@
 
 #include "reader/Sink.h"
 #include "reader/Symbolizer.h"
+#include "reader/Unfiltered.h"
 #include "llvm/ADT/StringRef.h"
 
 using namespace tasktrail;
@@ -10,8 +11,9 @@ void Sink::subscribe(std::string_view Kind, RecordHandler Handle,
                      bool KeepsPointers) {
   llvm::StringRef Name = Kind;
   bool Whole = Name.consume_front(wholeLog(""));
+  bool Unfiltered = Whole || Name.consume_front(unfiltered(""));
   Subscribers &To = Handlers[Name.str()];
-  (Whole ? To.OfWholeLog : To.OfSelection).push_back(std::move(Handle));
+  (Unfiltered ? To.OfWholeLog : To.OfSelection).push_back(std::move(Handle));
   PointersKept |= KeepsPointers;
   // A Census ends each process whatever was skipped.
   NeedsWholeLog |= Whole && std::string_view(Name) != records::Census::Kind;

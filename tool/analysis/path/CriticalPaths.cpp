@@ -3,6 +3,7 @@
 #include "analysis/path/CriticalPaths.h"
 #include "analysis/Analysis.h"
 #include "analysis/path/Walk.h"
+#include "reader/Unfiltered.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include <queue>
@@ -164,20 +165,29 @@ bool CriticalPaths::wants(const records::JobRef *Job) {
   return LatestIsWanted;
 }
 
+/// A selection chooses the jobs. A path needs all of its job, at any time.
+template <class Record, class Handler>
+static void onUnfiltered(ParserContext &Context, Handler Handle) {
+  Context.subscribe(unfiltered(Record::Kind), [Handle](const void *Given) {
+    Handle(*static_cast<const Record *>(Given));
+  });
+}
+
 void CriticalPaths::subscribe(ParserContext &Context) {
   auto Add = [this](const auto &Given) {
     if (wants(static_cast<const records::Record &>(Given).Job))
       Read->add(Given);
   };
-  Context.on<records::Slice>(Add);
-  Context.on<records::Wait>(Add);
-  Context.on<records::Suspension>(Add);
-  Context.on<records::CompileWait>(Add);
+  onUnfiltered<records::Slice>(Context, Add);
+  onUnfiltered<records::Wait>(Context, Add);
+  onUnfiltered<records::Suspension>(Context, Add);
+  onUnfiltered<records::CompileWait>(Context, Add);
   Context.on<records::UnfinishedJob>(Add);
   Context.on<records::Job>(Add);
-  Context.on<records::Compile>([this](const records::Compile &Given) {
-    Read->add(Given, wants(Given.Job));
-  });
+  onUnfiltered<records::Compile>(Context,
+                                 [this](const records::Compile &Given) {
+                                   Read->add(Given, wants(Given.Job));
+                                 });
   onWholeLog<records::Census>(Context, [this](const records::Census &End) {
     Read->walkAll(*End.Proc, Take);
     Read = std::make_unique<Gatherer>();

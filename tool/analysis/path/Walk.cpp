@@ -50,6 +50,7 @@ private:
   void leaveSlice(const Span &Slice);
   std::optional<Point> findFinishedTask(const Span &Resumed);
   std::optional<Point> findOpenSlice(const Span &Resumed);
+  std::optional<Point> findSwitch(const Span &Resumed);
 
   const JobExtent &Job;
   Sweep &Spans;
@@ -215,6 +216,18 @@ std::optional<Point> Walk::findOpenSlice(const Span &Resumed) {
   return std::nullopt;
 }
 
+/// A fiber is resumed by one that stops, and not from inside its slice.
+std::optional<Point> Walk::findSwitch(const Span &Resumed) {
+  const Span *Next;
+  for (size_t Index = 0;
+       (Next = Spans.ahead(Index)) && Next->EndNs >= Resumed.FromNs &&
+       Next->EndNs + ShortestSleepNs > Now.TimeNs;
+       ++Index)
+    if (Next->Is == Type::Slice && Next->Thread == Now.Thread)
+      return Point{Next->Thread, Next->EndNs};
+  return std::nullopt;
+}
+
 void Walk::leaveSlice(const Span &Slice) {
   Spans.openUntil(Now.TimeNs);
   Sweep::Thread &On = Spans.thread(Now.Thread);
@@ -225,8 +238,9 @@ void Walk::leaveSlice(const Span &Slice) {
   bool IsJobStart = Slice.FromSpawn && Slice.Task == Job.Number;
   PathStep Gap = {IsJobStart ? StepKind::Run : StepKind::Queued, Slice.Task,
                   Slice.In, Slice.At};
+  const records::Site *Await = On.Resumption.At;
   PathStep Suspended = {StepKind::Suspended, Slice.Task, Slice.In,
-                        On.Resumption.At};
+                        Await ? Await : Slice.At};
   Point From = {Slice.FromThread, Slice.FromNs};
 
   if (const Span *Outer = On.slice()) {
@@ -244,7 +258,10 @@ void Walk::leaveSlice(const Span &Slice) {
         Slice.FromSpawn ? findOpenSlice(Slice) : std::nullopt;
     if (Caller || !Slice.FromSpawn) {
       Gap = Suspended;
-      From = findFinishedTask(Slice).value_or(Caller.value_or(From));
+      std::optional<Point> Cause = Await ? std::nullopt : findSwitch(Slice);
+      if (!Cause)
+        Cause = findFinishedTask(Slice);
+      From = Cause.value_or(Caller.value_or(From));
     }
   }
   jump(Gap, From);
