@@ -23,6 +23,11 @@ void Scanner::feed(StringRef Bytes) {
   PartialLine += Bytes;
 }
 
+static bool mayEndInRecord(StringRef Line) {
+  constexpr size_t ShortestRecord = 32;
+  return Line.size() >= ShortestRecord && Line.rtrim('\r').ends_with("}");
+}
+
 /// Most of a log is short payload lines with no prefix, so they have a loop of
 /// their own. Returns how many bytes it took.
 size_t Scanner::scanPlainPayload(StringRef Bytes) {
@@ -30,7 +35,8 @@ size_t Scanner::scanPlainPayload(StringRef Bytes) {
     return 0;
   size_t Done = 0;
   for (size_t End; Done != Bytes.size() && Bytes[Done] == '\t' &&
-                   (End = Bytes.find('\n', Done)) != StringRef::npos;
+                   (End = Bytes.find('\n', Done)) != StringRef::npos &&
+                   !mayEndInRecord(Bytes.slice(Done, End));
        Done = End + 1, ++LineNumber)
     if (Wanted == Payloads::Keep)
       Latest->append(Bytes.slice(Done + 1, End));
@@ -54,8 +60,41 @@ void Scanner::finish() {
     end(Unfinished);
 }
 
+/// Where a second log begins in the line, or 0. That happens when logs are
+/// joined and the first has no final newline.
+size_t Scanner::findSeam(StringRef Line) {
+  constexpr std::string_view Opening = "] {\"";
+  bool InPayload = Line.starts_with("\t");
+  size_t From = InPayload ? 1 : std::string_view(Line).find(Opening);
+  if (From == StringRef::npos || !mayEndInRecord(Line) ||
+      std::string_view(Line).find(Opening, From + 1) == StringRef::npos)
+    return 0;
+  std::optional<LineHeader> Header = findHeader(Line.substr(From));
+  if (!Header || !Header->Message.starts_with("{\""))
+    return 0;
+  StringRef Before = Line.take_front(From + Header->Prefix.size());
+  if (Before.ends_with("]:"))
+    Before = Before.take_front(Before.rfind("[rank"));
+  Before.consume_back("\xef\xbb\xbf");
+  if (!InPayload)
+    return Before.size();
+  if (!Latest || !IsWhole || Latest->Quotes)
+    return 0;
+  Extent Part = Latest->Value;
+  Part.End = LineEnd + Before.size();
+  Latest->Quotes = !IsWhole(Part);
+  return Latest->Quotes ? 0 : Before.size();
+}
+
 void Scanner::scanLine(StringRef Line, bool Cut) {
   ++LineNumber;
+  size_t Seam = findSeam(Line);
+  if (Seam)
+    sortLine(Line.take_front(Seam), /*Cut=*/true);
+  sortLine(Line.drop_front(Seam), Cut);
+}
+
+void Scanner::sortLine(StringRef Line, bool Cut) {
   LineBegin = LineEnd;
   LineEnd += Line.size() + !Cut;
   // Files that were joined have a byte order mark at each seam.
@@ -107,6 +146,7 @@ void Scanner::begin(const LineHeader &Header, bool Cut) {
   Latest = &Drafts[Rank];
   end(*Latest);
   Latest->Open = true;
+  Latest->Quotes = false;
   StringRef Json = withoutPadding(Header.Message);
   Latest->Suffix = Header.Message.drop_front(Json.size());
   Latest->PrefixSize = Header.Prefix.rtrim(' ').size();
@@ -124,12 +164,10 @@ void Scanner::end(Draft &Done) {
     Deliver(Done.Value);
 }
 
-void scan(Input &File, const Extent &Part, Payloads Wanted,
-          std::function<void(Entry &)> Deliver,
-          function_ref<void(size_t)> Progress) {
+static void feedAll(Input &File, const Extent &Part, Scanner &Lines,
+                    function_ref<void(size_t)> Progress) {
   // Small enough to stay in the cache between the read and the scan.
   char Block[64 << 10];
-  Scanner Lines(Part, Wanted, std::move(Deliver));
   for (uint64_t Offset = Part.Begin; Offset < Part.End;) {
     size_t Size = File.read(
         Offset, Block, std::min<uint64_t>(sizeof(Block), Part.End - Offset));
@@ -140,6 +178,25 @@ void scan(Input &File, const Extent &Part, Payloads Wanted,
     Progress(Size);
   }
   Lines.finish();
+}
+
+static bool hasWholePayload(Input &File, const Extent &Part) {
+  bool Whole = false;
+  Scanner Lines(Part, Payloads::Keep, [&](Entry &Found) {
+    StringRef Checksum =
+        StringRef(Found.Json).split(R"("has_payload": ")").second;
+    Whole |= verifyPayload(Found.Payload, Checksum.split('"').first);
+  });
+  feedAll(File, Part, Lines, [](size_t) {});
+  return Whole;
+}
+
+void scan(Input &File, const Extent &Part, Payloads Wanted,
+          std::function<void(Entry &)> Deliver,
+          function_ref<void(size_t)> Progress) {
+  Scanner Lines(Part, Wanted, std::move(Deliver));
+  Lines.IsWhole = [&](const Extent &Of) { return hasWholePayload(File, Of); };
+  feedAll(File, Part, Lines, Progress);
 }
 
 /// The size of the leading lines that have the checksum.

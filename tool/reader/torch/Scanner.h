@@ -51,6 +51,10 @@ public:
   void feed(llvm::StringRef Bytes);
   void finish();
 
+  /// Whether the entry in these bytes has all of its payload. Without this, a
+  /// record inside a payload's line is always taken for a quotation.
+  std::function<bool(const Extent &)> IsWhole;
+
 private:
   struct Draft {
     Entry Value;
@@ -58,12 +62,16 @@ private:
     /// What the capture put at the end of the record's line, and so of all.
     std::string Suffix;
     size_t PrefixSize = 0;
+    /// Its payload quotes a record, and so is not asked about again.
+    bool Quotes = false;
 
     void append(llvm::StringRef PayloadLine);
   };
 
   size_t scanPlainPayload(llvm::StringRef Bytes);
+  size_t findSeam(llvm::StringRef Line);
   void scanLine(llvm::StringRef Line, bool Cut);
+  void sortLine(llvm::StringRef Line, bool Cut);
   Draft *ownerOfPayloadLine(llvm::StringRef Prefix);
   void begin(const LineHeader &Header, bool Cut);
   void end(Draft &Done);
