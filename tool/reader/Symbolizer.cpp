@@ -94,13 +94,14 @@ void Symbolizer::name(const Module &In, uint64_t Address,
 }
 
 ArrayRef<records::Site> Symbolizer::frames(const Module *In, uint64_t Address) {
+  // The vDSO has no file to name its functions, so all of it is one frame.
+  if (In && isVdso(*In))
+    Address = 0;
   Binary &File = binaryOf(In);
   std::vector<records::Site> &Frames = File.Frames[Address];
   if (!Frames.empty())
     return Frames;
-  if (In && isVdso(*In))
-    Frames.emplace_back().Function = "[vdso]";
-  else if (const std::string *Callee = File.Stubs.calleeAt(Address))
+  if (const std::string *Callee = File.Stubs.calleeAt(Address))
     Frames.emplace_back().Function =
         Callee->empty() ? "[plt]" : Owner.save(functionName(*Callee) + "@plt");
   else if (In && File.Usable)
