@@ -112,6 +112,12 @@ enum HeaderFlags : uint32_t {
   HeaderSnapshot = 1 << 4,
 };
 
+/// What a reader would otherwise have to search a log for.
+enum HeaderTraits : uint32_t {
+  /// Some job says that it is part of another.
+  TraitHasParts = 1 << 0,
+};
+
 /// Says which log this is, and which others it belongs with. It never changes.
 struct LogIdentity {
   /// No other log has it. With a job's number, it names the job anywhere.
@@ -181,7 +187,8 @@ struct FileHeader {
   uint32_t DeathChecksum;
   /// Forked children that could put nothing in the folder, not even a note.
   uint32_t MissingChildren;
-  uint32_t Spare2;
+  /// HeaderTraits.
+  uint32_t Traits;
   /// No record later than this has been overwritten. 0 if none has.
   uint64_t OverwrittenTicks;
   /// The place that was last used again. A process that died while doing that

@@ -93,6 +93,12 @@ constexpr uint8_t FirstOpenTag = 0x80;
          FIELD(Small, Site) FIELD(Text, Name) LATER(Text, Group)               \
          LATER(Text, Trace))                                                   \
                                                                                \
+  /* More about a job, from any lane. Link and PartOf are hashes. The */       \
+  /* latest value that is not null or 0 holds. */                              \
+  RECORD(JobDetail, 0xa0, Jobs,                                                \
+         FIELD(Time, Ticks) FIELD(Job, Job) FIELD(Text, Name)                  \
+         FIELD(Text, Group) FIELD(Number, Link) FIELD(Number, PartOf))         \
+                                                                               \
   /* The system's thread id, and a number that no other thread of the */       \
   /* process has. It opens each chunk, and stands wherever the lane changes */ \
   /* hands. */                                                                 \

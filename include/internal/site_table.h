@@ -45,6 +45,10 @@ enum class SiteKind : uint8_t {
   CompileSource = 16,
   /// A whole file that the plugin left alone. It is always skipped.
   File = 17,
+  /// The function that a `jobs` rule names as `details-from`.
+  JobDetail = 24,
+  /// The function that a `jobs` rule names as `exits`.
+  Exit = 25,
 };
 
 /// Which of two registrations of one key the registry keeps.

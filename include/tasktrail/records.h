@@ -10,7 +10,9 @@
 // parser does, text included, and may be compared by address within a process.
 //
 // Processes come one after another. Each starts with its Process record and
-// ends with its Census. In between, only the order stated at a type holds.
+// ends with its Census. In between, only the order stated at a type holds. A
+// job may have work in several, so a record's job and a task's parent may be of
+// an earlier or a later process.
 
 #ifndef TASKTRAIL_RECORDS_H
 #define TASKTRAIL_RECORDS_H

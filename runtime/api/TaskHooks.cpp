@@ -2,6 +2,7 @@
 // no lock, allocate nothing and make no system call.
 
 #include "core/LaneGuard.h"
+#include "tasks/JobDetails.h"
 #include "tasks/Jobs.h"
 #include "tasks/Jumps.h"
 #include "tasks/Slices.h"
@@ -108,9 +109,7 @@ tasktrail_mark __tasktrail_job(tasktrail_site *Handle,
     startCreatedTask(*L);
   const ValueList &Given = L->Values.take(Values);
   Site *Origin = siteToRecord(Handle);
-  return Origin ? L->markOf(enterJob(*L, *Origin, Given.Joined, Given.group(),
-                                     Given.traceParent()))
-                : 0;
+  return Origin ? L->markOf(beginJob(*L, *Origin, Given)) : 0;
 }
 
 tasktrail_mark __tasktrail_until(tasktrail_site *Handle) noexcept {

@@ -17,6 +17,7 @@
 namespace tasktrail::rt {
 
 struct CounterName;
+struct SiteFamily;
 
 /// A lane's recent Count records. Counting again adds to one in place, so a
 /// count in a loop does not grow the log.
@@ -104,6 +105,15 @@ struct Lane {
     uint64_t Task;
     uint32_t Site;
   } LatestAwait = {};
+  /// The latest job with steps that the thread began, and the job around it.
+  struct {
+    Token Task;
+    uint64_t Outside;
+    const SiteFamily *Rule;
+    unsigned Step;
+  } LatestSteps = {};
+  /// Of the job and the name that were last logged with details.
+  uint64_t DescribedHash = 0;
   Usage LastUsage = {};
   Buffer ScopeMemory;
   /// What open scopes need until they end: a label, or the hashes of keys.

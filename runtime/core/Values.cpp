@@ -26,6 +26,10 @@ void ValueStack::add(tasktrail_role Role, const char *Data, size_t Size) {
   ValueList &List = top();
   if (Role == tasktrail_role_instance) {
     List.Instance = mixHash(List.Instance, Text::of(Data, Size).hash());
+  } else if (Role == tasktrail_role_link || Role == tasktrail_role_part_of) {
+    uint64_t &Hash = Role == tasktrail_role_link ? List.Link : List.PartOf;
+    if (Size)
+      Hash = mixHash(Hash, Text::of(Data, Size).hash());
   } else if (Role == tasktrail_role_alias) {
     List.Aliases.appendText(Text::of(Data, Size));
   } else if (Role == tasktrail_role_entry) {

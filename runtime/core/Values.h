@@ -20,6 +20,8 @@ struct ValueList {
   Text Group;
   /// 0 for none.
   uint64_t Instance = 0;
+  /// Hashes of a job's `link` and `part-of`; 0 for none.
+  uint64_t Link = 0, PartOf = 0;
   /// With entries, these are all the keys, and there may be none.
   Buffer Aliases;
   bool HasEntries = false;
@@ -50,7 +52,7 @@ public:
     List.Handle = Depth;
     List.Parts = List.GroupParts = List.TraceParentSize = 0;
     List.Joined = {};
-    List.Instance = 0;
+    List.Instance = List.Link = List.PartOf = 0;
     List.Aliases.Size = 0;
     List.HasEntries = false;
     return Depth;

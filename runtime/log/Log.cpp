@@ -370,6 +370,12 @@ void sealChunk(const Chunk &Full, uint32_t Used) {
     advisePages(Full.Header, Full.Size, MADV_DONTNEED);
 }
 
+void addLogTrait(uint32_t Trait) {
+  Lock Guard;
+  if (Header)
+    Header->Traits |= Trait;
+}
+
 static void forgetParentLog() TASKTRAIL_NEEDS_LOCK {
   if (State == LogState::None)
     return;

@@ -42,6 +42,9 @@ void sealChunk(const Chunk &Full, uint32_t Used);
 /// Writes a buffered log to the disk. Does nothing to any other.
 void startRun();
 
+/// Sets one of the header's HeaderTraits.
+void addLogTrait(uint32_t Trait);
+
 /// Since the run began; 0 until it has.
 uint64_t runNanoseconds();
 

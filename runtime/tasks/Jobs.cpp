@@ -98,6 +98,18 @@ uint64_t openJob() {
   }
 }
 
+bool reopenJob(uint64_t Job) {
+  JobSlot &Slot = slotOf(Job);
+  SpinLock Guard(Slot.Writing);
+  if (Slot.Tag.get() != Job || Slot.Open.get())
+    return false;
+  if (OpenJobs.fetch_add(1, std::memory_order_relaxed) < MaxOpenJobs)
+    Slot.Open.set(true);
+  else
+    OpenJobs.fetch_sub(1, std::memory_order_relaxed);
+  return Slot.Open.get();
+}
+
 void closeJob(uint64_t Job) {
   JobSlot &Slot = slotOf(Job);
   SpinLock Guard(Slot.Writing);

@@ -18,6 +18,8 @@ struct CounterName;
 
 /// Returns a new job's number. Past the limit of open jobs it has no slot.
 uint64_t openJob();
+/// Returns false if the job is open, or if another has taken its slot.
+bool reopenJob(uint64_t Job);
 void closeJob(uint64_t Job);
 bool isJobOpen(uint64_t Job);
 /// Has the row released when the job is closed. No other thread may know the

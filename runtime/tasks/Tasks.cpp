@@ -69,16 +69,19 @@ Token spawnTask(Lane &L, tasktrail_site *Handle, tasktrail_values Values,
                   Parent.job(), Flags);
 }
 
-/// Gives a job that has just been spawned a row, until it is closed.
-static void showJob(Lane &L, const Site &Origin, Token Task, const Text &Name) {
+void nameJobRow(JobRow &Row, const Text &Name) {
+  Row.NameSize = static_cast<uint32_t>(Name.Size + Name.TailSize);
+  copyBytes(Row.Name, Name.Data, std::min(Name.Size, sizeof(Row.Name)));
+}
+
+void showJob(Lane &L, const Site &Origin, Token Task, const Text &Name) {
   JobRow *Row = L.Rows.findFreeJobRow();
   if (!Row)
     return;
   Row->Site = Origin.isLogged() ? Origin.Number : 0;
   Row->Task = Task.task();
   Row->StartTicks = Task.task() ? L.LastTicks : L.now();
-  Row->NameSize = static_cast<uint32_t>(Name.Size + Name.TailSize);
-  copyBytes(Row->Name, Name.Data, std::min(Name.Size, sizeof(Row->Name)));
+  nameJobRow(*Row, Name);
   __atomic_store_n(&Row->Job, Task.job(), __ATOMIC_RELEASE);
   setJobRow(Task.job(), *Row);
 }

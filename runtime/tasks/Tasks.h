@@ -87,6 +87,10 @@ namespace tasktrail::rt {
 Token spawnTask(Lane &L, tasktrail_site *Handle, tasktrail_values Stage,
                 Token Earlier = {});
 
+/// Gives a job that has just been opened a row, until it is closed.
+void showJob(Lane &L, const Site &Origin, Token Task, const Text &Name);
+void nameJobRow(format::JobRow &Row, const Text &Name);
+
 /// Spawns a job and enters it. Returns its scope, or null.
 Scope *enterJob(Lane &L, Site &Origin, const Text &Name, const Text &Group,
                 const Text &TraceParent);

@@ -1,9 +1,9 @@
-// A folder's processes are merged, with ids that differ. What a child inherited
-// from before the fork is unattributed, and is no problem.
+// A folder's processes are merged, with ids that differ. A child goes on in
+// the job that forked it.
 // RUN: %build %s -o %t && %record -- %t
 // RUN: tasktrail registry %t.log --strict --format=csv | FileCheck %s
 // CHECK:      note,parent,{{.*}},t1,before,
-// CHECK-NEXT: note,inherited,{{.*}}",,,
+// CHECK-NEXT: note,inherited,{{.*}}",,before,
 // CHECK-NEXT: note,child,{{.*}},t{{[0-9]+}}@2,after,
 
 // A counter that only the later process keeps is a field of every row.

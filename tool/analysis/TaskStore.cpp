@@ -34,8 +34,8 @@ uint64_t TaskStore::saveJob(const records::JobRef *Job) {
   if (!Job)
     return 0;
   auto &[Task, Saved] = RecentJobs[Job->Task.Number % RecentJobs.size()];
-  if (!Task || Task != Job->Task.Number) {
-    Task = Job->Task.Number;
+  if (!Task || Task != packId(Job->Task)) {
+    Task = packId(Job->Task);
     Saved = JobNames.addText(Job->Name) + 1;
   }
   return Saved;
@@ -50,9 +50,9 @@ std::optional<std::string> TaskStore::jobName(const StoredTask &Of) {
 }
 
 StoredTask TaskStore::add(const records::Task &Added) {
-  StoredTask Task{Added.id().Number, Added.Parent.Number, Added.TimeNs,
-                  Added.RunNs,       Added.CompileNs,     Added.At,
-                  Added.In,          saveJob(Added.Job)};
+  StoredTask Task{packId(Added.id()), packId(Added.Parent), Added.TimeNs,
+                  Added.RunNs,        Added.CompileNs,      Added.At,
+                  Added.In,           saveJob(Added.Job)};
   auto [Known, IsNew] =
       PlaceNumbers.try_emplace({Task.At, Task.In}, Places.size());
   if (IsNew)

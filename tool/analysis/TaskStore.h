@@ -1,9 +1,10 @@
-// The tasks of one process, to be looked up by number or by parent, in a
+// The tasks of a log, to be looked up by number or by parent, in a
 // temporary file once they outgrow memory.
 
 #ifndef TASKTRAIL_ANALYSIS_TASKSTORE_H
 #define TASKTRAIL_ANALYSIS_TASKSTORE_H
 
+#include "analysis/PackedId.h"
 #include "reader/IdSet.h"
 #include "support/Pack.h"
 #include "support/Spill.h"
@@ -16,6 +17,7 @@
 namespace tasktrail {
 
 struct StoredTask {
+  /// From packId.
   uint64_t Number = 0, Parent = 0;
   uint64_t TimeNs = 0, RunNs = 0, CompileNs = 0;
   const records::Site *At = nullptr;

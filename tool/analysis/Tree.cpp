@@ -1,6 +1,7 @@
-// Stores one process's tasks at a time, since a parent may follow its children.
-// A chain of spawns may be millions long, and a task may have millions of
-// children, so the walks keep their stacks in containers that can spill.
+// Stores all tasks first, since a parent may follow its children, even in a
+// later process. A chain of spawns may be millions long, and a task may have
+// millions of children, so the walks keep their stacks in containers that can
+// spill.
 
 #include "analysis/Tree.h"
 #include "analysis/Display.h"
@@ -20,12 +21,19 @@ struct Row : StoredTask {
   uint64_t Gap = 0;
   const records::Process *Proc = nullptr;
 
-  records::Id id() const { return {Proc->Index, Number}; }
+  records::Id id() const { return unpackId(Number); }
 };
 
 struct EarlierFirst {
   bool operator()(const StoredTask &A, const StoredTask &B) const {
     return std::tie(A.TimeNs, A.Number) < std::tie(B.TimeNs, B.Number);
+  }
+};
+
+struct ByProcess {
+  bool operator()(const StoredTask &A, const StoredTask &B) const {
+    uint32_t OfA = unpackId(A.Number).Process, OfB = unpackId(B.Number).Process;
+    return OfA != OfB ? OfA < OfB : EarlierFirst()(A, B);
   }
 };
 
@@ -43,14 +51,12 @@ public:
       : Listing("tasks", std::move(Options)), Target(std::move(Target)),
         Close(Close) {
     StringRef(this->Target).substr(1).consumeInteger(10, TargetNumber);
-    auto Parent = [](const Row &Of) {
-      return records::Id{Of.Proc->Index, Of.Parent};
-    };
+    auto Parent = [](const Row &Of) { return unpackId(Of.Parent); };
     field("id", &Row::id, Audience::Scripts);
     field("task", indentedId, Audience::People);
     field("parent", Parent, Audience::Scripts);
     field("depth", &Row::Depth, Audience::Scripts);
-    field("job", [this](const Row &Of) { return Read->Tasks.jobName(Of); });
+    field("job", [this](const Row &Of) { return Read.Tasks.jobName(Of); });
     field("stage", &Row::In);
     timeField("run_ns", &Row::RunNs);
     timeField("compile_ns", &Row::CompileNs);
@@ -59,10 +65,10 @@ public:
   }
 
 private:
-  struct ProcessTasks {
+  struct AllTasks {
     TaskStore Tasks;
     std::optional<StoredTask> TargetById;
-    Sorter<StoredTask, EarlierFirst> TargetsByName;
+    Sorter<StoredTask, ByProcess> TargetsByName;
     /// So a job below one of its own name is listed once. This also ends the
     /// cycles that only a damaged log has.
     IdSet Listed;
@@ -80,28 +86,37 @@ private:
   void subscribe(ParserContext &Context) override {
     Context.on<records::Task>(
         [this](const records::Task &Given) { addTask(Given); });
-    onWholeLog<records::Census>(Context, [this](const records::Census &End) {
-      if (Read->TargetById)
-        listAround({*Read->TargetById, 0, 0, 0, End.Proc});
-      else
-        while (const StoredTask *Next = Read->TargetsByName.next())
-          listAround({*Next, 0, 0, 0, End.Proc});
-      Read = std::make_unique<ProcessTasks>();
-    });
+  }
+
+  void complete() override {
+    if (Read.TargetById)
+      listAround(rowOf(*Read.TargetById, 0, 0));
+    else
+      while (const StoredTask *Next = Read.TargetsByName.next())
+        listAround(rowOf(*Next, 0, 0));
+  }
+
+  const records::Process *processOf(const StoredTask &Task) const {
+    return Processes.lookup(unpackId(Task.Number).Process);
+  }
+
+  Row rowOf(const StoredTask &Task, int64_t Depth, uint64_t Level) const {
+    return {Task, Depth, Level, 0, processOf(Task)};
   }
 
   void addTask(const records::Task &Given) {
-    StoredTask Stored = Read->Tasks.add(Given);
-    if (Stored.Number == TargetNumber && Given.id().str() == Target)
-      Read->TargetById = Stored;
+    StoredTask Stored = Read.Tasks.add(Given);
+    Processes[unpackId(Stored.Number).Process] = Given.Proc;
+    if (Given.id().Number == TargetNumber && Given.id().str() == Target)
+      Read.TargetById = Stored;
     else if (Given.isJob() && Given.Job->Name == Target)
-      Read->TargetsByName.add(Stored);
-    else if (Given.isJob() && !Read->TargetById && !Read->TargetsByName.size())
+      Read.TargetsByName.add(Stored);
+    else if (Given.isJob() && !Read.TargetById && !Read.TargetsByName.size())
       Close.consider(Given.Job->Name);
   }
 
   void listAround(Row Of) {
-    if (Read->Listed.contains(Of.id()))
+    if (Read.Listed.contains(Of.id()))
       return;
     Of.Level = listAbove(Of);
     listBelow(Of);
@@ -112,10 +127,10 @@ private:
     IdSet Seen;
     Seen.insert(Of.id());
     uint64_t Count = 0;
-    for (std::optional<StoredTask> Next = Read->Tasks.find(Of.Parent);
-         Count != Most && Next && Seen.insert({Of.Proc->Index, Next->Number});
-         Next = Read->Tasks.find(Next->Parent), ++Count)
-      Read->Stack.set(Count, {*Next, -int64_t(Count + 1), 0, 0, Of.Proc});
+    for (std::optional<StoredTask> Next = Read.Tasks.find(Of.Parent);
+         Count != Most && Next && Seen.insert(unpackId(Next->Number));
+         Next = Read.Tasks.find(Next->Parent), ++Count)
+      Read.Stack.set(Count, rowOf(*Next, -int64_t(Count + 1), 0));
     return Count;
   }
 
@@ -133,7 +148,7 @@ private:
     uint64_t Left = stackAncestors(Of, ShowsGap ? UINT64_MAX : Room);
     uint64_t Level = 0;
     for (; Left; ++Level) {
-      Row Next = Read->Stack.get(Left - 1);
+      Row Next = Read.Stack.get(Left - 1);
       if (Level == Outermost && Left > Room - Level)
         Next = {{}, Next.Depth, 0, Left - (Room - Level - 1), Of.Proc};
       Next.Level = Level;
@@ -144,19 +159,21 @@ private:
   }
 
   void listBelow(const Row &Of) {
-    SpillVector<Row> &Stack = Read->Stack;
+    SpillVector<Row> &Stack = Read.Stack;
     Stack.set(0, Of);
     for (uint64_t Height = 1; Height;) {
       Row Next = Stack.get(--Height);
-      if (!Read->Listed.insert(Next.id()))
+      if (!Read.Listed.insert(Next.id()))
         continue;
       add(Next, /*Pinned=*/!Next.Depth);
       Sorter<StoredTask, EarlierFirst> Children;
-      Read->Tasks.forEachChild(
-          Next.Number, [&](const StoredTask &Each) { Children.add(Each); });
+      Read.Tasks.forEachChild(Next.Number, [&](StoredTask Each) {
+        Each.TimeNs += processOf(Each)->StartUnixNs;
+        Children.add(Each);
+      });
       Height += Children.size();
       for (uint64_t Slot = Height; const StoredTask *Child = Children.next();)
-        Stack.set(--Slot, {*Child, Next.Depth + 1, Next.Level + 1, 0, Of.Proc});
+        Stack.set(--Slot, rowOf(*Child, Next.Depth + 1, Next.Level + 1));
     }
   }
 
@@ -164,7 +181,8 @@ private:
   /// If the target reads as an id.
   uint64_t TargetNumber = 0;
   NearMisses &Close;
-  std::unique_ptr<ProcessTasks> Read = std::make_unique<ProcessTasks>();
+  DenseMap<uint32_t, const records::Process *> Processes;
+  AllTasks Read;
 };
 
 } // namespace

@@ -27,8 +27,7 @@ public:
         "at_ns", [this](const Row &Of) { return Of.StartNs - StartNs; }, Time,
         People);
     field("kind", [](const Row &Of) { return StepKindNames[size_t(Of.Kind)]; });
-    field("task",
-          [](const Row &Of) { return records::Id{Of.Proc->Index, Of.Task}; });
+    field("task", [](const Row &Of) { return unpackId(Of.Task); });
     field("stage", &Row::In, Scripts);
     field("site", &Row::At, Scripts);
     field("start_ns", &Row::StartNs, Time, Scripts);
@@ -100,6 +99,7 @@ private:
   void complete() override {
     constexpr size_t StepsForPeople = 12;
     constexpr uint64_t LeastForeignNs = 1'000'000;
+    Paths.finish();
     if (!Found)
       return;
     Query.Totals = Found->totalsText();

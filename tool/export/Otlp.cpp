@@ -43,7 +43,9 @@ Trace traceOf(const Record &Of) {
 /// That of the job stands for its own task, and for a task with no number.
 uint64_t spanOfTask(const Record &In, Id Task) {
   uint64_t OfJob = traceOf(In).Span;
-  return !Task || Task == In.Job->Task ? OfJob : hashOf({OfJob, Task.Number});
+  return !Task || Task == In.Job->Task
+             ? OfJob
+             : hashOf({OfJob, Task.Process, Task.Number});
 }
 
 class OtlpExport final : public Export {

@@ -81,6 +81,8 @@ struct AppliedRule {
   /// For a hook in the callee's body: a symbol that each object with that hook
   /// defines. A call has the hook in its place if the symbol is absent.
   std::string BodyMarker = "";
+  /// As in rules::Target.
+  unsigned Step = 0;
 };
 
 /// A function or specialization that a rule matched, or an OpenMP region.

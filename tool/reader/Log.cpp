@@ -4,6 +4,7 @@
 #include "internal/log_folder.h"
 #include "internal/log_format.h"
 #include "reader/Caveat.h"
+#include "reader/Joins.h"
 #include "reader/SelectedTotals.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -42,6 +43,7 @@ Expected<Log::Member> Log::identify(StringRef Path) {
         File.Clock = Format.Clock(Start);
       if (Format.Image)
         File.Image = Format.Image(Start);
+      File.MayJoin = Format.MayJoin && Format.MayJoin(Start);
       if (ByMagic)
         File.Identity = xxh3_64bits(Start);
       return std::move(File);
@@ -132,6 +134,27 @@ Error Log::readMember(Member &File, Sink &Into) {
   return Error::success();
 }
 
+Error Log::joinJobs(Sink &For) {
+  using namespace records;
+  if (For.wantsOnly<Process>() ||
+      none_of(Members, [](const Member &Each) { return Each.MayJoin; }))
+    return Error::success();
+  For.Joined = &For.make<Joins>();
+  for (; For.Joined->phase() != Joins::Phase::Done; For.Joined->advance()) {
+    Sink Pass;
+    Pass.OnlyRank = For.OnlyRank;
+    Pass.Progress = For.Progress;
+    Pass.Joined = For.Joined;
+    // The reader tells Joined of the jobs that it looks up for these.
+    for (std::string_view Kind :
+         {Job::Kind, Registration::Kind, Event::Kind, Artifact::Kind})
+      Pass.subscribe(Kind, [](const void *) {}, /*KeepsPointers=*/false);
+    if (Error Failed = readMembers(Pass))
+      return Failed;
+  }
+  return Error::success();
+}
+
 /// Some of a selection depends on what comes later in the log: when the run
 /// starts and ends, and how long each job takes.
 Error Log::completeSelection(const Sink &For) {
@@ -143,6 +166,7 @@ Error Log::completeSelection(const Sink &For) {
     Pass.OnlyRank = For.OnlyRank;
     Pass.Progress = For.Progress;
     Pass.Chosen = Within;
+    Pass.Joined = For.Joined;
     Pass.subscribe(Kind, std::move(Handle), /*KeepsPointers=*/false);
     return readMembers(Pass);
   };
@@ -178,6 +202,8 @@ Error Log::completeSelection(const Sink &For) {
 Error Log::read(Sink &Into) {
   for (const std::string &Copy : std::exchange(Copies, {}))
     Into.Note(Copy + " is a copy of another log there, and is left out");
+  if (Error Failed = joinJobs(Into))
+    return Failed;
   if (Into.Chosen) {
     if (Error Failed = completeSelection(Into))
       return Failed;

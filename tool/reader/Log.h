@@ -27,6 +27,8 @@ struct InputFormat {
   SharedClock (*Clock)(llvm::StringRef Start) = nullptr;
   /// For Sink::Images, likewise.
   ProcessImage (*Image)(llvm::StringRef Start) = nullptr;
+  /// Whether Sink::Joined is worth finding for the file's sake.
+  bool (*MayJoin)(llvm::StringRef Start) = nullptr;
 };
 
 class Log {
@@ -51,11 +53,13 @@ private:
     std::unique_ptr<Input> Opened;
     SharedClock Clock = {};
     ProcessImage Image = {};
+    bool MayJoin = false;
   };
   static llvm::Expected<Member> identify(llvm::StringRef Path);
   static llvm::Error readMember(Member &File, Sink &Into);
   llvm::Error listFolder();
   llvm::Error readMembers(Sink &Into);
+  llvm::Error joinJobs(Sink &For);
   llvm::Error completeSelection(const Sink &For);
 
   std::string Path;

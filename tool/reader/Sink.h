@@ -13,6 +13,7 @@
 
 namespace tasktrail {
 
+class Joins;
 class Symbolizer;
 
 using RecordHandler = std::function<void(const void *)>;
@@ -112,6 +113,9 @@ public:
 
   /// Of all the logs that are read together, by ProcessId.
   std::multimap<uint64_t, ProcessImage> Images;
+
+  /// Null unless some of those logs may have work of one another's jobs.
+  Joins *Joined = nullptr;
 
   /// Numbers the process, keeps it and delivers it. Its text must be saved.
   const records::Process &beginProcess(records::Process Described);

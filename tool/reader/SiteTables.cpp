@@ -21,6 +21,10 @@ const char *tasktrail::siteKindName(SiteKind Kind) {
     return "until";
   case SiteKind::Job:
     return "job";
+  case SiteKind::JobDetail:
+    return "job-detail";
+  case SiteKind::Exit:
+    return "exit";
   case SiteKind::Spawn:
     return "spawn";
   case SiteKind::SpawnThrough:

@@ -23,6 +23,13 @@ static bool namesMethodOf(const CXXRecordDecl *Class, const Name &N) {
          !namesConstructorOf(Class, N);
 }
 
+/// Whether the file so far has declared what the rule's preset asks for.
+static bool appliesIn(const Rule &R, ASTContext &Ctx) {
+  return R.OnlyWith.empty() || !Ctx.getTranslationUnitDecl()
+                                    ->lookup(&Ctx.Idents.get(R.OnlyWith))
+                                    .empty();
+}
+
 static bool names(const FunctionDecl *F, const Target &T) {
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(F))
     return !Constructor->isCopyOrMoveConstructor() &&
@@ -101,7 +108,7 @@ void Matcher::matchByName(const FunctionDecl *F, Matches &Found) {
   auto Try = [&](const Target *T) {
     bool IsKnown =
         llvm::any_of(Found, [&](const Match &M) { return M.By == T; });
-    if (!IsKnown && IsMeant(T))
+    if (!IsKnown && IsMeant(T) && appliesIn(*T->Of, F->getASTContext()))
       Found.push_back({T->Plays, T, F});
   };
   if (auto Entry = ByName.find(Own); Entry != ByName.end())
@@ -135,7 +142,7 @@ Matcher::matchStore(ArrayRef<const NamedDecl *> Names, StoreForm Form) {
     const auto *Named = llvm::find_if(Names, [&](const NamedDecl *D) {
       return isNamed(D, T.Function.Parts);
     });
-    if (Named != Names.end() &&
+    if (Named != Names.end() && appliesIn(*T.Of, (*Named)->getASTContext()) &&
         llvm::none_of(Found, [&](const StoreMatch &Earlier) {
           return Earlier.By->Of->Title == T.Of->Title ||
                  Earlier.By->Of->isPreset() != T.Of->isPreset();

@@ -117,6 +117,7 @@ struct Rule {
   std::vector<Value> Group;
   std::optional<Value> TraceParent;
   bool HasUntil = false;
+  std::vector<Value> Link, PartOf;
 
   // Spawns and switches.
   SpawnForm Form = SpawnForm::None;
@@ -164,6 +165,10 @@ struct Rule {
   /// its values; it returns their handle, or 0 if the call changes nothing.
   std::string Adapter;
 
+  /// If not empty, the rule applies only in files that have declared this at
+  /// the top level. A C library's names are otherwise too common to rely on.
+  std::string OnlyWith;
+
   bool isPreset() const { return Where.In->IsPreset; }
   bool isConditional() const { return !When.empty() || !Unless.empty(); }
 };
@@ -178,6 +183,10 @@ enum class Role {
   Job,
   /// What runs inside this function is no work of the rule's job.
   Until,
+  /// Gives the current job its name, group or links.
+  Describe,
+  /// Never returns, so all that is open on the thread has failed.
+  Exit,
   Spawn,
   SpawnThrough,
   Run,
@@ -196,6 +205,8 @@ struct Target {
   Role Plays;
   Name Function;
   const Rule *Of;
+  /// Of a job that has steps, as __tasktrail_job_step takes it; else 0.
+  unsigned Step = 0;
 };
 
 /// A header to compile in once a library's own header has been read.

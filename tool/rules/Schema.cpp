@@ -3,6 +3,7 @@
 #include "rules/Embedded.h"
 #include "rules/Fields.h"
 #include "rules/Syntax.h"
+#include "tasktrail/detail/abi.h"
 
 using namespace llvm;
 
@@ -43,6 +44,7 @@ private:
   void readStore(StringRef Key, StoreForm Form);
   void findElements(std::vector<Value> &Values);
   void checkStore();
+  void checkDetails();
 
   RuleSet &Set;
   Rule &R;
@@ -162,18 +164,46 @@ void RuleReader::readRegistry() {
     R.RemoveKey.push_back({Value::Root::Position, 0, "", {}, "$0", R.Where});
 }
 
+void RuleReader::checkDetails() {
+  if (!has("name") && !has("group") && !has("link") && !has("part-of"))
+    fail(R.Where, "'details-from' needs 'name', 'group', 'link' or 'part-of'");
+  for (StringRef Key : {"until", "trace-parent"})
+    if (has(Key))
+      fail(R.Where, "'" + Key + "' belongs in the rule that begins the job");
+}
+
 void RuleReader::readJob() {
   addTargets("function", Role::Job);
+  size_t FirstStep = Set.Targets.size();
+  addTargets("steps", Role::Job);
+  for (auto [Index, Each] : enumerate(drop_begin(Set.Targets, FirstStep)))
+    Each.Step = Index + 1;
+  FirstStep = Set.Targets.size();
+  addTargets("last-step", Role::Job);
+  for (Target &Each : drop_begin(Set.Targets, FirstStep))
+    Each.Step = tasktrail_last_step;
+  addTargets("details-from", Role::Describe);
   R.Values = values("name");
   R.Group = values("group");
   R.TraceParent = value("trace-parent");
+  R.Link = values("link");
+  R.PartOf = values("part-of");
   R.PrivateLabel = flag("private-name");
   addTargets("until", Role::Until);
   R.HasUntil = has("until");
+  addTargets("exits", Role::Exit);
   if (!checkKeys())
     return;
-  require("function");
-  if (R.Values.empty())
+  int Forms = has("function") + has("steps") + has("details-from");
+  if (!Forms)
+    require("function");
+  if (Forms > 1)
+    fail(R.Where, "a 'jobs' rule takes only one of 'function', 'steps' and "
+                  "'details-from'; write a second rule for the other");
+  requireWith("last-step", "steps");
+  if (has("details-from"))
+    checkDetails();
+  else if (R.Values.empty())
     R.Values.push_back({Value::Root::Literal, 0, "", {}, R.Title, R.Where});
 }
 
@@ -292,6 +322,7 @@ static void readDocument(const Node &Document, RuleSet &Set) {
       {"waits", &RuleReader::readWait},
       {"switches", &RuleReader::readSwitch},
       {"compiles", &RuleReader::readCompile}};
+  size_t EarlierRules = Set.Rules.size();
   for (auto [Section, Read] : Sections)
     for (const Node &Map : Top.items(Section))
       (RuleReader(Map, Section, Set).*Read)();
@@ -301,6 +332,8 @@ static void readDocument(const Node &Document, RuleSet &Set) {
     for (const Node &Map : Top.items("adapters"))
       readAdapter(Map, Set);
     Set.OpenMP |= Top.flag("openmp");
+    for (Rule &Each : drop_begin(Set.Rules, EarlierRules))
+      Each.OnlyWith = Top.text("only-with");
   } else {
     std::vector<std::string> Known = namesOf(presetFiles());
     Known.emplace_back("default");

@@ -60,11 +60,13 @@ ArrayRef<Match> RuleUses::matches(const FunctionDecl *F) {
 void RuleUses::checkValues(const Match &M) {
   const Rule &R = M.rule();
   if (R.isPreset() || M.IsFactory ||
-      !llvm::is_contained({Role::Add, Role::Job, Role::Spawn, Role::Compile},
-                          M.Plays))
+      !llvm::is_contained(
+          {Role::Add, Role::Job, Role::Describe, Role::Spawn, Role::Compile},
+          M.Plays))
     return;
   std::vector<Value> Values = R.Values;
-  llvm::append_range(Values, R.Group);
+  llvm::append_range(Values,
+                     llvm::concat<const Value>(R.Group, R.Link, R.PartOf));
   for (const auto &Optional :
        {R.Subject, R.Data, R.Instance, R.Aliases, R.TraceParent})
     if (Optional)

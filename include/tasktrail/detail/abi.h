@@ -55,10 +55,17 @@ enum tasktrail_role : unsigned {
   tasktrail_role_group = 3,
   /// The traceparent header that a job came with.
   tasktrail_role_trace_parent = 4,
+  /// Part of what other processes know a job by.
+  tasktrail_role_link = 8,
+  /// Part of the link of the job that this one works for.
+  tasktrail_role_part_of = 9,
   /// Comes before each key of an add that has any number of them, and after the
   /// last. Its text is ignored.
   tasktrail_role_entry = 16,
 };
+
+/// For __tasktrail_job_step: a step that can go on with a job, but begins none.
+enum : unsigned { tasktrail_last_step = ~0U };
 
 #pragma GCC visibility push(default)
 extern "C" {

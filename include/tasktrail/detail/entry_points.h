@@ -66,6 +66,12 @@ TASKTRAIL_HOOK(tasktrail_mark, resume, (tasktrail_token))
 TASKTRAIL_HOOK(tasktrail_token, current, ())
 /// Spawns and enters a job. The values are its name, group and traceparent.
 TASKTRAIL_HOOK(tasktrail_mark, job, (tasktrail_site *, tasktrail_values))
+/// Goes on with the thread's latest job of the site's rule, if that has not
+/// reached this step. Otherwise it is the same as job. Steps count from 1.
+TASKTRAIL_HOOK(tasktrail_mark, job_step,
+               (tasktrail_site *, tasktrail_values, unsigned Step))
+/// Gives the current job those of a name, a group and links that are not null.
+TASKTRAIL_HOOK(void, describe_job, (tasktrail_site *, tasktrail_values))
 /// In a job of the site's rule, goes back to the task in which that job began
 /// until the scope ends. Opens nothing elsewhere.
 TASKTRAIL_HOOK(tasktrail_mark, until, (tasktrail_site *))

@@ -1,7 +1,6 @@
-// Turns a process's records into spans, sorts them by job, and walks each job.
+// Turns a log's records into spans, sorts them by job, and walks each job.
 
 #include "analysis/path/CriticalPaths.h"
-#include "analysis/Analysis.h"
 #include "analysis/path/Walk.h"
 #include "reader/Unfiltered.h"
 #include "llvm/ADT/STLExtras.h"
@@ -27,6 +26,15 @@ static Type typeOfWait(StringRef Function) {
   return Type::Signal;
 }
 
+static uint64_t unixTimeOf(const records::Record &Of) {
+  return Of.Proc->StartUnixNs + Of.TimeNs;
+}
+
+/// Processes of different hosts may have the same ids. Linux uses 22 bits.
+static uint32_t threadIn(const records::Record &Of, uint32_t Thread) {
+  return Thread == NoThread ? Thread : Thread ^ Of.Proc->Index << 22;
+}
+
 class CriticalPaths::Gatherer {
 public:
   void add(const records::Slice &Given);
@@ -42,16 +50,16 @@ public:
   void add(const records::UnfinishedJob &Given) {
     if (!Given.Steps.empty() && Given.Steps[0].What == "await")
       Spans.add(spanOf(Given, Type::Resumption, NoThread,
-                       UINT64_MAX - Given.TimeNs, Given.Steps[0].At));
+                       UINT64_MAX - unixTimeOf(Given), Given.Steps[0].At));
   }
   void add(const records::Job &Given) {
-    Jobs.add({Given.Record::Job->Task.Number, Given.TimeNs,
-              Given.TimeNs + Given.WallNs, Given.State});
+    Jobs.add({packId(Given.Record::Job->Task), unixTimeOf(Given),
+              unixTimeOf(Given) + Given.WallNs, Given.State, Given.Proc});
   }
   /// Any job may have waited for it.
   void add(const records::Compile &Given, bool IsWanted);
 
-  void walkAll(const records::Process &Proc, const Taker &Take);
+  void walkAll(const Taker &Take);
 
 private:
   static Span spanOf(const records::Record &Given, Type Is, uint32_t Thread,
@@ -79,11 +87,12 @@ Span CriticalPaths::Gatherer::spanOf(const records::Record &Given, Type Is,
                                      const records::Site *At) {
   Span Made;
   Made.Is = Is;
-  Made.Job = Given.Job->Task.Number;
-  Made.Task = Given.Task.Number;
-  Made.Thread = Thread;
-  Made.BeginNs = Given.TimeNs;
-  Made.EndNs = Given.TimeNs + LengthNs;
+  Made.Job = packId(Given.Job->Task);
+  Made.Task = packId(Given.Task);
+  Made.Process = Given.Proc->Index;
+  Made.Thread = threadIn(Given, Thread);
+  Made.BeginNs = unixTimeOf(Given);
+  Made.EndNs = Made.BeginNs + LengthNs;
   Made.At = At;
   return Made;
 }
@@ -95,7 +104,7 @@ void CriticalPaths::Gatherer::add(const records::Slice &Given) {
   Span Slice =
       spanOf(Given, Type::Slice, Given.Thread, Given.WallNs, Owner->At);
   Slice.In = Owner->In;
-  Slice.ExtraNs = Owner->TimeNs + Owner->WallNs;
+  Slice.ExtraNs = unixTimeOf(*Owner) + Owner->WallNs;
   bool IsSameTask = std::exchange(SlicesOf, Slice.Task) == Slice.Task;
   for (; !Overlapping.empty() &&
          (!IsSameTask || Overlapping.top().first <= Slice.BeginNs);
@@ -106,7 +115,7 @@ void CriticalPaths::Gatherer::add(const records::Slice &Given) {
   Overlapping.emplace(Slice.EndNs, Slice.Thread);
   Slice.FromSpawn = !Earlier;
   std::tie(Slice.FromNs, Slice.FromThread) =
-      Earlier.value_or(End(Owner->TimeNs, Owner->Thread));
+      Earlier.value_or(End(unixTimeOf(*Owner), threadIn(Given, Owner->Thread)));
   Spans.add(Slice);
 }
 
@@ -127,9 +136,9 @@ void CriticalPaths::Gatherer::add(const records::Compile &Given,
   if (Given.Label)
     What.append(" ").append(*Given.Label);
   uint64_t Note = Path::addNote(*Notes, What, Given.Job ? Given.Job->Name : "");
-  Compiles.add({Given.TimeNs + Given.SpanNs, Given.TimeNs,
-                Given.Job ? Given.Job->Task.Number : 0, Note, Given.At,
-                Given.Thread});
+  Compiles.add({unixTimeOf(Given) + Given.SpanNs, unixTimeOf(Given),
+                Given.Job ? packId(Given.Job->Task) : 0, Note, Given.At,
+                Given.Proc->Index, threadIn(Given, Given.Thread)});
   if (!IsWanted)
     return;
   Span Compile =
@@ -138,14 +147,13 @@ void CriticalPaths::Gatherer::add(const records::Compile &Given,
   Spans.add(Compile);
 }
 
-void CriticalPaths::Gatherer::walkAll(const records::Process &Proc,
-                                      const Taker &Take) {
+void CriticalPaths::Gatherer::walkAll(const Taker &Take) {
   Sweep Backwards(Spans);
   std::unique_ptr<Path> Found;
   while (const JobExtent *Job = Jobs.next()) {
     if (!Found)
       Found = std::make_unique<Path>(Notes);
-    Found->reset(Proc, {Proc.Index, Job->Number});
+    Found->reset(*Job->Proc, unpackId(Job->Number));
     walkPath(*Job, Backwards, Compiles, *Found);
     Take(Found);
   }
@@ -188,8 +196,6 @@ void CriticalPaths::subscribe(ParserContext &Context) {
                                  [this](const records::Compile &Given) {
                                    Read->add(Given, wants(Given.Job));
                                  });
-  onWholeLog<records::Census>(Context, [this](const records::Census &End) {
-    Read->walkAll(*End.Proc, Take);
-    Read = std::make_unique<Gatherer>();
-  });
 }
+
+void CriticalPaths::finish() { std::exchange(Read, nullptr)->walkAll(Take); }

@@ -13,8 +13,8 @@ namespace tasktrail {
 class CriticalPaths {
 public:
   using Filter = std::function<bool(const records::JobRef &)>;
-  /// Called at the end of each process, after its Job records, for each job in
-  /// order of number. The path is used again, unless it is moved out.
+  /// Called for each job, in order of id. The path is used again, unless it is
+  /// moved out.
   using Taker = std::function<void(std::unique_ptr<Path> &)>;
 
   /// With a null filter, every job is wanted.
@@ -22,6 +22,8 @@ public:
   ~CriticalPaths();
   /// From Parser::start.
   void subscribe(ParserContext &Context);
+  /// Calls the taker, once the whole log has been read.
+  void finish();
 
 private:
   class Gatherer;
@@ -31,7 +33,6 @@ private:
   Taker Take;
   records::Id LatestJob;
   bool LatestIsWanted = false;
-  /// Of the process that is being read.
   std::unique_ptr<Gatherer> Read;
 };
 

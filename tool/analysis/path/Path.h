@@ -3,6 +3,7 @@
 #ifndef TASKTRAIL_ANALYSIS_PATH_PATH_H
 #define TASKTRAIL_ANALYSIS_PATH_PATH_H
 
+#include "analysis/PackedId.h"
 #include "support/Spill.h"
 #include "tasktrail/records.h"
 #include <array>
@@ -23,13 +24,14 @@ constexpr std::array<const char *, 6> StepKindNames = {
 
 struct PathStep {
   StepKind Kind = StepKind::Run;
-  /// The task's number, or 0 if the log does not say.
+  /// From packId; 0 if the log does not say.
   uint64_t Task = 0;
   const records::Stage *In = nullptr;
   /// The spawn, the compile, the wait or the co_await. May be null.
   const records::Site *At = nullptr;
   /// For Path::note; 0 is none.
   uint64_t Note = 0;
+  /// In the time of the job's process, wherever the step ran.
   uint64_t StartNs = 0, DurationNs = 0;
 };
 

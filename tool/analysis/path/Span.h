@@ -28,9 +28,10 @@ struct Span {
     CompileWait,
   };
 
-  /// The number of the job's own task.
-  uint64_t Job = 0;
-  uint64_t BeginNs = 0, EndNs = 0, Task = 0;
+  /// From packId.
+  uint64_t Job = 0, Task = 0;
+  /// A job may have several processes, so these are Unix times.
+  uint64_t BeginNs = 0, EndNs = 0;
   const records::Site *At = nullptr;
   const records::Stage *In = nullptr;
   /// Slice: where its task came from, which is the end of an earlier slice or
@@ -40,7 +41,7 @@ struct Span {
   };
   /// Slice: the end of its task.
   uint64_t ExtraNs = 0;
-  uint32_t Thread = 0, FromThread = 0;
+  uint32_t Process = 0, Thread = 0, FromThread = 0;
   Type Is = Type::Slice;
   bool FromSpawn = false;
 
@@ -53,21 +54,24 @@ struct Span {
   }
 };
 
-/// The compiles of a process, in any job or none.
+/// The compiles of all processes, in any job or none.
 class CompileIndex {
 public:
   struct Entry {
     uint64_t EndNs = 0, BeginNs = 0, Job = 0, Note = 0;
     const records::Site *At = nullptr;
-    uint32_t Thread = 0;
+    uint32_t Process = 0, Thread = 0;
 
-    bool operator<(const Entry &Other) const { return EndNs < Other.EndNs; }
+    bool operator<(const Entry &Other) const {
+      return std::tie(Process, EndNs) < std::tie(Other.Process, Other.EndNs);
+    }
   };
 
   /// All are added before the first is looked up.
   void add(const Entry &Added) { Unsorted.add(Added); }
-  /// The compile of another thread that had begun by then, and ended nearest.
-  std::optional<Entry> nearest(uint64_t TimeNs, uint32_t Thread);
+  /// Of the compiles that other threads of the span's process had begun by
+  /// then, the one that ended nearest.
+  std::optional<Entry> nearest(uint64_t TimeNs, const Span &Of);
 
 private:
   Sorter<Entry> Unsorted{SpillBudget / 4};

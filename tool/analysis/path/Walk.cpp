@@ -44,7 +44,7 @@ private:
   void jump(const PathStep &Gap, Point To);
   PathStep stepIn(const Sweep::Thread &On);
   void findThread();
-  bool leaveCompileWait(const PathStep &Step, uint64_t WaitedNs);
+  bool leaveCompileWait(const Span &Wait, const PathStep &Step);
   bool leaveWait(const Span &Wait, const PathStep &Step);
   void followThread();
   void leaveSlice(const Span &Slice);
@@ -73,7 +73,7 @@ private:
 /// Makes all since FromNs that step, and goes back to then.
 void Walk::cover(PathStep Step, uint64_t FromNs) {
   Now.TimeNs = std::clamp(FromNs, Job.BeginNs, Now.TimeNs);
-  Step.StartNs = Now.TimeNs;
+  Step.StartNs = Now.TimeNs - Job.Proc->StartUnixNs;
   Step.DurationNs = std::exchange(CoveredNs, Now.TimeNs) - Now.TimeNs;
   if (Step.DurationNs)
     Into.prepend(Step);
@@ -119,9 +119,9 @@ void Walk::findThread() {
 }
 
 /// Goes on in the compile if it is the job's own, and returns whether it is.
-bool Walk::leaveCompileWait(const PathStep &Step, uint64_t WaitedNs) {
-  Awaited = Compiles.nearest(Now.TimeNs, Now.Thread);
-  CompileWaitNs = WaitedNs;
+bool Walk::leaveCompileWait(const Span &Wait, const PathStep &Step) {
+  uint64_t WaitedNs = CompileWaitNs = Wait.ExtraNs;
+  Awaited = Compiles.nearest(Now.TimeNs, Wait);
   if (!Awaited || Awaited->Job != Job.Number ||
       Awaited->EndNs + WaitedNs < Now.TimeNs)
     return false;
@@ -160,7 +160,7 @@ bool Walk::leaveWait(const Span &Wait, const PathStep &Step) {
             {Number, Now.TimeNs},
             std::min(reachOf(LengthNs), 2 * (On.slice()->EndNs - Now.TimeNs)));
     }
-    Awaited = Compiles.nearest(Now.TimeNs, Now.Thread);
+    Awaited = Compiles.nearest(Now.TimeNs, Wait);
     if (Awaited && Awaited->Job != Job.Number &&
         distanceNs(Awaited->EndNs, Now.TimeNs) < NearestNs) {
       CompileWaitNs = Now.TimeNs - std::max(Wait.BeginNs, Awaited->BeginNs);
@@ -289,7 +289,7 @@ void Walk::run() {
     if (!On.compile() && std::exchange(InferredNs, Now.TimeNs) != Now.TimeNs) {
       const Span &Top = On.Open.back();
       if (On.CompileWait.EndNs == Now.TimeNs) {
-        if (leaveCompileWait(stepIn(On), On.CompileWait.ExtraNs))
+        if (leaveCompileWait(On.CompileWait, stepIn(On)))
           continue;
       } else if (Top.isWait() && Top.Is != Type::Sleep && !CompileWaitNs &&
                  Top.EndNs <= Now.TimeNs + RoundingNs &&

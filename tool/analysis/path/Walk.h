@@ -11,6 +11,7 @@ namespace tasktrail {
 struct JobExtent {
   uint64_t Number = 0, BeginNs = 0, EndNs = 0;
   records::WorkState State = records::WorkState::Done;
+  const records::Process *Proc = nullptr;
 
   bool operator<(const JobExtent &Other) const { return Number < Other.Number; }
 };

@@ -3,6 +3,7 @@
 #include "analysis/stacks/SampledStacks.h"
 #include "analysis/Analysis.h"
 #include "analysis/Display.h"
+#include "analysis/PackedId.h"
 #include "analysis/StageSum.h"
 
 using namespace llvm;
@@ -28,7 +29,7 @@ void SampledStacks::add(const records::Sample &Sample) {
   Key.clear().keyNumber(Sample.Task.Number).keyNumber(Stack.first->second);
   Key.text(stageName(Sample.In));
   if (const records::JobRef *Job = Sample.Job)
-    Key.number(Job->Task.Number).text(Job->Name).text(Job->Group);
+    Key.number(packId(Job->Task)).text(Job->Name).text(Job->Group);
   Sums[Key] += {Sample.In, Sample.Frames, 1, Sample.CpuNs};
 }
 
@@ -60,7 +61,7 @@ void SampledStacks::deliver(const records::Process *Proc,
     Parts.text();
     records::JobRef Job;
     if (!Parts.Rest.empty()) {
-      Job = {{Proc->Index, Parts.number()}, Parts.text(), Parts.text()};
+      Job = {unpackId(Parts.number()), Parts.text(), Parts.text()};
       Whole.Job = &Job;
     }
     Receive(Whole);

@@ -42,8 +42,10 @@ void SpawnPaths::add(const records::Spawn &Task) {
                        .try_emplace(Number / LinksPerBlock,
                                     BlockStarts.size() * LinksPerBlock)
                        .first->second;
+  uint64_t Parent =
+      Task.Parent.Process == Task.Task.Process ? Task.Parent.Number : 0;
   Links.set(Start + Number % LinksPerBlock,
-            {Task.Parent.Number, Entry->second, Unresolved});
+            {Parent, Entry->second, Unresolved});
 }
 
 std::optional<uint64_t> SpawnPaths::positionOf(uint64_t Number) const {

@@ -89,8 +89,8 @@ static bool areAlternatives(const Rule &First, const Rule &Second, Role Plays) {
 
 /// Whether `when` and `unless` are about a function that plays this role.
 static bool obeysCondition(Role Plays) {
-  return llvm::is_contained({Role::Add, Role::Job, Role::Spawn, Role::Compile,
-                             Role::Wait, Role::Switch},
+  return llvm::is_contained({Role::Add, Role::Job, Role::Describe, Role::Spawn,
+                             Role::Compile, Role::Wait, Role::Switch},
                             Plays);
 }
 
@@ -268,6 +268,15 @@ Misfit Planner::describe(const Match &M, AppliedRule &Use, ProbeTask &Task) {
     // The reader takes the rule's title for a job that has no group.
     if (R.Group.empty() && OwnName.Text != R.Title)
       Task.Group = OwnName;
+    Task.Link = R.Link;
+    Task.PartOf = R.PartOf;
+    Use.Step = M.By->Step;
+    break;
+  case Role::Describe:
+    Task.Parts = R.Values;
+    Task.Group = R.Group;
+    Task.Link = R.Link;
+    Task.PartOf = R.PartOf;
     break;
   case Role::Spawn:
     Task.Parts = R.Values;
@@ -290,6 +299,7 @@ Misfit Planner::describe(const Match &M, AppliedRule &Use, ProbeTask &Task) {
     Task.Adapter = R.Adapter;
     break;
   case Role::Until:
+  case Role::Exit:
   case Role::AddThrough:
   case Role::SpawnThrough:
   case Role::CompileWait:
@@ -392,7 +402,7 @@ void Planner::checkRule(const Match &M, const ProbeTask &Task,
   // Only `scan` can tell that no file declares a global. Where the hook is in
   // the body, the file that has the body is the one that counts.
   if (Problem.IsUndeclared) {
-    if (M.Plays != Role::Job || Result.HasBody)
+    if ((M.Plays != Role::Job && M.Plays != Role::Describe) || Result.HasBody)
       Callees.plan().Rules.Faults.push_back(
           {Problem.Of->Where, Problem.Why, /*IsAdvice=*/true});
     return;
@@ -444,7 +454,8 @@ void Planner::planMatch(const Match &M) {
   Value Title;
   Title.Text = M.rule().Title;
   auto IsAtFault = [&](const Value &V) { return &V == Problem.Of; };
-  while (Problem.Of && M.Plays != Role::Add && M.Plays != Role::Remove) {
+  while (Problem.Of && M.Plays != Role::Add && M.Plays != Role::Remove &&
+         M.Plays != Role::Describe) {
     if (llvm::any_of(Task.Group, IsAtFault) && Problem.Of != &OwnName)
       Task.Group = OwnName;
     else if (Problem.Of == Task.TraceParent)
@@ -459,7 +470,9 @@ void Planner::planMatch(const Match &M) {
   }
   Use.Skipped = Problem.Why;
 
-  if (M.Plays == Role::Job || M.Plays == Role::Until || M.Plays == Role::Run)
+  if (llvm::is_contained(
+          {Role::Job, Role::Until, Role::Describe, Role::Exit, Role::Run},
+          M.Plays))
     Use.BodyMarker = bodyMarker(M.Named);
   Result.Applied.push_back(std::move(Use));
 }

@@ -109,6 +109,10 @@ Stmt *ProbeBuilder::reportValues(ValueBuilder &Builder) {
   if (Task.TraceParent)
     Add(Builder.reportPart(tasktrail_role_trace_parent, *Task.TraceParent,
                            nullptr));
+  for (const rules::Value &Part : Task.Link)
+    Add(Builder.reportPart(tasktrail_role_link, Part, nullptr));
+  for (const rules::Value &Part : Task.PartOf)
+    Add(Builder.reportPart(tasktrail_role_part_of, Part, nullptr));
   if (Task.Aliases)
     Add(Builder.reportAliases(*Task.Aliases));
   if (Task.Instance)

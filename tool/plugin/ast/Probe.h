@@ -40,6 +40,7 @@ struct ProbeTask {
   const rules::Value *TraceParent = nullptr;
   /// If there are entries, Parts is the key of each.
   const rules::Value *Entries = nullptr, *Count = nullptr;
+  llvm::ArrayRef<rules::Value> Link, PartOf;
   const rules::Value *Aliases = nullptr;
   const rules::Value *Instance = nullptr;
   /// The object whose address the probe returns.
@@ -55,7 +56,8 @@ struct ProbeTask {
   llvm::StringRef ValueAdapter;
 
   bool hasValues() const {
-    return !Parts.empty() || Aliases || Instance || !ValueAdapter.empty();
+    return !Parts.empty() || !Group.empty() || !Link.empty() ||
+           !PartOf.empty() || Aliases || Instance || !ValueAdapter.empty();
   }
   bool isEmpty() const {
     return !hasValues() && !Object && Operands.empty() && Adapter.empty() &&

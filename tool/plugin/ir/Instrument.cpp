@@ -37,7 +37,8 @@ private:
   Value *callHooks(Instruction *Before, ArrayRef<Value *> Operands,
                    bool UnlessInBody = false);
   Value *callHook(Instruction *Before);
-  Value *callWithValues(Instruction *Before, const EntryPoint &Called);
+  Value *callWithValues(Instruction *Before, const EntryPoint &Called,
+                        ArrayRef<Value *> More = {});
   GlobalVariable *bodyMarker();
   void spawnCallable(CallBase &Call);
   void spawnCallback(CallBase &Call);
@@ -103,9 +104,12 @@ void Instrumenter::callProbe(ArrayRef<Value *> Operands, Value *Storage) {
 
 /// With no values, the runtime is not recording after all.
 Value *Instrumenter::callWithValues(Instruction *Before,
-                                    const EntryPoint &Called) {
+                                    const EntryPoint &Called,
+                                    ArrayRef<Value *> More) {
   Guarded Code = B.ifNonZero(Before, Values);
-  Value *Mark = B.hook(Called, {site(), Values});
+  SmallVector<Value *, 3> Arguments = {site(), Values};
+  append_range(Arguments, More);
+  Value *Mark = B.hook(Called, Arguments);
   return Called.Result == AbiType::Void ? nullptr : Code.result(Mark);
 }
 
@@ -121,7 +125,14 @@ Value *Instrumenter::callHook(Instruction *Before) {
   case Role::Reset:
     return callWithValues(Before, hooks::reset);
   case Role::Job:
-    return callWithValues(Before, hooks::job);
+    return H.Step ? callWithValues(Before, hooks::job_step, B.getInt32(H.Step))
+                  : callWithValues(Before, hooks::job);
+  case Role::Describe:
+    return callWithValues(Before, hooks::describe_job);
+  case Role::Exit:
+    // The mark of the thread's outermost scope.
+    B.hook(hooks::fail, B.getInt32(1));
+    return nullptr;
   case Role::Until:
     return B.hook(hooks::until, site());
   case Role::AddThrough:
@@ -140,7 +151,8 @@ Value *Instrumenter::callHook(Instruction *Before) {
     B.hook(hooks::forget_object, Object);
     return nullptr;
   case Role::Compile:
-    if (Value *Of = labelledOperand(*H.Of, *cast<CallBase>(S.Call)))
+    if (Value *Of =
+            S.Call ? labelledOperand(*H.Of, *cast<CallBase>(S.Call)) : nullptr)
       return B.hook(hooks::compile_object, {site(), Values, Of});
     return H.Of->Adapter.empty() ? B.hook(hooks::compile, {site(), Values})
                                  : nullptr;

@@ -25,6 +25,10 @@ static SiteKind kindOf(Role Plays) {
     return SiteKind::Job;
   case Role::Until:
     return SiteKind::Until;
+  case Role::Describe:
+    return SiteKind::JobDetail;
+  case Role::Exit:
+    return SiteKind::Exit;
   case Role::Spawn:
     return SiteKind::Spawn;
   case Role::SpawnThrough:
@@ -47,8 +51,9 @@ static SiteKind kindOf(Role Plays) {
 }
 
 static bool isInBody(Role Plays) {
-  return Plays == Role::Job || Plays == Role::Until || Plays == Role::Run ||
-         Plays == Role::Reset || Plays == Role::Forget;
+  return is_contained({Role::Job, Role::Until, Role::Describe, Role::Exit,
+                       Role::Run, Role::Reset, Role::Forget},
+                      Plays);
 }
 
 std::string nameFromSymbol(const Function &F) {
@@ -80,6 +85,7 @@ private:
   void addCall(const TaggedCall &Tagged, const AppliedRule &Use,
                CallKey Written);
   void addDestruction(const TaggedCall &Tagged, const AppliedRule &Use);
+  bool compilesInBody(const Callee &Self, const AppliedRule &Use) const;
   void addBody(const Callee &Self, const AppliedRule &Use);
   StringRef checkProbe(Site &S, FunctionType *Type);
   StringRef checkCall(Site &S, const TaggedCall &Tagged,
@@ -216,6 +222,10 @@ void SiteFinder::record(Site &S, RawLocation Location, const Position &Where,
     S.Flags |= SitePrivateLabel;
   if (R.HasUntil)
     S.Flags |= SiteHasUntil;
+  if (R.Serial)
+    S.Flags |= SiteSerial;
+  if (R.Cached)
+    S.Flags |= SiteCached;
   SiteEntry Entry = {
       kindOf(S.Use->Plays), R.Policy, S.Flags,     Where.Line,
       Where.Column,         R.Title,  Where.File,  Facts.Function,
@@ -275,10 +285,6 @@ void SiteFinder::addCall(const TaggedCall &Tagged, const AppliedRule &Use,
     S.Flags |= SiteThread;
   if (R.Form == SpawnForm::Coroutine || R.ReturnsCoroutine)
     S.Flags |= SiteCreatesCoroutine;
-  if (R.Serial)
-    S.Flags |= SiteSerial;
-  if (R.Cached)
-    S.Flags |= SiteCached;
   if (R.KeepsData)
     S.Flags |= SiteKeepsData;
   if (R.OpaqueData)
@@ -300,6 +306,23 @@ void SiteFinder::addDestruction(const TaggedCall &Tagged,
       return addCall(Tagged, Use, Other.Key);
 }
 
+/// A compile's site is its call. The function's body gets the hook as well, for
+/// calls through a pointer or from code that was built without the plugin. Only
+/// the outermost compile counts, so no call counts twice.
+bool SiteFinder::compilesInBody(const Callee &Self,
+                                const AppliedRule &Use) const {
+  const rules::Rule &R = *Use.Of;
+  if (Use.Plays != Role::Compile || !Use.Skipped.empty() || R.OnlyLabels ||
+      R.LabelOf || !R.Adapter.empty() || In.F->isPresplitCoroutine())
+    return false;
+  if (In.F->hasLocalLinkage() && !In.F->hasAddressTaken())
+    return false;
+  // A library's inline functions would be sites of every file that uses them.
+  return !R.isPreset() || In.F->hasLocalLinkage() ||
+         (In.F->hasExternalLinkage() &&
+          !P.Locate(Self.Definition).InSystemHeader);
+}
+
 void SiteFinder::addBody(const Callee &Self, const AppliedRule &Use) {
   Site S = {&Use, In.F, nullptr};
   StringRef Skipped = checkProbe(S, In.F->getFunctionType());
@@ -312,12 +335,23 @@ void SiteFinder::addBody(const Callee &Self, const AppliedRule &Use) {
     S.Flags |= SiteCoroutine;
     if (In.F->isVarArg())
       Skipped = "the coroutine is variadic";
+    if (Use.Step)
+      Skipped = "a coroutine cannot be a step of a job";
   }
   if (any_of(*In.F,
              [](BasicBlock &B) { return B.getTerminatingMustTailCall(); }))
     Skipped = "nothing may follow a musttail call";
   if (In.F->hasFnAttribute(Attribute::Naked))
     Skipped = "the function is naked";
+  if (Use.Plays == Role::Compile &&
+      any_of(P.Rules.Targets, [&](const rules::Target &T) {
+        return T.Of == Use.Of && T.Plays == Role::Except;
+      })) {
+    if (!In.F->hasAddressTaken())
+      return;
+    Skipped = "calls through a pointer are not counted, since the function "
+              "cannot tell them from those that 'except' leaves out";
+  }
   CallFacts Facts;
   Facts.Function = Self.Name;
   record(S, Self.Definition, P.Locate(Self.Definition), Facts, Skipped);
@@ -345,7 +379,7 @@ void SiteFinder::find() {
     return;
   const Callee &Self = P.Callees[*In.Index];
   for (const AppliedRule &Use : Self.Applied)
-    if (isInBody(Use.Plays) &&
+    if ((isInBody(Use.Plays) || compilesInBody(Self, Use)) &&
         (Self.HasBody || !In.F->isDeclarationForLinker()))
       addBody(Self, Use);
 }

@@ -228,6 +228,9 @@ void Assembler::finishTask(uint64_t Number, Partial &Sums, Extras *More) {
     Start = std::min(Start, Sums.FirstBegin);
   static_cast<records::Spawn &>(Whole) =
       spawnRecord(Names, Sums.Spawned, Sums.SpawnThread);
+  static constexpr records::Stage Forked{"(forked)"};
+  if (Names.isContinued(Number))
+    Whole.In = &Forked;
   static_cast<records::Times &>(Whole) =
       More ? More->Compiles : records::Times();
   Whole.Slices = Sums.Slices;
@@ -303,7 +306,8 @@ void Assembler::deliverPage(uint64_t Page, Source NextSlice) {
     Partial &Sums = Partials[Number];
     // In a running program's log, a spawn that is missing for no other reason
     // happened after its lane was listed.
-    bool Shown = Sums.HasSpawn || (Sums.Seen && (File.ended() || File.lossy()));
+    bool Shown = Sums.HasSpawn || (Sums.Seen && (File.ended() || File.lossy() ||
+                                                 Names.isContinued(Number)));
     if (Shown) {
       finishTask(Number, Sums, More[Index].get());
       Tasks(Whole);
@@ -345,7 +349,7 @@ void Assembler::run() {
   uint32_t ChunksRead = 0;
   for (const OpenSlice &Open : Known.Open) {
     On = Open.On;
-    addSlice(Open, /*Running=*/true);
+    addSlice(Open, /*Running=*/!Names.endedWithProcess(Open.Task));
   }
   File.forEach(
       format::ChunkKind::Lane, [&](const Chunk &From, std::string_view Bytes) {

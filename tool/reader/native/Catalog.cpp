@@ -1,6 +1,7 @@
 // Decodes the Catalog chunks.
 
 #include "reader/native/Catalog.h"
+#include "reader/Joins.h"
 #include "reader/native/Decoder.h"
 
 using namespace llvm;
@@ -91,4 +92,16 @@ const std::string_view &Catalog::counter(const Text &Name) {
     Into.channel<records::CounterName>()({Known->second});
   }
   return Known->second;
+}
+
+records::Id Catalog::joinedParent(uint64_t Task, uint64_t Named,
+                                  uint64_t Job) const {
+  const Joins &Joined = *Into.Joined;
+  if (isContinued(Task))
+    return Joined.ancestorsTask(Proc->Index, Task);
+  if (records::Id Above = Joined.parentOfPart({Proc->Index, Job}, Task))
+    return Above;
+  if (isWorker(Task) || !Named)
+    return task(0);
+  return task(Named) ? task(Named) : Joined.ancestorsTask(Proc->Index, Named);
 }

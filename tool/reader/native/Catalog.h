@@ -14,6 +14,8 @@
 
 namespace tasktrail::native {
 
+class JobDetails;
+
 struct SiteEntry : records::Site {
   /// The registry's name, the compile engine, or the function of the rule.
   std::string_view Rule;
@@ -47,7 +49,23 @@ public:
   const std::string_view &counter(const Text &Name);
 
   records::Id task(uint64_t Number) const {
-    return {Proc->Index, Number < File.header().FirstTask ? 0 : Number};
+    bool IsKnown = Number >= File.header().FirstTask || isContinued(Number);
+    return {Proc->Index, IsKnown ? Number : 0};
+  }
+  /// Whether the task is from before a fork, and went on here for its job. It
+  /// then counts as another task, below the one that the ancestor has.
+  bool isContinued(uint64_t Task) const {
+    return !Continued.empty() && Continued.contains(Task);
+  }
+  /// Such a task has nothing to return to, and so ends with its process.
+  bool endedWithProcess(uint64_t Task) const {
+    return isContinued(Task) && !Proc->Live;
+  }
+  /// The parent of a task whose spawn names that one, in that job.
+  records::Id parent(uint64_t Task, uint64_t Named, uint64_t Job) const {
+    if (LLVM_UNLIKELY(Into.Joined))
+      return joinedParent(Task, Named, Job);
+    return task(isWorker(Task) ? 0 : Named);
   }
   records::Record record(uint64_t Task, uint64_t Job, uint64_t Ticks) {
     return {Proc, task(Task), Jobs.find(jobOf(Task, Job)), File.timeOf(Ticks)};
@@ -62,7 +80,9 @@ public:
 
   JobNames Jobs;
   /// Tasks, as the survey finds them.
-  llvm::DenseSet<uint64_t> Workers;
+  llvm::DenseSet<uint64_t> Workers, Continued;
+  /// Null until they are needed.
+  std::shared_ptr<JobDetails> Details;
   /// Set once the process is announced.
   const records::Process *Proc = nullptr;
   uint64_t Records = 0;
@@ -77,6 +97,7 @@ private:
     Undefined |= Number && !Found;
     return Found;
   }
+  records::Id joinedParent(uint64_t Task, uint64_t Named, uint64_t Job) const;
   struct Loader;
 
   ChunkFile &File;

@@ -5,6 +5,7 @@
 #include "internal/trace_context.h"
 #include "reader/native/Catalog.h"
 #include "reader/native/Decoder.h"
+#include "reader/native/JobDetails.h"
 #include "reader/native/Rows.h"
 
 using namespace llvm;
@@ -18,6 +19,11 @@ public:
 
   void run() {
     To.Loaded = true;
+    if (!To.Names.Details &&
+        any_of(make_second_range(To.Names.sites()), [](const SiteEntry *At) {
+          return At->Kind == SiteKind::JobDetail;
+        }))
+      To.Names.Details = std::make_shared<JobDetails>(To.File);
     // Rows come first, so that a record, which has the whole name, wins.
     if (!To.File.ended() || To.File.lossy())
       forEachRow<format::JobRow>(To.File, [&](const format::JobRow &Row,
@@ -76,8 +82,11 @@ private:
                                    std::string_view Name,
                                    std::string_view Group,
                                    std::string_view Trace = {}) {
-    if (!Job || Job < To.File.header().FirstJob)
+    if (!Job || Job < To.File.header().FirstJob ||
+        (To.Into.Joined && To.findJoined(Job)))
       return;
+    if (To.Names.Details)
+      To.Names.Details->rename(Job, Name, Group);
     if (Query) {
       records::JobRef Described =
           To.describe(Job, Task, Site, Name, Group, Trace);
@@ -108,6 +117,12 @@ std::optional<std::vector<uint64_t>> JobNames::select(const Selection &Query,
   Pass.run();
   if (Pass.Selected.size() == Loader::MostSelected)
     return std::nullopt;
+  if (Into.Joined)
+    Into.Joined->forEachPart(Names.Proc->Index,
+                             [&](uint64_t Number, const records::JobRef &Home) {
+                               if (Query.keepsJob(&Home))
+                                 Pass.Selected.push_back(Number);
+                             });
   llvm::sort(Pass.Selected);
   return std::move(Pass.Selected);
 }
@@ -117,6 +132,18 @@ const JobNames::Entry *JobNames::entryOf(uint64_t Number) {
     Loader(*this).run();
   const Entry *Found = Entries.find(Number);
   return Found && Found->Known ? Found : nullptr;
+}
+
+const records::JobRef *JobNames::findJoined(uint64_t Number) {
+  Joins::Key Job(Names.Proc->Index, Number);
+  if (Into.Joined->phase() != Joins::Phase::Parts)
+    return Into.Joined->homeOf(Job);
+  return Number < File.header().FirstJob ? Into.Joined->inherit(Job) : nullptr;
+}
+
+bool JobNames::has(uint64_t Number) {
+  bool SumsParts = Into.Joined && Into.Joined->phase() == Joins::Phase::Parts;
+  return Number && ((SumsParts && findJoined(Number)) || entryOf(Number));
 }
 
 static records::Trace traceOf(uint64_t LogId, uint64_t Job,
@@ -148,6 +175,8 @@ records::JobRef JobNames::describe(uint64_t Job, uint64_t Task, uint32_t Site,
 }
 
 const records::JobRef *JobNames::findAnother(uint64_t Number) {
+  if (const records::JobRef *Home = Into.Joined ? findJoined(Number) : nullptr)
+    return Home;
   auto Remember = [&](const records::JobRef *Job) {
     LatestNumber = Number;
     return Latest = Job;

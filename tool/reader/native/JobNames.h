@@ -26,15 +26,16 @@ public:
   JobNames(ChunkFile &File, Catalog &Names, Sink &Into)
       : File(File), Names(Names), Into(Into) {}
 
-  /// Null for 0, for a job from before a fork, and for one whose start is lost.
+  /// For a part of another job, that one. Null for 0, for any other job from
+  /// before a fork, and for one whose start is lost.
   /// Unless the sink keeps pointers, only the last two results stay valid.
   const records::JobRef *find(uint64_t Number) {
     if (!Number)
       return nullptr;
     return Number == LatestNumber ? Latest : findAnother(Number);
   }
-  /// Whether find would give one.
-  bool has(uint64_t Number) { return Number && entryOf(Number); }
+  /// Whether the job is to be summed up in this log.
+  bool has(uint64_t Number);
 
   /// Reads the names now, and returns the numbers of the jobs that the query
   /// may keep, in rising order; or nothing if there are too many to be of use.
@@ -63,6 +64,7 @@ private:
   class Loader;
 
   const Entry *entryOf(uint64_t Number);
+  const records::JobRef *findJoined(uint64_t Number);
   const records::JobRef *findAnother(uint64_t Number);
 
   ChunkFile &File;

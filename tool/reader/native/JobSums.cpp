@@ -4,6 +4,7 @@
 
 #include "reader/native/JobSums.h"
 #include "reader/native/Counters.h"
+#include "reader/native/JobDetails.h"
 #include <queue>
 
 using namespace llvm;
@@ -79,6 +80,12 @@ void JobSums::deliverJob(uint64_t Number,
   Given.Counters = std::move(Counters);
   Given.Failed = Of.Failed;
   Late.finishJob(Number, Given);
+  if (Joined && Joined->phase() != Joins::Phase::Done)
+    return Joined->offer(Given, Number,
+                         Names.Details ? Names.Details->links(Number)
+                                       : Joins::Links());
+  if (Joined)
+    Joined->complete(Given, Number);
   Jobs(Given);
 }
 

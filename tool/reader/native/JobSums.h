@@ -21,7 +21,7 @@ class JobSums {
 public:
   JobSums(Catalog &Names, const OpenWork &AtEnd, Sink &Into)
       : Names(Names), AtEnd(AtEnd), Jobs(Into.channel<records::Job>()),
-        Late(Into) {}
+        Joined(Into.Joined), Late(Into) {}
 
   void addTask(uint64_t Job, const records::Task &Added);
   /// A compile or a wait for one. Numbered says if its task is in the log.
@@ -57,6 +57,7 @@ private:
   Catalog &Names;
   const OpenWork &AtEnd;
   Channel<records::Job> Jobs;
+  Joins *Joined;
   LateTime Late;
   PagedTable<Sum, JobsPerPage> Sums{8 << 20};
   PagedLists<Count> Counts{4 << 20};

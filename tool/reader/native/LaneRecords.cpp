@@ -197,7 +197,8 @@ void native::deliverRunningTasks(ChunkFile &File, Catalog &Names,
   stored::visitAll<ChunkKind::Lane>(File, Pass);
 
   for (const OpenSlice &Open : Known.Open) {
-    if (!Names.task(Open.Task))
+    if (!Names.task(Open.Task) ||
+        (File.ended() && Names.endedWithProcess(Open.Task)))
       continue;
     auto [Spawned, Thread] = Pass.Wanted[Open.Task];
     Into.channel<records::RunningTask>()(

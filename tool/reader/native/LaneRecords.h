@@ -10,7 +10,7 @@ namespace tasktrail::native {
 inline records::Spawn spawnRecord(Catalog &Names, const stored::Spawn &Read,
                                   uint32_t Thread) {
   return {Names.record(Read.Task, Read.Job, Read.Ticks),
-          Names.task(Names.isWorker(Read.Task) ? 0 : Read.Parent),
+          Names.parent(Read.Task, Read.Parent, Read.Job),
           Names.site(Read.Site),
           Names.stage(Read.Stage),
           Thread,

@@ -1,8 +1,10 @@
 // Reads tasktrail's own format, making only the passes that the sink needs.
 
+#include "reader/Joins.h"
 #include "reader/Log.h"
 #include "reader/native/Assembly.h"
 #include "reader/native/Ending.h"
+#include "reader/native/JoinPasses.h"
 #include "reader/native/LaneRecords.h"
 #include "reader/native/Registries.h"
 #include "reader/native/Shortcuts.h"
@@ -66,6 +68,10 @@ static Error readLog(Input &Bytes, Sink &Into) {
   File.announce(*Names.Proc);
   if (Into.wantsOnly<records::Process>())
     return Error::success();
+  if (Into.Joined && Into.Joined->phase() != Joins::Phase::Done) {
+    offerJobs(File, Names, Into);
+    return Error::success();
+  }
 
   for (const records::ThreadName &Named : Names.ThreadNames)
     Into.channel<records::ThreadName>()(Named);
@@ -94,6 +100,9 @@ static Error readLog(Input &Bytes, Sink &Into) {
   if (Names.Undefined && !File.lossy() && File.ended())
     File.problem("undefined_name", "a site, stage or stack is never defined");
   Known.Counts.Proc = Names.Proc;
+  if (Into.Joined)
+    Known.Counts.Jobs -= std::min(Known.Counts.Jobs,
+                                  Into.Joined->partsBegunIn(Names.Proc->Index));
   Known.Counts.Records += Names.Records;
   Into.channel<records::Census>()(Known.Counts);
   return Error::success();
@@ -128,7 +137,12 @@ static ProcessImage imageOf(StringRef Start) {
           Header.StartTicks};
 }
 
+static bool mayJoin(StringRef Start) {
+  format::FileHeader Header = headerIn(Start);
+  return Header.HeaderSize >= sizeof(Header) && mayHaveParts(Header);
+}
+
 static const Registered<InputFormat>
     Entry({FormatName,
            [](StringRef Start, StringRef) { return startsLikeLog(Start); },
-           readLog, /*HasMagic=*/true, order, clockOf, imageOf});
+           readLog, /*HasMagic=*/true, order, clockOf, imageOf, mayJoin});

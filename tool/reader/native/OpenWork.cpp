@@ -87,6 +87,9 @@ OpenWork::OpenWork(ChunkFile &File, Catalog &Names, const Survey &Known)
     erase_if(Activities,
              [&](const Activity &Each) { return !StillOpen.count(Each.Task); });
   }
+  erase_if(Activities, [&](const Activity &Each) {
+    return Names.endedWithProcess(Each.Task);
+  });
   findBlocked();
   for (const Activity &Each : Activities) {
     note(Each.Task, Each.Job, Each.State);

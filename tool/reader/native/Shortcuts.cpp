@@ -18,6 +18,13 @@ static bool mayHoldAny(const format::JobFilter &Filter,
   return false;
 }
 
+void native::passByOtherJobs(ChunkFile &File, ArrayRef<uint64_t> SortedJobs) {
+  File.passBy([&](const Chunk &Each) {
+    return Each.Kind == ChunkKind::Lane && Each.Summary &&
+           !mayHoldAny(Each.Summary->Jobs, SortedJobs);
+  });
+}
+
 void native::passByUnselectedChunks(ChunkFile &File, Catalog &Names,
                                     const Sink &Into) {
   const Selection &Query = *Into.query();
@@ -35,10 +42,7 @@ void native::passByUnselectedChunks(ChunkFile &File, Catalog &Names,
     // The other side of a duplicate is shown too, with its job.
     bool OnlySelected = !Into.wants<records::Duplicate>();
     if (auto Jobs = Names.Jobs.select(Query, OnlySelected))
-      File.passBy([&](const Chunk &Each) {
-        return Each.Kind == ChunkKind::Lane && Each.Summary &&
-               !mayHoldAny(Each.Summary->Jobs, *Jobs);
-      });
+      passByOtherJobs(File, *Jobs);
   }
 
   // Of a log that ended, the header has the last time.

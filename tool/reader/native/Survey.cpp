@@ -24,6 +24,13 @@ struct LaneState {
   std::optional<ThreadState> Rows;
 };
 
+struct JobCounter : stored::Visitor {
+  uint64_t Count = 0;
+
+  using Visitor::visit;
+  void visit(const stored::Job &) { ++Count; }
+};
+
 } // namespace
 
 class Survey::Surveyor : public stored::Visitor {
@@ -43,10 +50,10 @@ public:
                  });
     Flow.report(File, Names);
     if (Wanted.Census) {
-      Visitor Nothing;
-      uint64_t Jobs = stored::visitAll<ChunkKind::Jobs>(File, Nothing).Records;
-      Result.Counts.Jobs += Jobs;
-      Result.Counts.Records += Jobs;
+      JobCounter Jobs;
+      Result.Counts.Records +=
+          stored::visitAll<ChunkKind::Jobs>(File, Jobs).Records;
+      Result.Counts.Jobs += Jobs.Count;
     }
 
     uint64_t End = std::max(File.header().EndTicks, File.lastTicksPassedBy());
@@ -77,6 +84,8 @@ public:
   }
   void visit(const stored::Enter &Read) {
     Lane->Stack.push_back({Read.Task, Read.Job, Read.Ticks});
+    if (LLVM_UNLIKELY(Read.Task < FirstTask))
+      noteInherited(Read);
     if (Wanted.Unstarted)
       Result.Unstarted.noteSlice(Read.Task);
   }
@@ -140,6 +149,12 @@ private:
     return Sound;
   }
 
+  LLVM_ATTRIBUTE_NOINLINE void noteInherited(const stored::Enter &Read) {
+    if (Read.Task && Read.Job < File.header().FirstJob &&
+        Names.Jobs.find(Read.Job))
+      Names.Continued.insert(Read.Task);
+  }
+
   void touch(uint64_t Task) {
     if (Wanted.LastUses && Task / TasksPerUse != LatestUse)
       Result.LastUses[LatestUse = Task / TasksPerUse] = ChunksRead;
@@ -194,6 +209,7 @@ private:
   Catalog &Names;
   Needs Wanted;
   Survey &Result;
+  uint64_t FirstTask = File.header().FirstTask;
   FlowChecks Flow;
   std::map<uint32_t, LaneState> Lanes;
   LaneState *Lane = nullptr;

@@ -4,6 +4,7 @@
 // unfinished needs no pass, and one with pending tasks needs two.
 
 #include "reader/native/UnfinishedJobs.h"
+#include "reader/Joins.h"
 #include "reader/native/AwaitChains.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
@@ -46,7 +47,8 @@ public:
   Finder(ChunkFile &File, Catalog &Names, Survey &Known, const OpenWork &Open,
          Sink &Into)
       : File(File), Names(Names), Known(Known), Open(Open),
-        Chains(Open.Coroutines), Out(Into.channel<UnfinishedJob>()) {}
+        Chains(Open.Coroutines), Out(Into.channel<UnfinishedJob>()),
+        Joined(Into.Joined) {}
 
   void run();
 
@@ -71,6 +73,7 @@ private:
   const OpenWork &Open;
   AwaitChains Chains;
   Channel<UnfinishedJob> Out;
+  const Joins *Joined;
   PagedTable<Witness, JobsPerPage> Witnesses{4 << 20};
   /// By task.
   PagedTable<Origin, 64> Origins{4 << 20};
@@ -79,7 +82,7 @@ private:
 } // namespace
 
 void Finder::offer(uint64_t Job, Witness Offered) {
-  if (!Job || Job < File.header().FirstJob)
+  if (!Job || (Job < File.header().FirstJob && !Names.Jobs.find(Job)))
     return;
   Witness &Chosen = Witnesses[Job];
   Chosen.StartNs = Offered.StartNs = std::min(Chosen.StartNs, Offered.StartNs);
@@ -105,7 +108,8 @@ void Finder::offerRows() {
 void Finder::offerSpawns() {
   DenseSet<uint64_t> WithoutRow;
   for (const OpenSlice &Each : Known.Open)
-    if (Open.stateOfTask(Each.Task) > WorkState::Blocked)
+    if (Open.stateOfTask(Each.Task) > WorkState::Blocked &&
+        !Names.endedWithProcess(Each.Task))
       WithoutRow.insert(Each.Task);
   if (WithoutRow.empty() && !Known.Unstarted.any())
     return;
@@ -153,7 +157,9 @@ void Finder::addStep(UnfinishedJob &To, const SiteEntry *At) const {
 /// A loop of callbacks is shown once.
 void Finder::addSpawns(UnfinishedJob &To, uint64_t Task, uint32_t JobSite) {
   SmallPtrSet<const SiteEntry *, 8> Seen;
-  for (size_t Left = LongestChain; Left && Task != To.Task.Number; --Left) {
+  // A part's chain goes on in another log, so here it ends where it can.
+  uint64_t Own = To.Task.Process == Names.Proc->Index ? To.Task.Number : 0;
+  for (size_t Left = LongestChain; Left && Task != Own; --Left) {
     const Origin *From = Origins.find(Task);
     if (!From || !From->Site)
       break;
@@ -161,8 +167,11 @@ void Finder::addSpawns(UnfinishedJob &To, uint64_t Task, uint32_t JobSite) {
       addStep(To, At);
     Task = From->Parent;
   }
-  const Origin *OfJob = Origins.find(To.Task.Number);
-  addStep(To, Names.site(OfJob && OfJob->Site ? OfJob->Site : JobSite));
+  const Origin *OfJob = Origins.find(Own);
+  const SiteEntry *At =
+      Names.site(OfJob && OfJob->Site ? OfJob->Site : JobSite);
+  if (!Seen.contains(At))
+    addStep(To, At);
 }
 
 void Finder::deliver(uint64_t Job, const Witness &Chosen) {
@@ -183,7 +192,8 @@ void Finder::deliver(uint64_t Job, const Witness &Chosen) {
       addStep(Given, Inner.At);
   }
   addSpawns(Given, Chosen.Task, Open.HeldJobs.lookup(Job).Site);
-  Out(Given);
+  if (!Joined || Joined->complete(Given, Job))
+    Out(Given);
 }
 
 void Finder::deliverCompileOfNoJob(const OpenWork::Activity &Of) {

@@ -69,8 +69,17 @@ class Query {
   finds(texts, ids) { return this.rank(texts, ids) !== Match.None; }
 }
 
-const formatId = (process, number) =>
-    `t${number}${process ? `@${process + 1}` : ""}`;
+/** A row's ids are numbers in its own process. A larger one names another too. */
+const IdsPerProcess = 2 ** 36;
+
+const resolveId = (process, number) =>
+    number < IdsPerProcess ? [ process, number ]
+                           : [ Math.floor(number / IdsPerProcess) - 1, number % IdsPerProcess ];
+
+function formatId(rowProcess, field) {
+  const [process, number] = resolveId(rowProcess, field);
+  return `t${number}${process ? `@${process + 1}` : ""}`;
+}
 
 const linkToId = (process, number, text = formatId(process, number)) =>
     ({text, href : `#jobs/${formatId(process, number)}`});
@@ -90,8 +99,10 @@ async function findById(text) {
   if (!number)
     return null;
   const owner = await Store.named("owners").rowUpTo([ process, number ]);
-  const task = owner && await Store.named("tasks").rowAt([ process, owner.job, number ]);
-  const job = await Store.named("jobs by id").rowAt([ process, task?.job ?? number ]);
+  const scope = owner && resolveId(process, owner.job);
+  const task = owner && await Store.named("tasks").rowAt(
+                            [...scope, scope[0] === process ? number : number + (process + 1) * IdsPerProcess ]);
+  const job = await Store.named("jobs by id").rowAt(task ? scope : [ process, number ]);
   return task || job ? {job, task} : null;
 }
 

@@ -52,7 +52,7 @@ private:
            std::optional<std::string_view> Address,
            std::optional<uint64_t> Bytes, const char *State) {
     Rows.add(jobOf(At), Rows.size(), Name.empty() ? "(no name)" : Name, Address,
-             shortJobName(At), Stored.share(At.Proc), At.Task.Number, At.TimeNs,
+             shortJobName(At), Stored.share(At.Proc), taskField(At), At.TimeNs,
              Bytes, State);
   }
 

@@ -118,7 +118,18 @@ std::optional<std::string> shortJobName(const records::Record &Of) {
 }
 
 records::Id jobOf(const records::Record &Of) {
-  return {Of.Proc->Index, Of.Job ? Of.Job->Task.Number : 0};
+  return Of.Job && Of.Job->Task ? Of.Job->Task : records::Id{Of.Proc->Index, 0};
+}
+
+uint64_t idField(uint32_t RowProcess, records::Id Task) {
+  // As resolveId in page/search.js has it.
+  constexpr uint64_t PerProcess = uint64_t(1) << 36;
+  bool IsForeign = Task && Task.Process != RowProcess;
+  return Task.Number + (IsForeign ? (Task.Process + 1) * PerProcess : 0);
+}
+
+uint64_t taskField(const records::Record &Of) {
+  return idField(jobOf(Of).Process, Of.Task);
 }
 
 std::string counted(uint64_t Count, const std::string &Noun) {

@@ -135,6 +135,11 @@ std::string siteAndObject(const records::Site *At);
 std::optional<std::string> shortJobName(const records::Record &Of);
 /// The job, or number 0 of the process if there is none.
 records::Id jobOf(const records::Record &Of);
+/// A row has one process, which is its job's, and its ids are numbers in that.
+/// This gives a number for a task of any process.
+uint64_t idField(uint32_t RowProcess, records::Id Task);
+/// The same, for a record's task in a row of its job.
+uint64_t taskField(const records::Record &Of);
 /// Cuts long text, and marks the cut. Tables need not: the page folds long
 /// text.
 std::string excerpt(std::string_view Text, size_t Size = 300);

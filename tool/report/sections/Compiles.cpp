@@ -27,7 +27,7 @@ private:
     std::string_view Label = Compile.Label.value_or(NoLabel);
     bool HasFailed = !Compile.Failure.empty();
     Compiles.add(jobOf(Compile), Compile.TimeNs, Label, Compile.Engine,
-                 shortJobName(Compile), Compile.Task.Number, Compile.WallNs,
+                 shortJobName(Compile), taskField(Compile), Compile.WallNs,
                  Compile.CpuNs,
                  HasFailed           ? "failed"
                  : Compile.Recompile ? "recompile"

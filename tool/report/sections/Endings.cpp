@@ -56,7 +56,7 @@ private:
     // A process may well exit while workers, which have no job, still wait.
     if (Task.Proc->Ended && !Task.Job)
       return;
-    Tasks.add(jobOf(Task), Task.Task.Number, shortJobName(Task),
+    Tasks.add(jobOf(Task), taskField(Task), shortJobName(Task),
               Stored.share(Task.In), Stored.share(Task.At), Task.RunningOn,
               Task.RunningForNs, !Task.Proc->isEndKnown());
     // Those of jobs come first, as the others are mostly idle workers.

@@ -15,7 +15,7 @@ public:
     Context.on<records::Event>([this](const records::Event &Event) {
       Kinds.add(Event.Name, 1);
       Events.add(jobOf(Event), Event.TimeNs, Events.size(), Event.Name,
-                 shortJobName(Event), Event.Task.Number, Event.Data);
+                 shortJobName(Event), taskField(Event), Event.Data);
     });
   }
 

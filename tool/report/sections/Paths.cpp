@@ -37,8 +37,8 @@ private:
     for (const StepSum &Each : Found.mainSteps(MostMainSteps)) {
       StepNote Note = Found.note(Each);
       Steps.add(Found.Job, Each.StartNs, Each.DurationNs, Each.Count,
-                kindOf(Each), Each.Task, Stored.share(Each.At),
-                excerpt(Note.What),
+                kindOf(Each), idField(Found.Job.Process, unpackId(Each.Task)),
+                Stored.share(Each.At), excerpt(Note.What),
                 Each.Kind == StepKind::CompileWait ? excerpt(Note.Job) : "");
     }
     addStretches(Found, WallNs / MostStretches);
@@ -63,6 +63,7 @@ private:
   }
 
   void present() override {
+    Paths.finish();
     for (Store *Each : {&Totals, &Steps, &Stretches})
       Each->write();
     // The column is not drawn. It brings the warnings about the steps' times.

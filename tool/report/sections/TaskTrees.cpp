@@ -4,6 +4,7 @@
 // readable however many tasks it has. A task's line is known only when its
 // process ends, as a parent may come after its children.
 
+#include "analysis/PackedId.h"
 #include "analysis/stacks/SpawnPaths.h"
 #include "reader/torch/Records.h"
 #include "report/sections/Part.h"
@@ -27,7 +28,7 @@ public:
     Context.on<records::Task>([this](const records::Task &Task) {
       Paths.add(Task);
       Members.add({Task.id().Number,
-                   jobOf(Task).Number,
+                   packId(jobOf(Task)),
                    {1, Task.RunNs, Task.CompileNs, Task.CompileWaitNs}});
     });
     Context.on<records::Census>(
@@ -60,10 +61,10 @@ private:
     return Lines[Path];
   }
 
-  void storeSums(const records::Process &Proc) {
+  void storeSums() {
     for (const auto &[Key, Total] : std::exchange(Sums, {})) {
       Line Of = lineOf(Key.second);
-      Branches.add(Proc.Index, Key.first, Of.Node, Spawns[Of.Node].Parent,
+      Branches.add(unpackId(Key.first), Of.Node, Spawns[Of.Node].Parent,
                    Of.Name, Of.Place, Total.Tasks, Total.RunNs, Total.CompileNs,
                    Total.CompileWaitNs);
     }
@@ -83,9 +84,9 @@ private:
       Total.CompileNs += Each.Own.CompileNs;
       Total.CompileWaitNs += Each.Own.CompileWaitNs;
       if (Sums.size() == MostSumsHeld)
-        storeSums(Proc);
+        storeSums();
     }
-    storeSums(Proc);
+    storeSums();
     AnyNative |= Proc.Format != torch::FormatName;
     Members = SpillVector<Member>(MembersBudget);
     Paths = {};

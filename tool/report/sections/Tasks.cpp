@@ -21,11 +21,12 @@ public:
 private:
   void add(const records::Task &Task) {
     records::Id Job = jobOf(Task);
-    if (Job != RunJob || Task.id().Number != RunEnd)
-      Owners.add(Task.id(), Job.Number);
+    if (Job != RunJob || Task.id() != RunEnd)
+      Owners.add(Task.id(), idField(Task.id().Process, Job));
     RunJob = Job;
-    RunEnd = Task.id().Number + 1;
-    Tasks.add(Job, Task.id().Number, Task.Parent.Number, shortJobName(Task),
+    RunEnd = {Task.id().Process, Task.id().Number + 1};
+    Tasks.add(Job, taskField(Task), idField(Job.Process, Task.Parent),
+              shortJobName(Task),
               Task.isJob() ? Stored.share("job") : Stored.share(Task.In),
               Stored.share(Task.At), Stored.originOf(*Task.Proc), Task.TimeNs,
               Task.QueueNs, Task.WallNs, Task.RunNs, Task.BlockedNs,
@@ -66,8 +67,7 @@ private:
                3, 0, SpillBudget}};
   Store Owners{Stored, "owners", {"process task job", 2}};
   /// The run that the last task was in, and the number that would continue it.
-  records::Id RunJob;
-  uint64_t RunEnd = 0;
+  records::Id RunJob, RunEnd;
 };
 
 const Registered<PartEntry> Entry({"tasks", makePart<TasksPart>});

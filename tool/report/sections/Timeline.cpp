@@ -68,7 +68,7 @@ private:
     records::Id Job = jobOf(At);
     Common.reset().add(-(llvm::bit_width(Added.WallNs) / 3), Start,
                        Added.WallNs, Added.BusyNs, Job, Stored.share(At.Proc),
-                       Added.Thread, Stored.share(Added.Kind), At.Task.Number,
+                       Added.Thread, Stored.share(Added.Kind), taskField(At),
                        Name, shortJobName(At), Stored.share(Added.At),
                        Added.Open);
     Spans.add(records::Id(), Common);

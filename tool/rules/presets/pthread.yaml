@@ -26,3 +26,5 @@ waits:
       - thrd_sleep
       - cnd_wait
       - cnd_timedwait
+  # For a child process.
+  - call: [wait, waitpid, waitid, wait3, wait4]
