@@ -90,7 +90,7 @@ void Driver::add(Parser &Added, Receiver Receive) {
 
 bool Driver::failed() const { return Records.problems().count(ParserFailed); }
 
-Error Driver::run(Log &From) {
+Error Driver::run(function_ref<Error(Sink &)> Read) {
   Records.subscribe(
       Caveat::Kind,
       [this](const void *Given) {
@@ -99,7 +99,7 @@ Error Driver::run(Log &From) {
       /*KeepsPointers=*/false);
   for (Slot &Each : Slots)
     Each.start();
-  if (Error Failed = From.read(Records))
+  if (Error Failed = Read(Records))
     return Failed;
   for (Slot &Each : Slots)
     Each.finish();

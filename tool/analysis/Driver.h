@@ -19,7 +19,10 @@ public:
   void add(Parser &Added, Receiver Receive);
   /// Starts the parsers, reads the log and finishes them, in the order added.
   /// One that throws gets no more calls, and is a `parser_failed` problem.
-  llvm::Error run(Log &From);
+  llvm::Error run(Log &From) {
+    return run([&](Sink &Into) { return From.read(Into); });
+  }
+  llvm::Error run(llvm::function_ref<llvm::Error(Sink &)> Read);
 
   Sink &sink() { return Records; }
   /// Complete by the time that the parsers finish.

@@ -2,6 +2,7 @@
 
 #include "analysis/Listing.h"
 #include "analysis/Display.h"
+#include "reader/Following.h"
 #include "support/NearMisses.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -41,6 +42,11 @@ bool ListingBase::hasColumn(StringRef Wanted) const {
 void ListingBase::start(ParserContext &Given) {
   Context = &Given;
   Given.on<Caveat>([this](const Caveat &Each) { Said.add(Each); });
+  if (Options.Follows)
+    Given.on<Pause>([this](const Pause &) {
+      if (!Pending.empty())
+        Context->emit(takePiece());
+    });
   subscribe(Given);
 }
 
@@ -109,8 +115,9 @@ std::vector<Output> ListingBase::finish() {
   for (std::vector<Value> Cells; Sorted.next(Cells); Cells = {})
     print(std::move(Cells));
   Table Last = takePiece();
-  Last.Omitted =
-      Skipped + (Options.Top ? Rows - std::min(Rows, Options.Top) : 0);
+  Last.Omitted = Skipped + (Options.Top && !Options.Follows
+                                ? Rows - std::min(Rows, Options.Top)
+                                : 0);
   return {std::move(Last)};
 }
 

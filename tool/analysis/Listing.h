@@ -24,6 +24,8 @@ struct ListingOptions {
   bool ForPeople = false;
   /// The log has several files.
   bool Merged = false;
+  /// The log is followed as it grows, so rows are printed as they come.
+  bool Follows = false;
 };
 
 /// Who is shown a field. Any may be sorted by.

@@ -32,6 +32,9 @@ protected:
   using Listing<Row>::Listing;
 
   void subscribe(ParserContext &Context) override {
+    // The program may start a counter after the first row has been printed.
+    if (this->Options.Follows)
+      addOtherCounters();
     Context.on<records::CounterName>(
         [this](const records::CounterName &Given) { addCounter(Given.Name); });
     Context.on<Row>([this](const Row &Given) {
@@ -91,7 +94,7 @@ private:
       for (const records::Counter &Each : Of.Counters)
         if (!Counters.count(Each.Name))
           Rest.emplace_back(Each.Name, Each.Amount);
-      return Rest;
+      return Rest.empty() && this->Options.ForPeople ? Value() : Value(Rest);
     });
   }
 

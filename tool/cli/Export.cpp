@@ -4,6 +4,7 @@
 #include "analysis/StageSum.h"
 #include "cli/LogSession.h"
 #include "cli/SelectionFlags.h"
+#include "internal/log_format.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include <set>
@@ -116,6 +117,68 @@ static Error writeTo(StringRef Path, function_ref<Error(raw_ostream &)> Write) {
   return Error::success();
 }
 
+static bool isLog(StringRef Path) {
+  Expected<std::unique_ptr<Input>> Opened = Input::open(Path);
+  if (!Opened) {
+    consumeError(Opened.takeError());
+    return false;
+  }
+  char Start[sizeof(format::Magic)];
+  return StringRef(Start, (*Opened)->read(0, Start, sizeof(Start))) ==
+         StringRef(format::Magic, sizeof(format::Magic));
+}
+
+/// A stream is written as it comes. Any other file is replaced again and again.
+static Expected<int> exportAsItGrows(LogSession &Session,
+                                     const ExportFormat &Format,
+                                     ExportSettings &Settings, StringRef Path) {
+  if (!(Format.Has & (ExportFormat::Streams | ExportFormat::Rewrites)))
+    return usageError("--to=" + Format.Name +
+                      " needs the whole log; --follow goes with jsonl, otlp "
+                      "and prometheus");
+  bool Rewrites = Format.Has & ExportFormat::Rewrites && Path != "-";
+  if (Path != "-" && sys::fs::is_regular_file(Path) && isLog(Path))
+    return fileError(Path, "this is a log; choose another -o");
+
+  std::string Failure;
+  std::error_code Unopened;
+  std::optional<raw_fd_ostream> Stream;
+  if (!Rewrites)
+    Stream.emplace(Path, Unopened, sys::fs::OF_Append);
+  if (Unopened)
+    return fileError(Path, Unopened.message());
+  Settings.Follows = true;
+  if (Rewrites)
+    Settings.Replace = [&](const std::string &Whole) {
+      if (Error Failed = writeTo(Path, [&](raw_ostream &Out) {
+            Out << Whole;
+            return Error::success();
+          }))
+        Failure = toString(std::move(Failed));
+    };
+  auto Write = [&](const Output &Piece) {
+    const std::string &Bytes = std::get<File>(Piece).Content;
+    if (Rewrites)
+      return Settings.Replace(Bytes);
+    (*Stream << Bytes).flush();
+    if (Stream->has_error())
+      Failure = toString(fileError(Path, Stream->error().message()));
+    Stream->clear_error();
+  };
+  Session.HasEnough = [&] { return !Failure.empty(); };
+
+  std::unique_ptr<Export> Writer = Format.Create(Settings);
+  Driver Parsers;
+  Parsers.add(*Writer, Write);
+  Parsers.sink().subscribe(Pause::Kind, [&](const void *) { Writer->pause(); });
+  Expected<int> Status = Session.run(Parsers);
+  if (Status && Parsers.failed())
+    return fileError(Path, "the export failed");
+  if (Status && !Failure.empty())
+    return usageError(Failure);
+  return Status;
+}
+
 static Expected<int> exportLog(const Arguments &Given) {
   const ExportFormat *Format = nullptr;
   ExportSettings Settings;
@@ -136,6 +199,8 @@ static Expected<int> exportLog(const Arguments &Given) {
   Expected<LogSession> Session = LogSession::open(Given, 0);
   if (!Session)
     return Session.takeError();
+  if (Session->follows())
+    return exportAsItGrows(*Session, *Format, Settings, Path);
   if (Format->Has & ExportFormat::NeedsOrigin || sys::fs::exists(Path))
     if (Error Failed = surveyLog(*Session, Path, Settings.OriginUnixNs))
       return std::move(Failed);
@@ -168,5 +233,6 @@ static const Registered<Command> Entry(
            "jsonl, perfetto, otlp, prometheus, pprof, folded or torch-trace"},
           {"output", "FILE", "Where to write; standard output if left out",
            'o'},
-          {"stage", "LIST", "For pprof and folded: only these stages"}}),
+          {"stage", "LIST", "For pprof and folded: only these stages"},
+          followFlag()}),
      exportLog});

@@ -42,7 +42,14 @@ Expected<ListingOptions> ListingCommand::prepare() {
     return Top.takeError();
   ListingOptions Options;
   Options.ForPeople = Format == "text";
-  Options.Top = Top->value_or(Options.ForPeople ? DefaultTextRows : 0);
+  Options.Follows = Given.has("follow");
+  for (StringRef Whole : {"sort", "by"})
+    if (Options.Follows && Given.has(Whole))
+      return usageError("--" + Whole +
+                        " needs every row, so it does not go with "
+                        "--follow; `tasktrail top` shows sums as they change");
+  Options.Top = Top->value_or(
+      Options.ForPeople && !Options.Follows ? DefaultTextRows : 0);
   Options.Sort = Given.value("sort").value_or("");
   Options.Reverse = Given.has("reverse");
   if (Options.Reverse && Options.Sort.empty())
@@ -72,14 +79,15 @@ Expected<int> ListingCommand::listLog(size_t Operand, ListingMaker Make) {
   Expected<LogSession> Session = LogSession::open(Given, Operand);
   if (!Session)
     return Session.takeError();
-  Options->Merged = Session->files() > 1;
+  Options->Merged = Session->isMerged();
   Within = Session->selectionText().empty() ? "" : " in the selection";
 
   Driver Parsers;
   std::unique_ptr<ListingBase> Made = Make(*Options);
   // All rows have the same fields, so the counters of later processes must be
   // known before the first row is printed.
-  if (Made->hasCounters() && (Options->Merged || Made->lacksSortField()))
+  if (Made->hasCounters() && !Options->Follows &&
+      (Options->Merged || Made->lacksSortField()))
     if (Error Failed = Session->survey<records::CounterName>(
             [&](const records::CounterName &Found) {
               Made->addCounter(Found.Name);
@@ -89,6 +97,9 @@ Expected<int> ListingCommand::listLog(size_t Operand, ListingMaker Make) {
   if (Error Failed = Made->checkSort())
     return std::move(Failed);
 
+  Session->HasEnough = [&] {
+    return Options->Top && Made->rows() >= Options->Top;
+  };
   Parsers.add(*Made, [&](const Output &Piece) { Out->print(Piece); });
   Expected<int> Status = Session->run(Parsers);
   Rows = Made->rows();

@@ -3,9 +3,12 @@
 #include "cli/LogSession.h"
 #include "cli/ProgressLine.h"
 #include "cli/SelectionFlags.h"
+#include "cli/StopSignals.h"
+#include "reader/Following.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include <climits>
+#include <poll.h>
 
 using namespace llvm;
 using namespace tasktrail;
@@ -17,7 +20,12 @@ std::vector<Flag> tasktrail::withLogFlags(std::vector<Flag> Own) {
   return Own;
 }
 
-Expected<LogSession> LogSession::open(const Arguments &Given, size_t Operand) {
+Flag tasktrail::followFlag() {
+  return {"follow", "", "Read on as the log grows, until its processes end"};
+}
+
+Expected<LogSession> LogSession::open(const Arguments &Given, size_t Operand,
+                                      bool Follows) {
   Expected<std::optional<uint64_t>> Rank = Given.number("rank");
   if (!Rank)
     return Rank.takeError();
@@ -32,12 +40,16 @@ Expected<LogSession> LogSession::open(const Arguments &Given, size_t Operand) {
   if (!Named && !sys::fs::exists(LatestRun))
     return usageError("no LOG is named, and there is no " + LatestRun +
                       " here; record one with `tasktrail run`");
-  Expected<Log> Opened = Log::open(Named ? Given.Operands[Operand] : LatestRun);
+  StringRef Path = Named ? Given.Operands[Operand] : LatestRun;
+  Follows |= Given.has("follow");
+  Expected<Log> Opened = Follows ? Log() : Log::open(Path);
   if (!Opened)
     return Opened.takeError();
   LogSession Session(std::move(*Opened), std::move(*Chosen));
   if (*Rank)
     Session.Rank = int(std::min<uint64_t>(**Rank, INT_MAX));
+  Session.Follows = Follows;
+  Session.Followed = Path.str();
   Session.Strict = Given.has("strict");
   return std::move(Session);
 }
@@ -62,15 +74,57 @@ Error LogSession::survey(std::string_view Kind, bool Selected,
   return Failed;
 }
 
+bool LogSession::isMerged() const {
+  return Follows ? sys::fs::is_directory(Followed) : files() > 1;
+}
+
+/// A follower may run for months, so it warns at once: of each kind of problem
+/// once, and of every gap.
+Error LogSession::follow(Driver &Parsers) {
+  Sink &Records = Parsers.sink();
+  if (Wait) {
+    Records.Progress = [](double) {};
+    Records.Note = [](const std::string &) {};
+    return Parsers.run(
+        [&](Sink &Into) { return followLog(Followed, Into, Wait); });
+  }
+  catchStopSignals();
+  std::set<std::string> Said;
+  auto Warn = [&](StringRef Detail, StringRef Name) {
+    clearProgress();
+    if (Said.insert(Name.str()).second || Name == "overtaken")
+      tell("warning: " + Detail + " [" + Name + "]");
+  };
+  return Parsers.run([&](Sink &Into) {
+    Into.subscribe(records::Problem::Kind, [&](const void *Erased) {
+      const auto &Given = *static_cast<const records::Problem *>(Erased);
+      Warn(Given.Detail, Given.Name);
+    });
+    Into.subscribe(Pause::Kind, [&](const void *) {
+      clearProgress();
+      for (const Caveats::Entry *Each : Parsers.caveats().aboutShown())
+        if (!Said.count(Each->Name))
+          Warn(Each->Detail, Each->Name);
+    });
+    return followLog(Followed, Into, [&](std::chrono::milliseconds Length) {
+      // Unlike a sleep, this ends at a signal.
+      poll(nullptr, 0, int(Length.count()));
+      return !isStopAsked() && !outs().has_error() && !Parsers.failed() &&
+             !HasEnough();
+    });
+  });
+}
+
 Expected<int> LogSession::run(Driver &Parsers) {
   Sink &Records = Parsers.sink();
   connect(Records, /*Selected=*/true);
-  Error Failed = Parsers.run(Opened);
+  Error Failed = Follows ? follow(Parsers) : Parsers.run(Opened);
+  TellProblems &= !Follows;
   clearProgress();
   if (Failed)
     return std::move(Failed);
 
-  if (Records.Chosen && !Chosen.KeptAny)
+  if (Records.Chosen && !Chosen.KeptAny && !Wait)
     tell("note: " + Chosen.Text + " selects nothing that this command shows");
   if (TellProblems)
     for (const auto &[Name, Seen] : Records.problems())

@@ -6,6 +6,7 @@
 
 #include "analysis/Driver.h"
 #include "cli/Command.h"
+#include "reader/follow/Follower.h"
 
 namespace tasktrail {
 
@@ -16,11 +17,15 @@ constexpr llvm::StringLiteral LatestRun = "tasktrail-logs/latest";
 /// Adds the selection's flags, --rank and --strict to a command's own flags.
 std::vector<Flag> withLogFlags(std::vector<Flag> Own);
 
+Flag followFlag();
+
 class LogSession {
 public:
   /// The log is the operand at that index, or else the latest run.
-  static llvm::Expected<LogSession> open(const Arguments &Given,
-                                         size_t Operand);
+  /// It is followed if Follows or --follow says so, and cannot then be
+  /// surveyed.
+  static llvm::Expected<LogSession> open(const Arguments &Given, size_t Operand,
+                                         bool Follows = false);
 
   /// Runs the driver's parsers over the log. Returns ExitFinding for a problem
   /// under --strict, and else ExitDone.
@@ -37,8 +42,16 @@ public:
 
   /// The selection's flags as they were typed, or empty.
   const std::string &selectionText() const { return Chosen.Text; }
-  const std::string &path() const { return Opened.path(); }
+  const std::string &path() const { return Follows ? Followed : Opened.path(); }
   size_t files() const { return Opened.files(); }
+  bool follows() const { return Follows; }
+  /// Whether rows may come from several processes.
+  bool isMerged() const;
+
+  /// A follower stops once this gives true.
+  std::function<bool()> HasEnough = [] { return false; };
+  /// If set, it waits for a follower, and nothing is said on stderr.
+  std::function<bool(std::chrono::milliseconds)> Wait;
 
   /// Set it false where the output itself lists the problems.
   bool TellProblems = true;
@@ -50,7 +63,11 @@ private:
   llvm::Error survey(std::string_view Kind, bool Selected,
                      RecordHandler Handle);
 
+  llvm::Error follow(Driver &Parsers);
+
   Log Opened;
+  std::string Followed;
+  bool Follows = false;
   Selection Chosen;
   std::optional<int> Rank;
   bool Strict = false;

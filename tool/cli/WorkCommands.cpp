@@ -35,7 +35,8 @@ static const Registered<Command>
     Jobs({"jobs", "[LOG]", "List each job, with all its tasks added in",
           "tasktrail jobs --sort compile --top 10\ntasktrail jobs --by group",
           withLogListingFlags({{"by", "KEY",
-                                "Sum by group or name, with percentiles"}}),
+                                "Sum by group or name, with percentiles"},
+                               followFlag()}),
           runJobs});
 
 static const Registered<Command>
@@ -89,7 +90,8 @@ static Expected<int> runCompiles(const Arguments &Given) {
 static const Registered<Command> Compiles(
     {"compiles", "[LOG]", "List each compile, or groups of them",
      "tasktrail compiles --by label --sort recompile",
-     withLogListingFlags({{"by", "GROUP", "Sum by engine, label or site"}}),
+     withLogListingFlags({{"by", "GROUP", "Sum by engine, label or site"},
+                          followFlag()}),
      runCompiles});
 
 static Expected<int> runEvents(const Arguments &Given) {
@@ -101,12 +103,12 @@ static Expected<int> runEvents(const Arguments &Given) {
   });
 }
 
-static const Registered<Command>
-    Events({"events", "[LOG]", "List the program's own records",
-            "tasktrail events --kind 'cache_*' --format jsonl",
-            withLogListingFlags({{"kind", "LIST",
-                                  "Only these kinds: names and globs"}}),
-            runEvents});
+static const Registered<Command> Events(
+    {"events", "[LOG]", "List the program's own records",
+     "tasktrail events --kind 'cache_*' --format jsonl",
+     withLogListingFlags({{"kind", "LIST", "Only these kinds: names and globs"},
+                          followFlag()}),
+     runEvents});
 
 static Expected<int> runProfile(const Arguments &Given) {
   constexpr uint64_t FunctionsForPeople = 10;

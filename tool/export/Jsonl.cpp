@@ -135,6 +135,7 @@ private:
   }
 };
 
-const Registered<ExportFormat> Entry({"jsonl", makeExport<JsonlExport>});
+const Registered<ExportFormat> Entry({"jsonl", makeExport<JsonlExport>,
+                                      ExportFormat::Streams});
 
 } // namespace

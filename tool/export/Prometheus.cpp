@@ -109,7 +109,8 @@ private:
     Sum.CompileNs += Given.CompileNs;
     Sum.Failed += Given.Failed;
     // A follower gives such a job once it takes its task to have been dropped.
-    bool Dropped = Settings.Follows && Given.State == WorkState::Pending;
+    bool Dropped = Settings.Follows && Given.Proc->Live &&
+                   Given.State == WorkState::Pending;
     if (Given.State != WorkState::Done && !Dropped) {
       ++Sum.LeftUnfinished;
       return;

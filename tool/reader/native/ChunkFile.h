@@ -89,7 +89,7 @@ public:
     return nanoseconds(Ticks - std::min(Ticks, Header.StartTicks));
   }
 
-private:
+protected:
   /// Returns the chunk's size, or 0 if there is no valid header.
   uint32_t readChunkHeader(uint64_t Offset, Chunk &Read);
   void addChunk(const Chunk &Read, uint32_t Size);

@@ -35,6 +35,7 @@ public:
 
   bool ok() const { return !Failed; }
   bool atEnd() const { return Next == End; }
+  const char *position() const { return Next; }
   uint64_t fail() {
     Failed = true;
     Next = End;

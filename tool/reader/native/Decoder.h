@@ -94,15 +94,34 @@ public:
 
   /// Stops at a record that makes no sense.
   Decoded run() {
-    while (!In.atEnd()) {
-      uint8_t Tag = In.tag();
-      if constexpr (Kind == format::ChunkKind::Lane)
-        if (readShort(Tag))
-          continue;
-      readLong(Tag);
-    }
+    while (!In.atEnd())
+      step();
     return {In.ok(), Records, Last};
   }
+
+  /// Decodes one record, of which there must be one.
+  void step() {
+    uint8_t Tag = In.tag();
+    if constexpr (Kind == format::ChunkKind::Lane)
+      if (readShort(Tag))
+        return;
+    readLong(Tag);
+  }
+  /// The time of that record, or of the last one if it has none. Not for
+  /// format 1.
+  uint64_t nextTicks() const {
+    using namespace format;
+    Cursor Ahead = In;
+    uint8_t Tag = Ahead.tag(), Plain = Tag & ~TagOtherJob;
+    if (Tag == TagOf<Thread> || Tag == TagOf<Usage> || Tag == TagOf<Count>)
+      return Now;
+    if ((Tag & ~0x3f) != TagSpawn && (Plain < TagEnter || Plain > TagLeaveFull))
+      Ahead.number();
+    return Now + Ahead.number();
+  }
+  const Cursor &rest() const { return In; }
+  /// Goes on with the bytes that have been added to the chunk.
+  void resume(std::string_view Added) { In = Cursor(Added); }
 
 private:
   uint64_t readNumber() { return In.number(); }

@@ -62,11 +62,7 @@ private:
   bool add(const format::JobRow &Row) {
     if ((Row.Job | Row.Task) >> 62 || Row.Site >> 31)
       return false;
-    std::string Name(Row.Name,
-                     std::min<size_t>(Row.NameSize, sizeof(Row.Name)));
-    if (Name.size() != Row.NameSize)
-      Name += "... [" + std::to_string(Row.NameSize) + " bytes]";
-    add(Row.Job, Row.Task, Row.Site, Name, {});
+    add(Row.Job, Row.Task, Row.Site, nameIn(Row), {});
     return true;
   }
 
@@ -175,6 +171,8 @@ records::JobRef JobNames::describe(uint64_t Job, uint64_t Task, uint32_t Site,
 }
 
 const records::JobRef *JobNames::findAnother(uint64_t Number) {
+  if (Followed)
+    return Followed(Number);
   if (const records::JobRef *Home = Into.Joined ? findJoined(Number) : nullptr)
     return Home;
   auto Remember = [&](const records::JobRef *Job) {

@@ -8,6 +8,7 @@
 #include "support/Spill.h"
 #include "tasktrail/records.h"
 #include <array>
+#include <functional>
 
 namespace tasktrail {
 class Selection;
@@ -42,6 +43,9 @@ public:
   /// With OnlyThose, the other jobs are unknown from then on.
   std::optional<std::vector<uint64_t>> select(const Selection &Query,
                                               bool OnlyThose);
+
+  /// A follower knows its own jobs, and find then asks this.
+  std::function<const records::JobRef *(uint64_t)> Followed;
 
   /// Group and Trace are as in the job's record, and may be empty.
   records::JobRef describe(uint64_t Job, uint64_t Task, uint32_t Site,

@@ -1,5 +1,6 @@
 // Reads tasktrail's own format, making only the passes that the sink needs.
 
+#include "reader/native/NativeFormat.h"
 #include "reader/Joins.h"
 #include "reader/Log.h"
 #include "reader/native/Assembly.h"
@@ -19,7 +20,8 @@ using namespace tasktrail::native;
 
 constexpr StringLiteral FormatName = "tasktrail";
 
-static records::Process describe(const ChunkFile &File, std::string_view Path) {
+records::Process native::describeProcess(const ChunkFile &File,
+                                         std::string_view Path) {
   const format::FileHeader &Header = File.header();
   records::Process Described;
   Described.Pid = Header.Pid;
@@ -48,7 +50,7 @@ static Error readLog(Input &Bytes, Sink &Into) {
       File.Continued = true;
       Restarted |= Image.ProgramId && Image.ProgramId == Identity.ProgramId;
     }
-  records::Process Described = describe(File, Into.save(Bytes.name()));
+  records::Process Described = describeProcess(File, Into.save(Bytes.name()));
   if (!Into.selects(Described.Rank))
     return Error::success();
 

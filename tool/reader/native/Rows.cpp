@@ -7,6 +7,13 @@
 using namespace tasktrail;
 using namespace tasktrail::native;
 
+std::string native::nameIn(const format::JobRow &Row) {
+  std::string Name(Row.Name, std::min<size_t>(Row.NameSize, sizeof(Row.Name)));
+  if (Name.size() != Row.NameSize)
+    Name += "... [" + std::to_string(Row.NameSize) + " bytes]";
+  return Name;
+}
+
 std::map<uint32_t, ThreadState> native::readThreadStates(ChunkFile &File) {
   std::map<uint32_t, ThreadState> Lanes;
   forEachRow<format::ThreadRow>(

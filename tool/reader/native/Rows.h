@@ -33,6 +33,9 @@ void forEachRow(ChunkFile &File, Visitor Visit) {
       });
 }
 
+/// Shows that it is cut, if it is.
+std::string nameIn(const format::JobRow &Row);
+
 /// What a lane's thread was in the middle of.
 struct ThreadState {
   format::ThreadRow Thread = {};

@@ -1,0 +1,147 @@
+"""Runs each scene in a folder of its own, beside the program `server`."""
+
+import json
+import os
+import signal
+import subprocess
+from pathlib import Path
+
+from live import Follower, Server, until
+
+
+def exported(*flags):
+    text = subprocess.check_output(["tasktrail", "export", "log", "--to=jsonl", *flags])
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def assert_same(rows, expected):
+    def canonical(rows):
+        for row in rows:
+            row.get("counters", []).sort(key=str)
+        # These are given before their process has ended, and say so.
+        rows = [json.dumps(row) for row in rows if row["kind"] not in ("process", "caveat")]
+        return set(rows), len(rows)
+
+    (got, count), (wanted, wanted_count) = canonical(rows), canonical(expected)
+    assert got == wanted, (sorted(got - wanted)[:3], sorted(wanted - got)[:3])
+    assert count == wanted_count
+
+
+def every_record_is_as_a_later_reader_finds_it():
+    server = Server("--clock=monotonic")
+    follower = Follower("export", "--to=jsonl")
+    for round in range(3):
+        server.do("mixed", count=200)
+        server.do("slow", f"slow{round}", 15)
+        follower.wait_for(kind="job", job=f"slow{round}")
+        server.do("open")
+    for command in "hang", "drop", "await":
+        server.do(command, command)
+    server.end()
+    follower.end()
+    assert_same(follower.rows, exported())
+    states = {row["job"]: row["state"] for row in follower.rows if row["kind"] == "job"}
+    assert [states[name] for name in ("hang", "drop", "await")] == [
+        "blocked",
+        "pending",
+        "suspended",
+    ]
+
+
+def a_long_backlog_keeps_suspended_jobs_open():
+    server = Server("--clock=monotonic")
+    server.do("await", "patient")
+    server.do("quick", "a-name-that-takes-some-room-in-the-log-" * 4, 12000)
+    server.do("open")
+    server.end()
+    follower = Follower("jobs", "--job=patient")
+    assert follower.end() == ""
+    (job,) = follower.rows
+    (expected,) = [row for row in exported("--job=patient") if row["kind"] == "job"]
+    assert job["wall_ns"] == expected["wall_ns"] and job["tasks"] == 1, job
+
+
+def only_slow_jobs_keep_their_events():
+    server = Server()
+    follower = Follower("events", "--slower-than=300ms")
+    server.do("slow", "slow", 31)
+    server.do("quick", "quick", 100)
+    follower.wait_for(job="slow", kind="begun", data="slow")
+    server.end()
+    follower.end()
+    assert len(follower.rows) < 50, follower.rows
+
+
+def new_logs_are_followed_while_the_run_lasts():
+    server = Server(command=["sh", "-c", "head -1 | ./server; sleep 0.3; ./server"])
+    follower = Follower("jobs")
+    first = follower.wait_for(name="first0")
+    server.do("slow", "second", 3)
+    second = follower.wait_for(name="second")
+    assert second["pid"] != first["pid"] and second["other_counters"] == {"steps": 3}, second
+    server.end()
+    assert follower.end() == ""
+
+
+def a_killed_process_ends_the_follower():
+    server = Server()
+    follower = Follower("jobs", "--strict")
+    server.do("hang", "hang")
+    os.kill(follower.wait_for(name="first0")["pid"], signal.SIGKILL)
+    assert "[unclean_exit]" in follower.end(status=1)
+    assert follower.rows[-1]["state"] in ("blocked", "running"), follower.rows
+
+
+def an_interrupt_gives_the_unfinished_jobs():
+    server = Server()
+    server.do("await", "await")
+    follower = Follower("jobs")
+    follower.wait_for(name="first0")
+    follower.process.send_signal(signal.SIGINT)
+    assert follower.end() == ""
+    assert [row["state"] for row in follower.rows] == ["done", "suspended"]
+    server.end()
+
+
+def metrics_are_replaced_and_never_fall():
+    server = Server()
+    server.do("await", "await")
+    follower = Follower("export", "--to=prometheus", "-o", "shop.prom")
+    until(Path("shop.prom").exists)
+    seen = {}
+
+    def look():
+        lines = Path("shop.prom").read_text().splitlines()
+        assert lines[-1].startswith("# TYPE tasktrail_problems_total"), lines[-1]
+        now = {line.rsplit(" ", 1)[0]: float(line.split()[-1]) for line in lines if line[0] != "#"}
+        assert all(now[name] >= value for name, value in seen.items() if "unfinished" not in name)
+        seen.update(now)
+        return now.get('tasktrail_job_duration_seconds_count{group="app::request"}')
+
+    served = server.do("quick", "quick", 500)
+    until(lambda: look() == served)
+    assert seen['tasktrail_jobs_unfinished{group="coroutine"}'] == 1
+    server.do("open")
+    served = server.do("quick", "quick", 500)
+    server.end()
+    follower.end()
+    assert look() == served and seen['tasktrail_jobs_unfinished{group="coroutine"}'] == 0
+    assert sum(value for name, value in seen.items() if "stage_tasks" in name) == served + 1 + 3
+    assert sorted(os.listdir()) == ["log", "server", "shop.prom", "tasktrail-logs"]
+
+
+top = Path.cwd()
+for scene in [
+    every_record_is_as_a_later_reader_finds_it,
+    a_long_backlog_keeps_suspended_jobs_open,
+    only_slow_jobs_keep_their_events,
+    new_logs_are_followed_while_the_run_lasts,
+    a_killed_process_ends_the_follower,
+    an_interrupt_gives_the_unfinished_jobs,
+    metrics_are_replaced_and_never_fall,
+]:
+    print(scene.__name__, flush=True)
+    (top / scene.__name__).mkdir()
+    os.chdir(top / scene.__name__)
+    Path("server").symlink_to(top / "server")
+    scene()
