@@ -14,7 +14,7 @@ void Printer::printTable(const Table &Piece) {
   appendTable(Piece, std::exchange(Last, Shape) == Shape);
 }
 
-void Printer::print(const Output &Piece) {
+std::string Printer::render(const Output &Piece) {
   if (const auto *Rows = std::get_if<Table>(&Piece))
     printTable(*Rows);
   if (const auto *Part = std::get_if<Section>(&Piece)) {
@@ -22,12 +22,15 @@ void Printer::print(const Output &Piece) {
     for (const Table &Rows : Part->Tables)
       printTable(Rows);
   }
+  return std::exchange(Out, {});
+}
+
+void Printer::print(const Output &Piece) {
   static const bool OnTerminal = outs().is_displayed();
   if (OnTerminal)
     clearProgress();
-  outs() << Out;
+  outs() << render(Piece);
   outs().flush();
-  Out.clear();
 }
 
 namespace {

@@ -13,6 +13,8 @@ public:
   virtual ~Printer() = default;
   /// Files and links are for the report, and are not printed.
   void print(const Output &Piece);
+  /// Returns what print would.
+  std::string render(const Output &Piece);
 
 protected:
   /// Continues is whether the last piece was of the same table.
