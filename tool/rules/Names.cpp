@@ -1,6 +1,5 @@
 #include "rules/Names.h"
 #include "internal/selection.h"
-#include "support/NearMisses.h"
 #include "clang/AST/ASTContext.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -168,19 +167,19 @@ ValueDecl *findGlobal(ASTContext &Ctx, StringRef Name) {
   return nullptr;
 }
 
-std::string noSuchGlobal(ASTContext &Ctx, StringRef Name) {
+std::vector<std::string> globalsBeside(ASTContext &Ctx, StringRef Name) {
   StringRef Last = Name;
   const DeclContext *Scope = takeScope(Ctx, Last);
-  NearMisses Close(Last);
+  std::vector<std::string> Names;
   SmallVector<DeclContext *, 4> Parts;
   if (Scope)
     const_cast<DeclContext *>(Scope)->collectAllContexts(Parts);
   for (const DeclContext *Part : Parts)
     for (const Decl *D : Part->decls())
       if (const auto *Variable = dyn_cast<VarDecl>(D))
-        Close.consider(simpleName(Variable));
-  return "this file declares no global '" + Name.str() + "'" +
-         Close.suggestion(("$::" + Name.drop_back(Last.size())).str());
+        Names.push_back(
+            (Name.drop_back(Last.size()) + simpleName(Variable)).str());
+  return Names;
 }
 
 static std::optional<unsigned> findByName(const FunctionDecl *F,

@@ -29,8 +29,9 @@ clang::DeclContextLookupResult findMembers(const clang::CXXRecordDecl *Class,
 /// The variable, enumerator or function without parameters that `$::Name` is.
 clang::ValueDecl *findGlobal(clang::ASTContext &Ctx, llvm::StringRef Name);
 
-/// Says that findGlobal found nothing, and what may have been meant.
-std::string noSuchGlobal(clang::ASTContext &Ctx, llvm::StringRef Name);
+/// The variables in the scope that \p Name says, qualified as it is.
+std::vector<std::string> globalsBeside(clang::ASTContext &Ctx,
+                                       llvm::StringRef Name);
 
 /// What `$TN` counts through: a declaration's own template arguments, then
 /// those of the classes around it, from the inside out.

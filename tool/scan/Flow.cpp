@@ -12,6 +12,7 @@
 #include "scan/Signatures.h"
 #include "scan/Words.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/Basic/CharInfo.h"
 
 using namespace clang;
 
@@ -22,9 +23,10 @@ namespace {
 using Parameters = uint64_t;
 
 /// A container that outlives the call.
-struct Store {
+struct Container {
   std::string Name;
-  bool IsMember = false;
+  /// The value that tells it from others of that name, if there can be any.
+  std::string Instance = "";
 };
 
 struct KeyValue {
@@ -47,10 +49,11 @@ private:
   void readForwards(const NamedDecl *Callee, ArrayRef<const Expr *> Arguments);
   void noteInsert(const Expr *Map, const Expr *Key,
                   ArrayRef<const Expr *> Values, StringRef Duplicates);
+  std::optional<Insert> describe(const Expr *Map, const Expr *Key) const;
   void taint(const Expr *Target, Parameters With);
 
   Parameters madeFrom(const Stmt *S) const;
-  std::optional<Store> storeOf(const Expr *E, int Depth = 0) const;
+  std::optional<Container> storeOf(const Expr *E, int Depth = 0) const;
   std::optional<KeyValue> keyOf(const Expr *E, int Depth = 0) const;
 
   const FunctionDecl *F;
@@ -59,6 +62,9 @@ private:
   llvm::DenseMap<const Decl *, Parameters> Origins;
   std::set<std::string> Searched;
   bool Wakes = false;
+  unsigned Returns = 0;
+  /// A function or pointer named after compiling, whose result is returned.
+  std::string LeftTo;
 };
 
 } // namespace
@@ -92,20 +98,21 @@ Parameters BodyReader::madeFrom(const Stmt *S) const {
   return Found;
 }
 
-std::optional<Store> BodyReader::storeOf(const Expr *E, int Depth) const {
+std::optional<Container> BodyReader::storeOf(const Expr *E, int Depth) const {
   // A variable's initializer may mention the variable.
   if (Depth == 16)
     return std::nullopt;
   E = bare(E);
   if (const VarDecl *Variable = variableOf(E)) {
     if (Variable->hasGlobalStorage())
-      return Store{rules::ruleName(Variable)};
+      return Container{rules::ruleName(Variable)};
     QualType T = Variable->getType();
     if (isa<ParmVarDecl>(Variable))
       // A C function's object is its first parameter.
       return !isa<CXXMethodDecl>(F) && T->isPointerType() &&
                      F->getNumParams() && Variable == F->getParamDecl(0)
-                 ? std::optional(Store{T.getAsString()})
+                 ? std::optional(Container{T.getAsString(),
+                                           parameterValue(F->getParamDecl(0))})
                  : std::nullopt;
     if (Variable->hasInit() && (T->isReferenceType() || T->isPointerType()))
       return storeOf(Variable->getInit(), Depth + 1);
@@ -113,9 +120,10 @@ std::optional<Store> BodyReader::storeOf(const Expr *E, int Depth) const {
   }
   if (std::optional<Access> Member = accessOf(E)) {
     const auto *Class = dyn_cast<CXXRecordDecl>(F->getDeclContext());
-    std::optional<Store> Outer =
+    std::optional<Container> Outer =
         Member->Base ? storeOf(Member->Base, Depth + 1)
-                     : Store{Class ? rules::ruleName(Class) : "", true};
+                     : Container{Class ? rules::ruleName(Class) : "",
+                                 isa<CXXConstructorDecl>(F) ? "" : "this"};
     if (Outer && Member->Member)
       Outer->Name = rules::ruleName(Member->Member);
     else if (Outer)
@@ -127,7 +135,7 @@ std::optional<Store> BodyReader::storeOf(const Expr *E, int Depth) const {
   // An accessor, such as `instance()`.
   if (const auto *Call = dyn_cast<CallExpr>(E); Call && !Call->getNumArgs())
     if (const NamedDecl *Callee = calleeOf(Call))
-      return Store{rules::ruleName(Callee)};
+      return Container{rules::ruleName(Callee)};
   return std::nullopt;
 }
 
@@ -165,12 +173,56 @@ std::optional<KeyValue> BodyReader::keyOf(const Expr *E, int Depth) const {
   return Key;
 }
 
+/// The map and the key of `Map[Key]`, with the keys of all the maps around it.
+std::optional<Insert> BodyReader::describe(const Expr *Map,
+                                           const Expr *Key) const {
+  Insert Found;
+  for (int Depth = 0; Depth != 16; ++Depth) {
+    if (Key) {
+      std::optional<KeyValue> Part = keyOf(Key);
+      QualType T = bare(Key)->getType();
+      const auto *Literal = dyn_cast<StringLiteral>(bare(Key));
+      if (Depth && Literal && Literal->isOrdinary() &&
+          isValidAsciiIdentifier(Literal->getString()))
+        Part = {Literal->getString().str(), 0};
+      if (!Part || !(isKey(T) || T->isDependentType()))
+        return std::nullopt;
+      if (!Depth)
+        Found.KeyParameter = Part->Parameter;
+      Found.Key.insert(Found.Key.begin(), Part->Text);
+    }
+    Map = bare(Map);
+    const VarDecl *Alias = variableOf(Map);
+    const auto *Call = dyn_cast<CallExpr>(Map);
+    std::optional<Access> Method =
+        Call ? accessOf(Call->getCallee()) : std::nullopt;
+    if (subscriptOf(Map).first)
+      std::tie(Map, Key) = subscriptOf(Map);
+    else if (Method && Method->Base && Method->Name == "at" &&
+             Call->getNumArgs())
+      std::tie(Map, Key) = std::pair(Method->Base, Call->getArg(0));
+    else if (Alias && Alias->isLocalVarDecl() && Alias->hasInit() &&
+             Alias->getType()->isReferenceType())
+      std::tie(Map, Key) = std::pair(Alias->getInit(), nullptr);
+    else
+      break;
+  }
+  // An inner map that an iterator or an accessor leads to has a key too.
+  std::optional<Container> Into = storeOf(Map);
+  const auto *Chooser = dyn_cast<CallExpr>(bare(Map));
+  if (!Into || StringRef(Into->Name).starts_with("std::") ||
+      (Chooser && Chooser->getNumArgs() && !isa<CXXOperatorCallExpr>(Chooser)))
+    return std::nullopt;
+  Found.Container = Into->Name;
+  Found.Instance = Into->Instance;
+  return Found;
+}
+
 void BodyReader::noteInsert(const Expr *Map, const Expr *Key,
                             ArrayRef<const Expr *> Values,
                             StringRef Duplicates) {
-  std::optional<Store> Into = storeOf(Map);
-  std::optional<KeyValue> Value = keyOf(Key);
-  if (Known.Inserts || !Into || !Value || Values.empty())
+  std::optional<Insert> Add = describe(Map, Key);
+  if (Known.Inserts || !Add || Values.empty())
     return;
   bool IsNamed = isNamedLikeRegistry(F);
   QualType KeyType = bare(Key)->getType();
@@ -180,7 +232,7 @@ void BodyReader::noteInsert(const Expr *Map, const Expr *Key,
   // A cache inserts by key as well, but is no registry.
   Words Name(rules::simpleName(F));
   if (Name.has("get find lookup load cache cached") ||
-      Words(Into->Name).has("cache"))
+      Words(Add->Container).has("cache"))
     return;
   auto HoldsFactory = [&](const Expr *E) {
     return isFactory(bare(E)->getType()) ||
@@ -192,10 +244,10 @@ void BodyReader::noteInsert(const Expr *Map, const Expr *Key,
   if (!IsNamed && llvm::none_of(Values, HoldsFactory))
     return;
   // After a search, what happens to a duplicate is up to the code.
-  if (Searched.count(Into->Name) || typeWords(Map).has("multimap multi"))
+  if (Searched.count(Add->Container) || typeWords(Map).has("multimap multi"))
     Duplicates = "";
-  Known.Inserts = {Value->Text, Value->Parameter, Into->Name, Duplicates.str(),
-                   Into->IsMember && !isa<CXXConstructorDecl>(F)};
+  Add->Duplicates = Duplicates;
+  Known.Inserts = std::move(Add);
 }
 
 /// Marks the local variable that \p Target is part of.
@@ -221,27 +273,28 @@ void BodyReader::readMethodCall(const Access &Method,
                                 ArrayRef<const Expr *> Arguments) {
   Words Verb(Method.Name);
   Wakes |= Verb.startsWith("notify signal wake wakeup broadcast");
+  if (Method.Name == "swap" && Arguments.size() == 1)
+    if (std::optional<Container> Emptied = storeOf(Arguments[0]))
+      Drained.insert(Emptied->Name);
   if (!Method.Base)
     return;
   Parameters Passed = 0;
   for (const Expr *Argument : Arguments)
     Passed |= madeFrom(Argument);
   taint(Method.Base, Passed);
-  std::optional<Store> Container = storeOf(Method.Base);
-  if (!Container)
+  std::optional<Container> Held = storeOf(Method.Base);
+  if (!Held)
     return;
 
   Words Type = typeWords(Method.Base->IgnoreImplicit());
-  if (Verb.has("pop dequeue steal"))
-    Drained.insert(Container->Name);
+  if (Verb.has("pop dequeue steal swap"))
+    Drained.insert(Held->Name);
   if (Verb.startsWith("find count contains"))
-    Searched.insert(Container->Name);
+    Searched.insert(Held->Name);
   if (Arguments.empty())
     return;
-  if (std::optional<KeyValue> Key = keyOf(Arguments[0]);
-      Key && Key->Parameter == 0 && Verb.startsWith("erase remove") &&
-      isKey(F->getParamDecl(0)->getType()))
-    Known.Erases = Container->Name;
+  if (Verb.startsWith("erase remove") && !Known.Erases)
+    Known.Erases = describe(Method.Base, Arguments[0]);
 
   // A pair or an entry may be built in the call.
   const Expr *First = bare(Arguments[0]);
@@ -257,12 +310,12 @@ void BodyReader::readMethodCall(const Access &Method,
   } else if (IsAppend) {
     if (isNamedLikeRegistry(F))
       noteInsert(Method.Base, Arguments[0], Arguments.drop_front(), "");
-    bool IsQueue = Verb.has("enqueue") || Type.has("queue") ||
-                   Words(StringRef(Container->Name).rsplit(':').second)
-                       .has("queue queues");
+    bool IsQueue =
+        Verb.has("enqueue") || Type.has("queue") ||
+        Words(StringRef(Held->Name).rsplit(':').second).has("queue queues");
     for (unsigned I = 0; I != 64; ++I)
       if (Passed >> I & 1)
-        Known.Appends.emplace(I, Append{Container->Name, IsQueue});
+        Known.Appends.emplace(I, Append{Held->Name, IsQueue});
   }
 }
 
@@ -275,6 +328,7 @@ void BodyReader::readForwards(const NamedDecl *Callee,
                .has("notify signal wake wakeup broadcast");
   if (isImplementation(Target) || Target->isOverloadedOperator())
     return;
+  Known.Callees.insert(rules::ruleName(Target));
   for (auto [To, Argument] : llvm::enumerate(Arguments))
     for (Parameters Left = madeFrom(Argument); Left; Left &= Left - 1)
       Known.Forwards.insert({unsigned(llvm::countr_zero(Left)),
@@ -294,6 +348,14 @@ void BodyReader::walk(const Stmt *S) {
         Parameters From = madeFrom(Variable->getInit());
         Origins[Variable] = From;
       }
+  } else if (const auto *Return = dyn_cast<ReturnStmt>(S)) {
+    ++Returns;
+    const auto *Call = Return->getRetValue()
+                           ? dyn_cast<CallExpr>(bare(Return->getRetValue()))
+                           : nullptr;
+    if (const NamedDecl *Callee = Call ? calleeOf(Call) : nullptr;
+        Callee && Words(rules::simpleName(Callee)).has("compile"))
+      LeftTo = rules::ruleName(Callee);
   } else if (const auto *Assign = dyn_cast<BinaryOperator>(S)) {
     if (Assign->getOpcode() == BO_Assign)
       readAssignment(Assign->getLHS(), Assign->getRHS());
@@ -319,6 +381,8 @@ void BodyReader::read() {
   walk(F->getBody());
   for (auto &[Parameter, Appended] : Known.Appends)
     Appended.IsQueue |= Wakes;
+  if (Returns > 1 && LeftTo != rules::ruleName(F))
+    Known.Dispatches = LeftTo;
 }
 
 void readBody(const FunctionDecl *F, Function &Known,

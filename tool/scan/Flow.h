@@ -11,7 +11,8 @@ class FunctionDecl;
 
 namespace tasktrail::scan {
 
-/// Fills in Inserts, Erases, Appends and Forwards, and adds to \p Drained.
+/// Fills in Inserts, Erases, Appends, Forwards, Callees and Dispatches, and
+/// adds to \p Drained.
 void readBody(const clang::FunctionDecl *F, Function &Known,
               std::set<std::string> &Drained);
 

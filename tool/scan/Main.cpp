@@ -124,7 +124,8 @@ int main(int Count, const char **Words) {
   }
   Pool.wait();
 
-  size_t Errors = All.Report.print(errs(), AllSites ? SIZE_MAX : 5);
+  size_t Errors = All.Report.print(errs(), AllSites ? SIZE_MAX : 5,
+                                   proposableNames(All.Code));
   size_t Proposed = printProposals(All.Code, outs());
   outs().flush();
   if (std::error_code Failed = outs().error()) {

@@ -38,34 +38,49 @@ void RuleReport::merge(RuleReport Other) {
   }
 }
 
-static std::map<Location, std::string> errorsOf(const Location &Where,
-                                                const RuleUse &Rule) {
+static std::map<Location, std::string> errorsOf(const RuleUse &Rule) {
   std::map<Location, std::string> Errors;
   for (const auto &[At, Name] : Rule.Names)
     if (!Name.IsDeclared)
-      Errors[At] =
-          "'" + Name.Text + "' matches no function" + Name.Close.suggestion();
+      Errors[At] = "'" + Name.Text + "' matches no " +
+                   (Name.IsStore ? "variable" : "function") +
+                   Name.Close.suggestion();
   for (const auto &[At, Value] : Rule.Values) {
     if (Value.IsFound)
       continue;
     std::vector<std::string> Known(Value.Parameters.begin(),
                                    Value.Parameters.end());
-    Errors[At] = "no function that the rule matches has a parameter '" +
+    Errors[At] = (Value.IsGlobal
+                      ? "no file that declares the rule's function declares '"
+                      : "no function that the rule matches has a parameter '") +
                  Value.Text + "'" + didYouMean(Value.Text, Known);
   }
-  if (Errors.empty() && Rule.Sites.empty())
-    Errors[Where] = "'" + Rule.Title +
-                    "' matches nothing: its function is declared, but no "
-                    "scanned file that the plugin instruments calls it";
   return Errors;
 }
 
-size_t RuleReport::print(raw_ostream &OS, size_t SiteLimit) const {
-  std::map<Location, std::string> Errors = Faults;
+static std::string hasNoSite(const RuleUse &Rule) {
+  bool IsStore =
+      any_of(Rule.Names, [](const auto &Each) { return Each.second.IsStore; });
+  return "'" + Rule.Title + "' matches nothing: its " +
+         (IsStore ? "variable" : "function") +
+         " is declared, but no scanned file that the plugin instruments " +
+         (IsStore ? "adds to it" : "calls it");
+}
+
+size_t RuleReport::print(raw_ostream &OS, size_t SiteLimit,
+                         const std::set<std::string> &Likely) const {
+  std::map<Location, std::string> Errors = Faults, Warnings = Advice;
   for (const auto &[Where, Rule] : Rules) {
-    if (!Rule.IsOptional)
-      Errors.merge(errorsOf(Where, Rule));
     size_t Count = Rule.Sites.size();
+    if (!Rule.IsOptional) {
+      std::map<Location, std::string> Own = errorsOf(Rule);
+      bool IsLikely = any_of(Rule.Names, [&](const auto &Each) {
+        return Likely.count(Each.second.Text);
+      });
+      if (Own.empty() && !Count)
+        (IsLikely ? Warnings : Own)[Where] = hasNoSite(Rule);
+      Errors.merge(Own);
+    }
     if (!Count)
       continue;
     OS << Where.str() << ": "
@@ -79,7 +94,7 @@ size_t RuleReport::print(raw_ostream &OS, size_t SiteLimit) const {
       OS << "  " << Site.str() << "\n";
     }
   }
-  for (const auto &[Where, Message] : Advice)
+  for (const auto &[Where, Message] : Warnings)
     OS << Where.str() << ": warning: " << terminalSafe(Message) << "\n";
   for (const auto &[Where, Message] : Errors)
     OS << Where.str() << ": error: " << terminalSafe(Message) << "\n";

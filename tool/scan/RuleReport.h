@@ -25,20 +25,23 @@ struct Location {
   }
 };
 
-/// One function name in a rule.
+/// One name in a rule.
 struct NameUse {
   std::string Text;
+  /// It is to be a map, a variable or a table, and not a function.
+  bool IsStore = false;
   bool IsDeclared = false;
   /// The declared names that are closest to Text.
   NearMisses Close;
 };
 
-/// A value in a rule that starts from a parameter.
+/// A value in a rule that starts from a parameter or a global.
 struct ValueUse {
   std::string Text;
   bool IsFound = false;
   /// The parameters that the matched functions do have.
   std::set<std::string> Parameters;
+  bool IsGlobal = false;
 };
 
 struct RuleUse {
@@ -60,7 +63,10 @@ struct RuleReport {
 
   void merge(RuleReport Other);
   /// Lists up to \p SiteLimit sites of each rule. Returns the count of errors.
-  size_t print(llvm::raw_ostream &OS, size_t SiteLimit) const;
+  /// A rule for one of \p Likely may have its sites in code that is built
+  /// elsewhere, so having none here is only a warning.
+  size_t print(llvm::raw_ostream &OS, size_t SiteLimit,
+               const std::set<std::string> &Likely) const;
 };
 
 } // namespace tasktrail::scan

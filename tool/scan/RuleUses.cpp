@@ -21,12 +21,13 @@ RuleUses::RuleUses(const std::optional<std::string> &RulesFile,
     : Report(Report) {
   loadRules(RulesFile ? std::optional(resolvedPath(*RulesFile)) : std::nullopt,
             Set);
-  for (const Target &T : Set.Targets) {
+  for (const Target &T : llvm::concat<const Target>(Set.Targets, Set.Stores)) {
     if (T.Of->isPreset())
       continue;
     NameUse &Use = useOf(*T.Of).Names[locationOf(T.Function.Where)];
     Use.Text = T.Function.Text;
-    Names.emplace_back(&T, &Use);
+    Use.IsStore = T.Plays == Role::Add && T.Of->Store != StoreForm::None;
+    (Use.IsStore ? StoreNames : Names).emplace_back(&T, &Use);
   }
 }
 
@@ -57,6 +58,17 @@ ArrayRef<Match> RuleUses::matches(const FunctionDecl *F) {
   return Entry->second;
 }
 
+void RuleUses::checkGlobal(const Rule &R, const Value &V, ASTContext &Ctx) {
+  ValueUse &Use = useOf(R).Values[locationOf(V.Where)];
+  Use.Text = "$::" + V.Name;
+  Use.IsGlobal = true;
+  Use.IsFound |= findGlobal(Ctx, V.Name) != nullptr;
+  if (!Use.IsFound && Use.Parameters.empty())
+    for (const std::string &Name : globalsBeside(Ctx, V.Name))
+      if (missDistance(V.Name, Name))
+        Use.Parameters.insert("$::" + Name);
+}
+
 void RuleUses::checkValues(const Match &M) {
   const Rule &R = M.rule();
   if (R.isPreset() || M.IsFactory ||
@@ -71,7 +83,12 @@ void RuleUses::checkValues(const Match &M) {
        {R.Subject, R.Data, R.Instance, R.Aliases, R.TraceParent})
     if (Optional)
       Values.push_back(*Optional);
-  for (const Value &V : Values) {
+  for (const auto &Optional : {R.Entries, R.Count})
+    if (Optional)
+      Values.push_back(*Optional);
+  for (const Value &V : llvm::concat<const Value>(Values, R.When, R.Unless)) {
+    if (V.From == Value::Root::Global)
+      checkGlobal(R, V, M.Named->getASTContext());
     if (V.From != Value::Root::Parameter && V.From != Value::Root::Position)
       continue;
     ValueUse &Use = useOf(R).Values[locationOf(V.Where)];
@@ -91,7 +108,7 @@ static bool isNamedBy(const FunctionDecl *F, const Name &N) {
 
 /// How far \p N is from naming \p F, if its last part is misspelled, or is
 /// right but in another scope.
-static std::optional<unsigned> distance(const FunctionDecl *F, const Name &N) {
+static std::optional<unsigned> distance(const NamedDecl *F, const Name &N) {
   std::optional<unsigned> Slips =
       missDistance(N.Parts.back().Pattern, simpleName(F));
   if (!Slips)
@@ -117,10 +134,38 @@ void RuleUses::noteDeclaration(const FunctionDecl *F) {
   }
 }
 
+void RuleUses::noteStore(const NamedDecl *D) {
+  for (auto [T, Use] : StoreNames) {
+    if (Use->IsDeclared)
+      continue;
+    if (isNamed(D, T->Function.Parts))
+      Use->IsDeclared = true;
+    else if (std::optional<unsigned> Distance = distance(D, T->Function))
+      Use->Close.add(*Distance, ruleName(D));
+  }
+}
+
+bool RuleUses::noteStoreSite(ArrayRef<const NamedDecl *> Path, StoreForm Form,
+                             llvm::function_ref<Location()> Where) {
+  SmallVector<StoreMatch, 1> Found = Matcher.matchStore(Path, Form);
+  for (const StoreMatch &M : Found)
+    useOf(*M.By->Of).Sites.insert(Where());
+  return !Found.empty();
+}
+
+std::set<std::string> RuleUses::registryNames() const {
+  std::set<std::string> Titles;
+  for (const Target &T : llvm::concat<const Target>(Set.Targets, Set.Stores))
+    if (T.Plays == Role::Add && !T.Of->isPreset())
+      Titles.insert(T.Of->Title);
+  return Titles;
+}
+
 void RuleUses::noteDefinition(const FunctionDecl *F,
                               llvm::function_ref<Location()> Where) {
   for (const Match &M : matches(F))
-    if (M.Plays == Role::Job && !M.rule().isPreset())
+    if ((M.Plays == Role::Job || M.Plays == Role::Compile) &&
+        !M.rule().isPreset())
       useOf(M.rule()).Sites.insert(Where());
 }
 
@@ -143,6 +188,8 @@ static std::optional<Section> sectionOf(Role Plays) {
     return Section::Spawns;
   if (Plays == Role::Compile)
     return Section::Compiles;
+  if (Plays == Role::Job)
+    return Section::Jobs;
   return std::nullopt;
 }
 

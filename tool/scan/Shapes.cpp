@@ -4,6 +4,7 @@
 #include "scan/Shapes.h"
 #include "rules/Names.h"
 #include "scan/Words.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -11,7 +12,7 @@ namespace tasktrail::scan {
 
 constexpr StringRef CallableWords =
     "f fn fun func function functor callable callback closure handler job "
-    "lambda routine runnable task work";
+    "lambda routine runnable task work continuation next";
 
 const CXXRecordDecl *classOf(QualType T) {
   if (T.isNull())
@@ -116,10 +117,26 @@ static QualType pointee(QualType T) {
              : QualType();
 }
 
+/// The struct or class that \p T is or points to, in C too.
+static const RecordDecl *structOf(QualType T) {
+  if (!pointee(T).isNull())
+    T = pointee(T);
+  const RecordDecl *Struct = classOf(T);
+  if (!Struct)
+    Struct = T->getAsRecordDecl();
+  return Struct && !Struct->isInStdNamespace() ? Struct->getDefinition()
+                                               : nullptr;
+}
+
+bool isFunction(QualType T) {
+  T = T.getNonReferenceType();
+  return T->isFunctionPointerType() || T->isFunctionType() ||
+         T->isMemberFunctionPointerType() || isCallableClass(classOf(T));
+}
+
 static bool isPlainFactory(QualType T) {
   T = T.getNonReferenceType();
-  if (T->isFunctionPointerType() || T->isFunctionType() ||
-      isCallableClass(classOf(T)))
+  if (isFunction(T))
     return true;
   const CXXRecordDecl *Pointee = classOf(pointee(T));
   if (Pointee && Pointee->hasDefinition() && Pointee->isPolymorphic())
@@ -134,11 +151,66 @@ bool isFactory(QualType T) {
     return false;
   if (isPlainFactory(T))
     return true;
-  const CXXRecordDecl *Class = classOf(pointee(T).isNull() ? T : pointee(T));
-  return Class && Class->hasDefinition() && !Class->isInStdNamespace() &&
-         llvm::any_of(Class->fields(), [](const FieldDecl *Field) {
+  const RecordDecl *Struct = structOf(T);
+  return Struct && llvm::any_of(Struct->fields(), [](const FieldDecl *Field) {
            return isPlainFactory(Field->getType());
          });
+}
+
+QualType elementOf(QualType T) {
+  T = T.getNonReferenceType();
+  if (T->isPointerType())
+    return T->getPointeeType();
+  if (const ArrayType *Array = T->getAsArrayTypeUnsafe())
+    return Array->getElementType();
+  const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      T->getAsCXXRecordDecl());
+  if (!Class || !Words(Class->getName()).has("array vector list span deque"))
+    return {};
+  ArrayRef<TemplateArgument> Arguments = Class->getTemplateArgs().asArray();
+  return !Arguments.empty() && Arguments[0].getKind() == TemplateArgument::Type
+             ? Arguments[0].getAsType()
+             : QualType();
+}
+
+std::string nameField(QualType T) {
+  const RecordDecl *Struct = T.isNull() || isText(T) ? nullptr : structOf(T);
+  if (!Struct || Struct->field_empty())
+    return "";
+  for (const FieldDecl *Field : Struct->fields())
+    if (isText(Field->getType()) &&
+        (Field->getName().ends_with_insensitive("name") ||
+         Words(Field->getName()).endsWith("key id cmd command keyword")))
+      return "." + Field->getName().str();
+  // C's way to derive is to start with the base.
+  const FieldDecl *First = *Struct->field_begin();
+  std::string Own = "." + First->getName().str();
+  if (isText(First->getType()))
+    return isFactory(T) ? Own : "";
+  std::string Inner =
+      First->getType()->isRecordType() && pointee(First->getType()).isNull()
+          ? nameField(First->getType())
+          : "";
+  return Inner.empty() || First->isAnonymousStructOrUnion() ? Inner
+                                                            : Own + Inner;
+}
+
+std::string keyMember(QualType T, StringRef Vocabulary) {
+  const RecordDecl *Struct = structOf(T);
+  if (!Struct)
+    return "";
+  for (const Decl *Member : Struct->decls()) {
+    const auto *Field = dyn_cast<FieldDecl>(Member);
+    const auto *Getter = dyn_cast<CXXMethodDecl>(Member);
+    if (!Field && !(Getter && Getter->isConst() && !Getter->getNumParams()))
+      continue;
+    StringRef Name = rules::simpleName(cast<NamedDecl>(Member));
+    QualType Result = Field ? Field->getType() : Getter->getReturnType();
+    std::string Own = Words(Name).without("m get request query");
+    if (isKey(Result) && llvm::is_contained(llvm::split(Vocabulary, ' '), Own))
+      return "." + Name.str() + (Getter ? "()" : "");
+  }
+  return "";
 }
 
 const CXXMethodDecl *runMethod(QualType T) {
@@ -161,6 +233,13 @@ std::string parameterValue(const ParmVarDecl *P) {
                     isdigit(Name[1]));
   return "$" +
          (IsUsable ? Name.str() : std::to_string(P->getFunctionScopeIndex()));
+}
+
+std::string parameterValue(const ParmVarDecl *P, StringRef Steps) {
+  if (Steps.empty())
+    return "";
+  return parameterValue(P) + (pointee(P->getType()).isNull() ? "." : "->") +
+         Steps.drop_front().str();
 }
 
 } // namespace tasktrail::scan

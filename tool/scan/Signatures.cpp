@@ -65,39 +65,124 @@ bool isNamedLikeRegistry(const FunctionDecl *F) {
                            "registrator register factory");
 }
 
-static RuleText guessRegistry(const FunctionDecl *F) {
-  Words Name(rules::simpleName(F));
-  bool Adds = isa<CXXConstructorDecl>(F)
-                  ? Name.has("register registrar registerer registrator")
-                  : Name.has("register") ||
-                        (Name.has("add insert define install") &&
-                         (isNamedLikeRegistry(F) || Name.has("factory")));
-  if (!Adds || Name.has("cache") || Name.has(UndoWords) ||
-      Name.startsWith(AccessorWords))
-    return {};
+/// The object that a C function takes first, other than \p Except.
+static std::string contextOf(const FunctionDecl *F, const ParmVarDecl *Except) {
+  if (F->isCXXInstanceMember())
+    return isa<CXXConstructorDecl>(F) ? "" : "this";
+  const ParmVarDecl *First = F->getParamDecl(0);
+  QualType Object = First->getType()->getPointeeType();
+  return First != Except && !Object.isNull() && Object->isRecordType() &&
+                 !Object.isConstQualified() && !isText(Object)
+             ? parameterValue(First)
+             : "";
+}
+
+static RuleText guessByName(const FunctionDecl *F, bool IsPlainlyAdding) {
   const ParmVarDecl *Key = findParameter(F, [](const ParmVarDecl *P) {
     return (isText(P->getType()) || P->getType()->isDependentType()) &&
            Words(rules::simpleName(P)).has("name key id");
   });
-  if (!Key)
+  if (!Key && IsPlainlyAdding)
     Key = findParameter(F, [](const ParmVarDecl *P) {
       return isText(P->getType()) &&
              !Words(rules::simpleName(P))
                   .has("help description doc message msg");
     });
   // The first parameter of a C function is often the registry itself.
-  bool HasFactory = findParameter(F, [&](const ParmVarDecl *P) {
-    return isFactory(P->getType()) &&
-           (isa<CXXMethodDecl>(F) || P->getFunctionScopeIndex() != 0 ||
-            P->getType()->isFunctionPointerType());
+  const ParmVarDecl *Factory = findParameter(F, [&](const ParmVarDecl *P) {
+    return isFunction(P->getType()) ||
+           (IsPlainlyAdding && isFactory(P->getType()) &&
+            (isa<CXXMethodDecl>(F) || P->getFunctionScopeIndex() != 0));
   });
-  if (!Key || !HasFactory)
+  if (!Key || !Factory)
     return {};
-  RuleText Keys = {{"key", parameterValue(Key)}};
-  if (const auto *Method = dyn_cast<CXXMethodDecl>(F);
-      Method && Method->isInstance() && !isa<CXXConstructorDecl>(F))
-    Keys.emplace_back("instance", "this");
-  return Keys;
+  return {{"key", parameterValue(Key)}, {"instance", contextOf(F, Factory)}};
+}
+
+/// The last parameter that is a struct with a name.
+static RuleText guessByStruct(const FunctionDecl *F, bool IsPlainlyAdding,
+                              Function &Known) {
+  for (const ParmVarDecl *P : llvm::reverse(F->parameters())) {
+    std::string Key = nameField(P->getType());
+    bool HasCallbacks = isFactory(P->getType());
+    if (Key.empty() ||
+        !(HasCallbacks ? IsPlainlyAdding || !P->getType()->isReferenceType()
+                       : Words(rules::simpleName(F)).startsWith("register") &&
+                             !P->getFunctionScopeIndex()))
+      continue;
+    const ParmVarDecl *Count = findParameter(F, [](const ParmVarDecl *Other) {
+      return Other->getType()->isIntegerType() &&
+             Words(rules::simpleName(Other)).has("n count num");
+    });
+    if (P->getType()->isPointerType())
+      Known.MayLoop = {P->getFunctionScopeIndex(), parameterValue(P), Key,
+                       Count ? parameterValue(Count) : ""};
+    return {{"key", parameterValue(P, Key)}, {"instance", contextOf(F, P)}};
+  }
+  return {};
+}
+
+static RuleText guessRegistry(const FunctionDecl *F, Function &Known) {
+  Words Name(rules::simpleName(F));
+  bool IsConstructor = isa<CXXConstructorDecl>(F);
+  bool MayAdd = !IsConstructor && Name.has("add insert define install");
+  bool Adds =
+      IsConstructor
+          ? Name.has("register registrar registerer registrator")
+          : Name.has("register") ||
+                (MayAdd && (isNamedLikeRegistry(F) || Name.has("factory")));
+  MayAdd &=
+      !Name.has("insert listener observer timer task job work event watch");
+  if (!(Adds || MayAdd) || Name.has("cache") || Name.has(UndoWords) ||
+      Name.startsWith(AccessorWords))
+    return {};
+  RuleText Keys = guessByName(F, Adds);
+  return Keys.empty() && (Adds || F->getNumParams() == 1)
+             ? guessByStruct(F, Adds, Known)
+             : Keys;
+}
+
+static RuleText guessJob(const FunctionDecl *F) {
+  constexpr StringRef Verbs =
+      "handle execute exec process serve dispatch run on";
+  constexpr StringRef Nouns = "request query statement sql rpc";
+  Words Name(rules::simpleName(F));
+  if (!Name.has(Verbs) || !(Name.has(Nouns) || Name.without(Verbs).empty()) ||
+      isa<CXXConstructorDecl>(F) || Name.has(UndoWords) ||
+      Name.startsWith(AccessorWords) ||
+      Name.has("error start end begin finish done init check hook"))
+    return {};
+  for (const ParmVarDecl *P : F->parameters()) {
+    QualType T = P->getType();
+    Words Own(rules::simpleName(P));
+    if (isText(T) && Own.has("id"))
+      return {{"name", parameterValue(P)}};
+    if (isText(T) && Own.has(Nouns))
+      return {{"name", parameterValue(P)}, {"private-name", "true"}};
+    std::string Type =
+        T.getNonReferenceType().getUnqualifiedType().getAsString();
+    if (!Words(Type).endsWith(Nouns))
+      continue;
+    // A group is never hashed, so it is not a path.
+    std::string Id = keyMember(T, "id");
+    std::string Text =
+        Id.empty() ? keyMember(T, "sql text path url target") : "";
+    return {
+        {"name", parameterValue(P, Id + Text)},
+        {"private-name", Text.empty() ? "" : "true"},
+        {"group", parameterValue(P, keyMember(T, "route method kind type"))}};
+  }
+  return {};
+}
+
+/// Its callable runs once a result is ready, as work of whoever asked for it.
+static bool isNamedLikeContinuation(const FunctionDecl *F) {
+  Words Name(rules::simpleName(F));
+  return isa<CXXMethodDecl>(F) && !isa<CXXConstructorDecl>(F) &&
+         (Name.has("then continuation") || Name.startsWith("continue") ||
+          (classWords(F).has("future promise deferred") &&
+           (Name.startsWith("on when finally subscribe") ||
+            Name.endsWith("callback"))));
 }
 
 static bool isNamedLikeSpawn(const FunctionDecl *F) {
@@ -126,19 +211,25 @@ static RuleText guessCompile(const FunctionDecl *F) {
       F->isConstexpr() || Name.has(UndoWords) || Name.has(AccessorWords) ||
       Name.has("time unit units option options flag flags error errors context "
                "callback command commands count layer create add size cost "
-               "estimate request"))
+               "estimate request execute exec run eval match"))
     return {};
+  Setting Cached("cached", Name.has("cache cached") ? "true" : "");
   if (const ParmVarDecl *Label = textParameter(F, "name label id"))
-    return {{"label", parameterValue(Label)}};
+    return {{"label", parameterValue(Label)}, Cached};
   // Any other text is likely source or user data.
   if (const ParmVarDecl *Label =
           textParameter(F, "pattern expr expression regex query sql");
       Label && !Label->getType()->isPointerType())
-    return {{"label", parameterValue(Label)}, {"private-label", "true"}};
-  return {{"label", ""}};
+    return {
+        {"label", parameterValue(Label)}, {"private-label", "true"}, Cached};
+  return {Cached};
 }
 
 void readSignature(const FunctionDecl *F, Function &Known) {
+  Known.IsMethod |= F->isCXXInstanceMember() && !isa<CXXConstructorDecl>(F);
+  Known.TakesMore |= llvm::count_if(F->parameters(), [](const ParmVarDecl *P) {
+                       return !P->getType()->isIntegerType();
+                     }) > 1;
   for (const ParmVarDecl *P : F->parameters())
     if (isKey(P->getType()) || P->getType()->isDependentType())
       Known.Keys.insert(P->getFunctionScopeIndex());
@@ -152,12 +243,14 @@ void readSignature(const FunctionDecl *F, Function &Known) {
       continue;
     if (const ParmVarDecl *Stage = textParameter(F, "stage name label tag"))
       Keys.emplace_back("stage", parameterValue(Stage));
-    if (isNamedLikeSpawn(F))
+    if (isNamedLikeSpawn(F) || isNamedLikeContinuation(F))
       Known.Guesses.emplace(Section::Spawns, Keys);
     Known.Work.emplace(P->getFunctionScopeIndex(), std::move(Keys));
   }
-  if (RuleText Keys = guessRegistry(F); !Keys.empty())
+  if (RuleText Keys = guessRegistry(F, Known); !Keys.empty())
     Known.Guesses.emplace(Section::Registries, std::move(Keys));
+  if (RuleText Keys = guessJob(F); !Keys.empty())
+    Known.Guesses.emplace(Section::Jobs, std::move(Keys));
   if (RuleText Keys = guessCompile(F); !Keys.empty())
     Known.Guesses.emplace(Section::Compiles, std::move(Keys));
 }

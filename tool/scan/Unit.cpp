@@ -3,9 +3,13 @@
 
 #include "scan/Unit.h"
 #include "rules/LeftAlone.h"
+#include "scan/Expressions.h"
 #include "scan/Flow.h"
+#include "scan/Loops.h"
 #include "scan/RuleUses.h"
 #include "scan/Signatures.h"
+#include "scan/Stores.h"
+#include "scan/Words.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/RecursiveASTVisitor.h"
 #include "clang/Basic/DiagnosticDriver.h"
@@ -16,10 +20,13 @@
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Tooling/Tooling.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace clang;
+using tasktrail::rules::StoreForm;
 
 namespace tasktrail::scan {
 namespace {
@@ -55,7 +62,24 @@ public:
   }
 
   bool VisitFunctionDecl(FunctionDecl *F);
+  bool TraverseDecl(Decl *D) {
+    const auto *F = dyn_cast_or_null<FunctionDecl>(D);
+    llvm::SaveAndRestore Inside(
+        Enclosing, F && !F->getParentFunctionOrMethod() ? F : Enclosing);
+    return RecursiveASTVisitor::TraverseDecl(D);
+  }
+  bool VisitVarDecl(VarDecl *V);
+  bool VisitFieldDecl(FieldDecl *Field) {
+    Asked.Uses.noteStore(Field);
+    return true;
+  }
+  bool VisitBinaryOperator(BinaryOperator *Assignment) {
+    noteChanges(Assignment);
+    return true;
+  }
   bool VisitCallExpr(CallExpr *Call) {
+    noteChanges(Call);
+    noteTablesGiven(Call);
     return noteCall(Call->getDirectCallee(), Call->getExprLoc());
   }
   bool VisitCXXConstructExpr(CXXConstructExpr *Call) {
@@ -70,6 +94,16 @@ private:
   };
 
   bool noteCall(const FunctionDecl *Callee, SourceLocation Where);
+  void noteChanges(Expr *Node);
+  void noteTablesGiven(const CallExpr *Call);
+  Store &storeOf(const NamedDecl *D, StoreForm Form);
+  bool isOwn(SourceLocation Where) {
+    return fileOf(Where).IsProject || fileOf(Where).IsRequested;
+  }
+  std::string placeOf(const Decl *D) {
+    Location At = locate(D->getLocation());
+    return shortPath(At.File) + ":" + std::to_string(At.Line);
+  }
   const FileInfo &fileOf(SourceLocation Where);
   Location locate(SourceLocation Where);
 
@@ -79,6 +113,7 @@ private:
   /// one.
   std::vector<std::pair<std::string, bool>> SearchPath;
   std::map<FileID, FileInfo> Files;
+  const FunctionDecl *Enclosing = nullptr;
 };
 
 class Action : public ASTFrontendAction {
@@ -171,6 +206,14 @@ static bool isCandidate(const FunctionDecl *F) {
          !isImplementation(F);
 }
 
+/// A rule cannot name what is in a lambda, an operator or an unnamed class.
+static bool canBeNamed(const NamedDecl *D) {
+  std::string Name = rules::ruleName(D);
+  return llvm::all_of(llvm::split(Name, "::"), [](StringRef Part) {
+    return !Part.empty() && !Part.starts_with("operator");
+  });
+}
+
 static bool isPublic(const Decl *D) {
   const auto *Class = dyn_cast<CXXRecordDecl>(D->getDeclContext());
   return !Class || (D->getAccess() == AS_public && isPublic(Class));
@@ -183,24 +226,104 @@ bool Visitor::VisitFunctionDecl(FunctionDecl *F) {
   bool HasBody = F->doesThisDeclarationHaveABody();
   if (HasBody)
     Asked.Uses.noteDefinition(F, [&] { return locate(F->getLocation()); });
+  Library &Code = Asked.Found.Code;
+  std::set<Section> Covered = Asked.Uses.coverageOf(F);
+  Code.HasJobs |= Covered.count(Section::Jobs) != 0;
   if (!isCandidate(F))
     return true;
 
-  Library &Code = Asked.Found.Code;
+  Asked.Uses.noteStore(F);
   Function &Known = Code.Functions[rules::ruleName(F)];
-  const FileInfo &File = fileOf(F->getLocation());
   if (Known.Place.empty())
-    Known.Place = shortPath(File.Path) + ":" +
-                  std::to_string(locate(F->getLocation()).Line);
-  Known.IsOwn |= File.IsProject || File.IsRequested;
+    Known.Place = placeOf(F);
+  Known.IsOwn |= isOwn(F->getLocation());
   Known.IsPublic |= isPublic(F);
+  Known.IsDefined |= HasBody;
+  Known.Covered.merge(Covered);
   readSignature(F, Known);
-  if (HasBody)
-    readBody(F, Known, Code.Drained);
-  if (!Known.Work.empty() || !Known.Keys.empty() || Known.Inserts ||
-      !Known.Guesses.empty())
-    Known.Covered.merge(Asked.Uses.coverageOf(F));
+  if (!HasBody)
+    return true;
+  readBody(F, Known, Code.Drained);
+  readLoops(F, Known);
+  if (const NamedDecl *Returned =
+          F->getNumParams() ? nullptr : rules::accessedBy(F))
+    Code.Accessors.emplace(rules::ruleName(F), rules::ruleName(Returned));
   return true;
+}
+
+Store &Visitor::storeOf(const NamedDecl *D, StoreForm Form) {
+  Store &Known = Asked.Found.Code.Stores[rules::ruleName(D)];
+  if (Known.Place.empty()) {
+    Known.Form = Form;
+    Known.Place = placeOf(D);
+  }
+  Known.IsCovered |= Asked.Uses.namesStore(D, Form);
+  return Known;
+}
+
+bool Visitor::VisitVarDecl(VarDecl *V) {
+  if (!V->hasGlobalStorage() || V->isInvalidDecl() ||
+      V->getLocation().isInvalid())
+    return true;
+  Asked.Uses.noteStore(V);
+  auto Where = [&] { return locate(V->getLocation()); };
+  if (V->hasInit())
+    Asked.Uses.noteStoreSite(V, StoreForm::Table, Where);
+  if (V->hasInit() && V->getInitStyle() != VarDecl::CallInit)
+    Asked.Uses.noteStoreSite(V, StoreForm::Map, Where);
+  if (!isOwn(V->getLocation()) || V->isTemplated() || !canBeNamed(V))
+    return true;
+  if (isHook(V))
+    storeOf(V, StoreForm::Variable);
+  if (std::string Key = tableKey(V); !Key.empty()) {
+    Store &Known = storeOf(V, StoreForm::Table);
+    Known.Keys.insert(Key);
+    Known.Sites.insert(llvm::xxh3_64bits(Where().str()));
+  }
+  return true;
+}
+
+void Visitor::noteChanges(Expr *Node) {
+  if (Node->isInstantiationDependent() ||
+      (Enclosing && isImplementation(Enclosing)))
+    return;
+  auto Where = [&] { return locate(Node->getExprLoc()); };
+  for (StoreForm Form : {StoreForm::Map, StoreForm::Variable})
+    for (const rules::Change &Made : rules::changesIn(Node, Form)) {
+      if (Made.Does == rules::Change::Effect::Unknown)
+        continue;
+      bool IsCovered = Asked.Uses.noteStoreSite(Made.Path, Form, Where);
+      const auto *Variable = dyn_cast<VarDecl>(Made.Path.back());
+      const NamedDecl *Named = Form == StoreForm::Map         ? factoryMap(Made)
+                               : Variable && isHook(Variable) ? Variable
+                                                              : nullptr;
+      // A lookup that fills the map in is a cache's.
+      std::string Changer = Enclosing ? rules::ruleName(Enclosing) : "";
+      if (!Named || !canBeNamed(Named) || !isOwn(Node->getExprLoc()) ||
+          (Form == StoreForm::Map && Enclosing &&
+           Words(rules::simpleName(Enclosing)).has("get find lookup cached")))
+        continue;
+      Store &Known = storeOf(Named, Form);
+      Known.IsCovered |= IsCovered;
+      Known.Sites.insert(llvm::xxh3_64bits(Where().str()));
+      Known.Users.insert(Changer);
+    }
+}
+
+/// A table that is handed to an adding function, whole or an element at a time,
+/// needs no rule of its own.
+void Visitor::noteTablesGiven(const CallExpr *Call) {
+  const FunctionDecl *Callee = Call->getDirectCallee();
+  if (!Callee || !isCandidate(Callee))
+    return;
+  Library &Code = Asked.Found.Code;
+  for (auto [Index, Argument] : llvm::enumerate(Call->arguments())) {
+    const VarDecl *Whole = variableOf(bare(Argument));
+    if (Whole && endsWithNull(Whole))
+      Code.Functions[rules::ruleName(Callee)].GivenTables.insert(Index);
+    if (const VarDecl *Table = tableBehind(Argument))
+      Code.Stores[rules::ruleName(Table)].Users.insert(rules::ruleName(Callee));
+  }
 }
 
 bool Visitor::noteCall(const FunctionDecl *Callee, SourceLocation Where) {
@@ -231,9 +354,12 @@ UnitFindings scanUnit(const Compilation &Unit, ArrayRef<std::string> Headers) {
     Invocation.run();
   }
   Asked.Uses.noteFaults();
-  if (!Asked.Found.LeftAlone.empty())
+  Asked.Found.Code.RegistryNames = Asked.Uses.registryNames();
+  if (!Asked.Found.LeftAlone.empty()) {
     for (auto &[Where, Use] : Asked.Found.Rules.Rules)
       Use.Sites.clear();
+    Asked.Found.Code = {};
+  }
   return std::move(Asked.Found);
 }
 

@@ -297,7 +297,9 @@ void Stores::listElements(const ValueDecl *D, const StoreMatch &M) {
                      : DuplicatePolicy::FirstWins;
   }
   if (std::optional<Fault> Missing = findMissingField(R, Element, Make.Ctx)) {
-    // A pattern may well match an array of something else.
+    // A pattern may well match an array of something else, and so may the name
+    // of a static one.
+    Missing->IsAdvice = !D->isExternallyVisible();
     if (!IsMap && !R.isPreset() &&
         !StringRef(M.By->Function.Text).contains('*'))
       P.Rules.Faults.push_back(*Missing);

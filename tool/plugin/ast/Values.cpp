@@ -111,11 +111,16 @@ Expr *ValueBuilder::staticMember(const Value &V,
   return Make.refer(Member);
 }
 
+static std::string noSuchGlobal(const Value &V, ASTContext &Ctx) {
+  return "this file declares no global '" + V.Name + "'" +
+         didYouMean(V.Name, rules::globalsBeside(Ctx, V.Name), "$::");
+}
+
 Stmt *ValueBuilder::withGlobal(const Value &V, Use Then, Stmt *IfNull) {
   ASTContext &Ctx = Make.Ctx;
   ValueDecl *Found = rules::findGlobal(Ctx, V.Name);
   if (!Found || wouldInitialize(Found)) {
-    fail(V, Found ? addsInitializer(V) : rules::noSuchGlobal(Ctx, V.Name));
+    fail(V, Found ? addsInitializer(V) : noSuchGlobal(V, Ctx));
     Problem.IsUndeclared |= Problem.Of == &V;
     return nullptr;
   }
