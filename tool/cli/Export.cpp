@@ -118,6 +118,8 @@ static Error writeTo(StringRef Path, function_ref<Error(raw_ostream &)> Write) {
 }
 
 static bool isLog(StringRef Path) {
+  if (Path == "-" || !sys::fs::is_regular_file(Path))
+    return false;
   Expected<std::unique_ptr<Input>> Opened = Input::open(Path);
   if (!Opened) {
     consumeError(Opened.takeError());
@@ -132,14 +134,7 @@ static bool isLog(StringRef Path) {
 static Expected<int> exportAsItGrows(LogSession &Session,
                                      const ExportFormat &Format,
                                      ExportSettings &Settings, StringRef Path) {
-  if (!(Format.Has & (ExportFormat::Streams | ExportFormat::Rewrites)))
-    return usageError("--to=" + Format.Name +
-                      " needs the whole log; --follow goes with jsonl, otlp "
-                      "and prometheus");
   bool Rewrites = Format.Has & ExportFormat::Rewrites && Path != "-";
-  if (Path != "-" && sys::fs::is_regular_file(Path) && isLog(Path))
-    return fileError(Path, "this is a log; choose another -o");
-
   std::string Failure;
   std::error_code Unopened;
   std::optional<raw_fd_ostream> Stream;
@@ -147,7 +142,6 @@ static Expected<int> exportAsItGrows(LogSession &Session,
     Stream.emplace(Path, Unopened, sys::fs::OF_Append);
   if (Unopened)
     return fileError(Path, Unopened.message());
-  Settings.Follows = true;
   if (Rewrites)
     Settings.Replace = [&](const std::string &Whole) {
       if (Error Failed = writeTo(Path, [&](raw_ostream &Out) {
@@ -199,9 +193,18 @@ static Expected<int> exportLog(const Arguments &Given) {
   Expected<LogSession> Session = LogSession::open(Given, 0);
   if (!Session)
     return Session.takeError();
-  if (Session->follows())
+  Settings.Follows = Session->follows();
+  if (Settings.Follows && isLog(Path))
+    return fileError(Path, "this is a log; choose another -o");
+  if (Settings.Follows &&
+      Format->Has & (ExportFormat::Streams | ExportFormat::Rewrites))
     return exportAsItGrows(*Session, *Format, Settings, Path);
-  if (Format->Has & ExportFormat::NeedsOrigin || sys::fs::exists(Path))
+  if (Settings.Follows && !(Format->Has & ExportFormat::Gathers))
+    return usageError("--to=" + Format->Name +
+                      " needs the whole log; --follow goes with jsonl, otlp, "
+                      "perfetto and prometheus");
+  if (!Settings.Follows &&
+      (Format->Has & ExportFormat::NeedsOrigin || sys::fs::exists(Path)))
     if (Error Failed = surveyLog(*Session, Path, Settings.OriginUnixNs))
       return std::move(Failed);
 

@@ -3,6 +3,7 @@
 #include "export/ChromeEvents.h"
 #include "analysis/Display.h"
 #include "analysis/stacks/SpawnPaths.h"
+#include "reader/Following.h"
 #include "reader/torch/Records.h"
 #include "llvm/Support/Path.h"
 
@@ -12,7 +13,7 @@ using namespace tasktrail;
 /// apart: one numbered past any thread's id.
 constexpr uint32_t PhaseTracks = 1 << 23;
 
-static double microseconds(uint64_t Ns) { return double(Ns) / 1000; }
+static double microseconds(uint64_t Ns) { return double(int64_t(Ns)) / 1000; }
 
 static Value siteText(const records::Site *At) {
   return At ? Value(displaySite(*At)) : Value();
@@ -21,14 +22,15 @@ static Value siteText(const records::Site *At) {
 void ChromeEvents::send(const records::Record &At, uint32_t Thread,
                         const char *Type, const char *Category,
                         std::string_view Name, Value::Map Rest) {
+  Shown &In = Processes[At.Proc->Index];
   if (*Type != 'M')
-    Threads.insert(Thread);
+    In.Threads.insert(Thread);
   Value::Map Event;
   Event.reserve(6 + Rest.size());
   Event.emplace_back("ph", Type);
   Event.emplace_back("cat", Category);
   Event.emplace_back("name", Name);
-  Event.emplace_back("pid", Pid);
+  Event.emplace_back("pid", In.Pid);
   Event.emplace_back("tid", Thread);
   Event.emplace_back(
       "ts", microseconds(At.Proc->StartUnixNs + At.TimeNs - OriginUnixNs));
@@ -47,14 +49,16 @@ void ChromeEvents::sendSpan(const records::Record &At, uint32_t Thread,
 }
 
 void ChromeEvents::addProcess(const records::Process &Proc) {
-  Pid = Proc.Pid && !UsedPids.count(Proc.Pid) ? Proc.Pid
-        : UsedPids.empty()                    ? 1
-                                              : *UsedPids.rbegin() + 1;
+  if (Follows && UsedPids.empty())
+    OriginUnixNs = Proc.StartUnixNs;
+  uint32_t Pid = Proc.Pid && !UsedPids.count(Proc.Pid) ? Proc.Pid
+                 : UsedPids.empty()                    ? 1
+                                                       : *UsedPids.rbegin() + 1;
   UsedPids.insert(Pid);
   std::string Name(Proc.Arguments.empty()
                        ? llvm::StringRef(Proc.Format)
                        : llvm::sys::path::filename(Proc.Arguments.front()));
-  Program = Name;
+  Processes[LatestProcess = Proc.Index] = {Pid, Name, {}, {}};
   if (Proc.Rank)
     Name += " rank " + std::to_string(*Proc.Rank);
   records::Record Start;
@@ -66,7 +70,8 @@ void ChromeEvents::addProcess(const records::Process &Proc) {
 void ChromeEvents::nameThreads(const records::Process &Proc) {
   records::Record Start;
   Start.Proc = &Proc;
-  for (uint32_t Thread : std::exchange(Threads, {})) {
+  const auto &[Pid, Program, Threads, ThreadNames] = Processes[Proc.Index];
+  for (uint32_t Thread : Threads) {
     // As in the kernel, a thread has the program's name until it is given one.
     auto Given = ThreadNames.find(Thread);
     std::string Name = Given != ThreadNames.end() ? Given->second
@@ -75,7 +80,7 @@ void ChromeEvents::nameThreads(const records::Process &Proc) {
     send(Start, Thread, "M", "__metadata", "thread_name",
          {{"args", Value::Map{{"name", Name}}}});
   }
-  ThreadNames.clear();
+  Processes.erase(Proc.Index);
 }
 
 void ChromeEvents::addFlow(const records::Slice &First) {
@@ -106,10 +111,19 @@ void ChromeEvents::start(ParserContext &Context) {
   Context.on<records::Process>(
       [this](const records::Process &Proc) { addProcess(Proc); });
   Context.on<records::ThreadName>([this](const records::ThreadName &Named) {
-    ThreadNames[Named.Thread] = Named.Name;
+    Processes[LatestProcess].ThreadNames[Named.Thread] = Named.Name;
   });
-  Context.on<records::Census>(
-      [this](const records::Census &End) { nameThreads(*End.Proc); });
+  if (Follows)
+    Context.on<Moment>([this](const Moment &Now) {
+      if (!Now.Last)
+        return;
+      for (const records::ThreadName &Named : Now.Threads)
+        Processes[Now.Proc->Index].ThreadNames[Named.Thread] = Named.Name;
+      nameThreads(*Now.Proc);
+    });
+  else
+    Context.on<records::Census>(
+        [this](const records::Census &End) { nameThreads(*End.Proc); });
   Context.on<records::Slice>(
       [this](const records::Slice &Slice) { addSlice(Slice); });
   Context.on<records::Compile>([this](const records::Compile &Compile) {

@@ -15,8 +15,10 @@ public:
   /// Is given each event, with the job and the time that it is about.
   using Receiver = std::function<void(const records::Record &, const Value &)>;
 
-  ChromeEvents(uint64_t OriginUnixNs, Receiver Receive)
-      : OriginUnixNs(OriginUnixNs), Receive(std::move(Receive)) {}
+  /// If the log is followed, times count from the start of the first process.
+  ChromeEvents(uint64_t OriginUnixNs, Receiver Receive, bool Follows = false)
+      : OriginUnixNs(OriginUnixNs), Receive(std::move(Receive)),
+        Follows(Follows) {}
   void start(ParserContext &Context);
 
 private:
@@ -32,14 +34,19 @@ private:
 
   uint64_t OriginUnixNs;
   Receiver Receive;
+  bool Follows;
   /// Processes of different hosts may have one id, and must not merge.
   std::set<uint32_t> UsedPids;
-  uint32_t Pid = 0;
-  /// Of the current process: its name, the threads that have events, and
-  /// theirs.
-  std::string Program;
-  std::set<uint32_t> Threads;
-  std::map<uint32_t, std::string> ThreadNames;
+  struct Shown {
+    uint32_t Pid = 0;
+    std::string Program;
+    /// Those that have events, and their names.
+    std::set<uint32_t> Threads;
+    std::map<uint32_t, std::string> ThreadNames;
+  };
+  /// By index. A follower has several at once.
+  std::map<uint32_t, Shown> Processes;
+  uint32_t LatestProcess = 0;
   uint64_t Flows = 0;
   records::Id LastTask;
 };

@@ -70,9 +70,11 @@ struct ExportFormat {
     /// It holds bytes that could steer a terminal.
     Raw = 2,
     NeedsOrigin = 4,
-    /// It can follow a log, by adding to its file or by replacing that.
+    /// It can follow a log: by adding to its file, by replacing that now and
+    /// then, or by doing so at the end.
     Streams = 8,
     Rewrites = 16,
+    Gathers = 32,
   };
 
   llvm::StringRef Name;

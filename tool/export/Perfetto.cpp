@@ -10,11 +10,13 @@ namespace {
 class PerfettoExport final : public Export {
 public:
   explicit PerfettoExport(ExportSettings &Settings)
-      : Events(Settings.OriginUnixNs,
-               [this](const records::Record &, const Value &Event) {
-                 write(std::exchange(Separator, ",\n"));
-                 writeJson(Event);
-               }) {}
+      : Events(
+            Settings.OriginUnixNs,
+            [this](const records::Record &, const Value &Event) {
+              write(std::exchange(Separator, ",\n"));
+              writeJson(Event);
+            },
+            Settings.Follows) {}
   std::string name() const override { return "perfetto"; }
 
 private:
@@ -30,6 +32,7 @@ private:
 };
 
 const Registered<ExportFormat> Entry({"perfetto", makeExport<PerfettoExport>,
-                                      ExportFormat::NeedsOrigin});
+                                      ExportFormat::NeedsOrigin |
+                                          ExportFormat::Gathers});
 
 } // namespace

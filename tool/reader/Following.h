@@ -1,8 +1,9 @@
 // The records that only a follower of a growing log delivers.
 //
 // The processes that it follows run side by side, so their records are mixed. A
-// job comes when it is done, after its tasks. What a process's records point to
-// lasts until the first Pause after its last Moment.
+// job comes when it is done, after its tasks. A task with thousands of slices
+// comes after some of them, whose Owner has its figures so far. What a
+// process's records point to lasts until the first Pause after its last Moment.
 
 #ifndef TASKTRAIL_READER_FOLLOWING_H
 #define TASKTRAIL_READER_FOLLOWING_H
@@ -29,6 +30,8 @@ struct Moment {
   std::vector<records::StageTotals> Stages;
   /// The selected jobs that are not done, in no order.
   std::vector<OpenJob> Unfinished;
+  /// Only if Last, and if that kind of record is wanted.
+  std::vector<records::ThreadName> Threads;
 };
 
 /// All that the logs held has been delivered, so output should be written.

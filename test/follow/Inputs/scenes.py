@@ -27,9 +27,16 @@ def assert_same(rows, expected):
     assert count == wanted_count
 
 
+def trace_events(path):
+    """Flows are numbered in the order of reading."""
+    events = json.loads(Path(path).read_text())["traceEvents"]
+    return sorted(json.dumps(event | {"id": 0}) for event in events)
+
+
 def every_record_is_as_a_later_reader_finds_it():
     server = Server("--clock=monotonic")
     follower = Follower("export", "--to=jsonl")
+    trace = Follower("export", "--to=perfetto", "-o", "followed.json")
     for round in range(3):
         server.do("mixed", count=200)
         server.do("slow", f"slow{round}", 15)
@@ -40,6 +47,9 @@ def every_record_is_as_a_later_reader_finds_it():
     server.end()
     follower.end()
     assert_same(follower.rows, exported())
+    trace.end()
+    subprocess.check_call(["tasktrail", "export", "log", "--to=perfetto", "-o", "later.json"])
+    assert trace_events("followed.json") == trace_events("later.json")
     states = {row["job"]: row["state"] for row in follower.rows if row["kind"] == "job"}
     assert [states[name] for name in ("hang", "drop", "await")] == [
         "blocked",

@@ -32,6 +32,9 @@ FollowedLog::FollowedLog(std::unique_ptr<Input> Opened, Sink &Into)
   using namespace records;
   Own.Note = Into.Note;
   on<CounterName>(Own, Into.channel<CounterName>());
+  // The catalog keeps these only if they are wanted.
+  if (Into.wants<ThreadName>())
+    on<ThreadName>(Own, [](const ThreadName &) {});
   on<StageTotals>(Own,
                   [this](const StageTotals &Each) { Stages.push_back(Each); });
   on<Caveat>(Own, [this](const Caveat &Given) {
@@ -199,7 +202,9 @@ bool FollowedLog::readRound(function_ref<bool()> GoOn) {
 void FollowedLog::deliverMoment(bool Last) {
   if (!Rows || (!Last && !Into.wants<Moment>()))
     return;
-  Moment Now{Names.Proc, File.timeOf(nowTicks()), Last, {}, {}};
+  Moment Now{Names.Proc, File.timeOf(nowTicks()), Last, {}, {}, {}};
+  if (Last)
+    Now.Threads = std::move(Names.ThreadNames);
   File.listTables();
   Stages.clear();
   deliverTotals(File, Names, Own, UINT64_MAX);

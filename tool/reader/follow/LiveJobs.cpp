@@ -153,7 +153,8 @@ void LiveJobs::add(const stored::Enter &Read) {
 }
 
 void LiveJobs::addSlice(const stored::Slice &Read, bool Running) {
-  TaskState *Task = touch(Read.Task, touch(Read.Job));
+  JobState &Job = touch(Read.Job);
+  TaskState *Task = touch(Read.Task, Job);
   if (!Task)
     return;
   Task->Open -= Task->Open != 0;
@@ -166,6 +167,13 @@ void LiveJobs::addSlice(const stored::Slice &Read, bool Running) {
   Task->Running |= Running;
   if (Slices)
     Task->Kept.push_back({Read, On.System, Running});
+  // A coroutine may live as long as its process.
+  constexpr size_t MostKeptSlices = 4096;
+  if (Task->Kept.size() >= MostKeptSlices && (!SlowerThanNs || Job.Slow)) {
+    describeTask(Read.Task, *Task, /*AtEnd=*/false);
+    Whole.Job = Job.Named ? &Job.Ref : nullptr;
+    deliverSlices(*Task);
+  }
 }
 
 bool LiveJobs::addOpenSlice(const OpenSlice &Open) {

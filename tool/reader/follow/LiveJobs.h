@@ -175,6 +175,7 @@ private:
   void sweepTasks(JobState &Job, const LastUses *Ahead);
   void describeTask(uint64_t Number, TaskState &Sums, bool AtEnd);
   void deliverTask(JobState &Job, uint64_t Number, TaskState &Sums, bool AtEnd);
+  void deliverSlices(TaskState &Sums);
   bool isWorthGiving(const JobState &Job, uint64_t EndNs, bool Unfinished);
   void deliverJob(JobState &Job, bool AtEnd);
   void forget(JobList &From, JobList::iterator Job);

@@ -76,7 +76,7 @@ void LiveJobs::describeTask(uint64_t Number, TaskState &Sums, bool AtEnd) {
       Sums.Spawned.Profiled};
   if (More) {
     static_cast<records::Times &>(Whole) = More->Compiles;
-    Whole.Counters = std::move(More->Counters.Sums);
+    Whole.Counters = More->Counters.Sums;
     Whole.BlockedNs = File.nanoseconds(More->BlockedTicks);
   }
   if (Whole.Profiled)
@@ -136,6 +136,11 @@ void LiveJobs::deliverTask(JobState &Job, uint64_t Number, TaskState &Sums,
     Sum.RunNs += Whole.RunNs;
     Sum.CompileNs += Whole.CompileNs;
   }
+  deliverSlices(Sums);
+}
+
+/// Whole must describe the task.
+void LiveJobs::deliverSlices(TaskState &Sums) {
   llvm::sort(Sums.Kept, [](const KeptSlice &A, const KeptSlice &B) {
     return A.Begin < B.Begin;
   });
@@ -146,6 +151,7 @@ void LiveJobs::deliverTask(JobState &Job, uint64_t Number, TaskState &Sums,
             File.nanoseconds(Each.End - Each.Begin),
             File.nanoseconds(Each.run()),
             Each.Running});
+  Sums.Kept.clear();
 }
 
 /// A job that lacks records is of use only if its end is known, and is not in
