@@ -37,6 +37,8 @@ void Stores::noteChanges(Stmt *Node, const Decl *Owner) {
           noteAssignment(Made, M);
         else
           noteMapCall(Made, M, Owner);
+  if (llvm::is_contained(ChangedForms, StoreForm::Map))
+    compareInstantiations(Node, Owner);
 }
 
 // Variables.
@@ -74,7 +76,7 @@ static Expr *marked(Expr *Target, FunctionDecl *Marker, ASTContext &Ctx) {
 
 void Stores::noteAssignment(const Change &Made, const StoreMatch &M) {
   auto [Entry, IsNew] =
-      Planned.try_emplace({M.By, M.Named->getCanonicalDecl(), nullptr});
+      Planned.try_emplace({M.By, M.Named->getCanonicalDecl(), false});
   if (IsNew) {
     Rule R = *M.By->Of;
     if (R.Values.empty())
@@ -191,7 +193,8 @@ void Stores::noteMapCall(const Change &Made, const StoreMatch &M,
   Call Site(Made.At);
   const auto *Method = cast<CXXMethodDecl>(Site.Callee);
   bool Adds = Made.Does == Effect::Assign || Made.Does == Effect::Insert;
-  std::tuple Key(M.By, M.Named->getCanonicalDecl(), Method->getCanonicalDecl());
+  bool IsOneOfMany = Made.IsNested || M.hasInstances();
+  std::tuple Key(M.By, Method->getCanonicalDecl(), IsOneOfMany);
   if (!Planned.count(Key)) {
     Rule R = *M.By->Of;
     if (!findKeys(Method, Made.Does, R))
@@ -200,7 +203,7 @@ void Stores::noteMapCall(const Change &Made, const StoreMatch &M,
     R.RemoveKey = R.Values;
     if (!R.HasPolicy)
       R.Policy = policyOf(Method, Made.Does);
-    if (Made.IsNested || M.hasInstances())
+    if (IsOneOfMany)
       R.Instance = {Value::Root::This, 0, "", {}, "this", R.Where};
     Planned[Key] =
         Callees.addUntagged({Adds ? Role::Add : Role::Remove,
@@ -211,9 +214,41 @@ void Stores::noteMapCall(const Change &Made, const StoreMatch &M,
   CallFacts &Facts =
       Callees.plan().Facts[{Site.location(), Callees.tagAlways(Method)}];
   Facts.OnMaps.insert(Index);
+  Followed[Made.At].insert(Index);
   if (Adds)
     for (std::string &Constant : constantValues(Site, Derived))
       Facts.ConstantValues[&Derived.rule()].insert(std::move(Constant));
+}
+
+void Stores::compareInstantiations(Stmt *Node, const Decl *Owner) {
+  Call Site(Node);
+  if (!isa_and_nonnull<CXXMethodDecl>(Site.Callee))
+    return;
+  std::set<unsigned> Own = Followed.lookup(Node);
+  Followed.erase(Node);
+  if (templateArguments(dyn_cast<NamedDecl>(Owner)).empty())
+    return;
+  SharedCall &Known =
+      Shared
+          .try_emplace({Site.location(), Site.Callee->getCanonicalDecl()},
+                       SharedCall{Own, Owner})
+          .first->second;
+  Known.Differs |= Known.Callees != Own;
+  Known.Callees.merge(Own);
+}
+
+void Stores::skipDifferingCalls() {
+  for (const auto &[Key, Known] : Shared) {
+    if (!Known.Differs)
+      continue;
+    Callees.plan()
+        .Facts[{Key.first, Callees.tagAlways(Key.second)}]
+        .OnMaps.clear();
+    for (unsigned Index : Known.Callees)
+      skip(Callees.matches(Index).front().rule(),
+           SourceLocation::getFromRawEncoding(Key.first), Known.Owner,
+           "another instantiation makes this call on another map");
+  }
 }
 
 // Tables, and the initializers of maps.
@@ -232,7 +267,8 @@ void Stores::noteDefinition(const ValueDecl *D) {
     Defined.insert(D);
 }
 
-void Stores::listElements() {
+void Stores::finish() {
+  skipDifferingCalls();
   for (const ValueDecl *D : Defined.takeVector()) {
     SmallVector<const NamedDecl *, 2> Path = {D};
     if (const auto *Around = dyn_cast<FunctionDecl>(D->getDeclContext());

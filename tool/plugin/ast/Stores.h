@@ -24,12 +24,14 @@ public:
   /// \p D is a variable or a field.
   void noteDefinition(const clang::ValueDecl *D);
   /// Call at the end of the file, when every constructor has its body.
-  void listElements();
+  void finish();
 
 private:
   void noteAssignment(const rules::Change &Made, const rules::StoreMatch &M);
   void noteMapCall(const rules::Change &Made, const rules::StoreMatch &M,
                    const clang::Decl *Owner);
+  void compareInstantiations(clang::Stmt *Node, const clang::Decl *Owner);
+  void skipDifferingCalls();
   void listElements(const clang::ValueDecl *D, const rules::StoreMatch &M);
   void skip(const rules::Rule &R, clang::SourceLocation Where,
             const clang::Decl *Owner, const llvm::Twine &Why);
@@ -38,11 +40,22 @@ private:
   Synthesizer &Make;
   llvm::SmallVector<rules::StoreForm, 2> ChangedForms;
   llvm::SetVector<const clang::ValueDecl *> Defined;
-  /// By the rule's name, the variable or map, and the map's method, if any.
-  std::map<std::tuple<const rules::Target *, const clang::Decl *,
-                      const clang::Decl *>,
+  /// The plan's callees: by the rule's name, the variable or the map's method,
+  /// and whether the map is one of many.
+  std::map<std::tuple<const rules::Target *, const clang::Decl *, bool>,
            unsigned>
       Planned;
+
+  /// A call in a template is one place, whichever map each instantiation has.
+  struct SharedCall {
+    std::set<unsigned> Callees;
+    const clang::Decl *Owner;
+    bool Differs = false;
+  };
+  /// The callees of calls whose own visit is still to come.
+  llvm::DenseMap<const clang::Stmt *, std::set<unsigned>> Followed;
+  std::map<std::pair<RawLocation, const clang::FunctionDecl *>, SharedCall>
+      Shared;
 };
 
 } // namespace tasktrail::plugin

@@ -24,7 +24,7 @@ public:
   /// Call at the end of the file. Returns false if there was nothing to do.
   bool rewriteWaiting();
   /// Call last of all.
-  void finish() { Stored.listElements(); }
+  void finish() { Stored.finish(); }
 
 private:
   bool isWorthWalking(const clang::Decl *D) const;
