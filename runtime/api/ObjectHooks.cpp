@@ -71,3 +71,38 @@ tasktrail_callback __tasktrail_spawn_callback(tasktrail_site *Handle,
   return wrapCallback(Function, Bits, DataIndex, resolveSite(Handle)->Flags,
                       Task);
 }
+
+static ObjectTask shareIfDue(ObjectTask Old, Token Poster) {
+  if (Old.Runs != RunCount::Never)
+    return {};
+  return {Old.Task.job() == Poster.job() ? Old.Task
+                                         : Old.Task.with(Token::Requeued),
+          RunCount::Never};
+}
+
+void __tasktrail_post_object(tasktrail_site *Handle, tasktrail_values Stage,
+                             const void *Object) noexcept {
+  if (LaneGuard L;
+      !L || !Object || changeObject(keyOf(Object), shareIfDue, L->Top->Task))
+    return;
+  __tasktrail_spawn_object(Handle, Stage, Object);
+}
+
+tasktrail_mark __tasktrail_take_object(const void *Object) noexcept {
+  LaneGuard L;
+  return L ? L->markOf(pushPosted(*L, keyOf(Object).Address)) : 0;
+}
+
+void __tasktrail_end_take(tasktrail_mark Mark) noexcept {
+  LaneGuard L;
+  if (L && findScope(*L, ScopeOfCallback) == Mark)
+    popTo(*L, Mark);
+}
+
+tasktrail_callback __tasktrail_stand_callback(void *Function, void *Data,
+                                              unsigned DataIndex) noexcept {
+  LaneGuard L;
+  if (!L || DataIndex >= MaxCallbackArguments)
+    return {Function, Data};
+  return wrapStandingCallback(Function, keyOf(Data).Address, DataIndex);
+}

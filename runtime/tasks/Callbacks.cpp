@@ -71,7 +71,7 @@ constexpr unsigned TicketShift = 48;
 using Callback = uintptr_t (*)(uintptr_t, uintptr_t, uintptr_t, uintptr_t,
                                uintptr_t);
 
-enum class ThunkKind : uint8_t { Plain, Ticketed };
+enum class ThunkKind : uint8_t { Plain, Ticketed, Standing };
 
 struct Binding {
   void *Function;
@@ -143,7 +143,23 @@ static ObjectTask addUnlessInUse(ObjectTask Old, Token Task) {
           Old.Runs <= RunCount::Once ? RunCount::Never : RunCount::Absent};
 }
 
+Scope *pushPosted(Lane &L, uintptr_t Object) {
+  Token Task = consumeObject({Object, 0});
+  Scope *Open = Task.stage()
+                    ? pushSlice(L, Task, SliceStart::Call, ScopeOfCallback)
+                    : nullptr;
+  if (!Open || !Task.is(Token::Requeued))
+    return Open;
+  // The empty slice keeps the first job from being pending for good.
+  popTo(L, L.depth());
+  forgetObject({Object, 0});
+  countLoss(Loss::AmbiguousCallback);
+  return pushResumption(L, {}, ScopeOfCallback);
+}
+
 static Scope *pushCallback(Lane &L, const Binding &Bound, uintptr_t Data) {
+  if (Bound.Kind == ThunkKind::Standing)
+    return pushPosted(L, Data);
   ObjectTask Found = runObject(keyOf(Bound, Data));
   if (Found.Task.stage())
     return pushSlice(L, Found.Task, SliceStart::Call, ScopeOfCallback);
@@ -276,6 +292,16 @@ tasktrail_callback wrapCallback(void *Function, uintptr_t Data,
   }
   changeObject(Key, addCall, Task);
   return thunkOf(*Bound, Data);
+}
+
+tasktrail_callback wrapStandingCallback(void *Function, uintptr_t Data,
+                                        unsigned DataIndex) {
+  // An earlier object at this address may have been closed with a post due.
+  forgetObject({Data, 0});
+  if (!bindingOf(Function))
+    if (const Binding *Bound = bind({Function, DataIndex, ThunkKind::Standing}))
+      return thunkOf(*Bound, Data);
+  return {Function, reinterpret_cast<void *>(Data)};
 }
 
 } // namespace tasktrail::rt

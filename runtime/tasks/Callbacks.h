@@ -3,7 +3,7 @@
 #ifndef TASKTRAIL_RUNTIME_TASKS_CALLBACKS_H
 #define TASKTRAIL_RUNTIME_TASKS_CALLBACKS_H
 
-#include "core/Token.h"
+#include "core/Lane.h"
 
 namespace tasktrail::rt {
 
@@ -20,6 +20,14 @@ bool passesUnchanged(void *Function, uintptr_t Data, unsigned DataIndex,
 /// call runs as the task. Flags are the site's.
 tasktrail_callback wrapCallback(void *Function, uintptr_t Data,
                                 unsigned DataIndex, uint16_t Flags, Token Task);
+
+/// The same, so that each call runs as the task that was posted to the data.
+tasktrail_callback wrapStandingCallback(void *Function, uintptr_t Data,
+                                        unsigned DataIndex);
+
+/// Enters the task that was posted to an object, and uses it up. One that is
+/// Requeued was posted by several jobs. Null if no slice was opened.
+Scope *pushPosted(Lane &L, uintptr_t Object);
 
 } // namespace tasktrail::rt
 

@@ -1,4 +1,6 @@
 // A helper for adds never stands for a spawn of the same rule, nor the reverse.
+// A preset's helper stands for the spawns inside any preset's library, as the
+// standard's parallel algorithms do for oneTBB's. Both are SiteForwarding.
 
 #include "tasks/Through.h"
 #include "tasks/Slices.h"
@@ -11,10 +13,16 @@ static bool isAboutSpawns(const Site &Origin) {
          Origin.Kind == SiteKind::SpawnThrough;
 }
 
+static bool standsFor(const Site &Helper, const Site &Inner) {
+  return isAboutSpawns(Helper) == isAboutSpawns(Inner) &&
+         (Helper.Family == Inner.Family ||
+          (isAboutSpawns(Inner) &&
+           Helper.Flags & Inner.Flags & SiteForwarding));
+}
+
 const Scope *findThrough(Lane &L, const Site &Inner) {
   for (Scope *Open = L.Top; Open->Flags & ScopeInThrough; --Open)
-    if (Open->is(ScopeKind::Through) && Open->Origin->Family == Inner.Family &&
-        isAboutSpawns(*Open->Origin) == isAboutSpawns(Inner))
+    if (Open->is(ScopeKind::Through) && standsFor(*Open->Origin, Inner))
       return Open;
   return nullptr;
 }

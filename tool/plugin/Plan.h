@@ -83,6 +83,8 @@ struct AppliedRule {
   std::string BodyMarker = "";
   /// As in rules::Target.
   unsigned Step = 0;
+  /// What its sites are listed as, if not as the rule's title.
+  std::string Name = "";
 };
 
 /// A function or specialization that a rule matched, or an OpenMP region.
@@ -152,6 +154,9 @@ struct Plan {
   std::function<void(RawLocation, llvm::StringRef Rule, llvm::StringRef Why)>
       Remark;
   bool IsCXX = false;
+  /// Presets with an adapter that does not compile with this file's version of
+  /// the library. An instantiation reports its errors only once.
+  std::set<const rules::Source *> Misfits;
 };
 
 void registerPass(llvm::PassBuilder &Builder, std::shared_ptr<const Plan> P);

@@ -1,6 +1,7 @@
 #include "rules/Matcher.h"
 #include "internal/selection.h"
 #include "rules/Changes.h"
+#include "rules/Factories.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
@@ -86,7 +87,8 @@ void Matcher::indexNewTargets() {
     bool IsPerObjectAdd = T.Plays == Role::Add && Instance &&
                           Instance->From == Value::Root::This &&
                           Instance->Steps.empty();
-    if (IsPerObjectAdd || (T.Plays == Role::Run && !T.Of->RunsOn))
+    if (IsPerObjectAdd ||
+        (T.Plays == Role::Run && (!T.Of->RunsOn || T.Of->Carries)))
       PerObject.push_back(&T);
   }
 }
@@ -219,26 +221,17 @@ std::optional<unsigned> Match::parameter(const FunctionDecl *F,
     Index = findParameter(Named, V);
   if (!Index)
     Index = findParameter(F, V);
-  return Index && *Index < F->getNumParams() ? Index : std::nullopt;
-}
-
-/// The class that a factory constructs. A container's method builds the
-/// container's element.
-static const CXXRecordDecl *productOf(const FunctionDecl *Factory) {
-  const NamedDecl *Template = Factory;
-  if (const auto *Method = dyn_cast<CXXMethodDecl>(Factory))
-    Template = Method->getParent();
-  auto Arguments = templateArguments(Template);
-  if (Arguments.empty() || Arguments[0].getKind() != TemplateArgument::Type)
-    return nullptr;
-  return Arguments[0].getAsType()->getAsCXXRecordDecl();
+  if (Index && V.Index >= 0)
+    *Index += Offset;
+  return Index && *Index >= Offset && *Index < F->getNumParams() ? Index
+                                                                 : std::nullopt;
 }
 
 std::optional<TemplateArgument> Match::templateArgument(const FunctionDecl *F,
                                                         const Value &V) const {
   const NamedDecl *From = F;
   if (IsFactory && V.OfClass)
-    From = productOf(F);
+    From = findProduct(F).Class;
   else if (V.OfClass)
     From = dyn_cast<CXXRecordDecl>(Named->getDeclContext());
   auto Arguments = templateArguments(From);
@@ -252,7 +245,7 @@ void Matcher::matchFactory(const FunctionDecl *F, Matches &Found) {
       llvm::none_of(Set.Factories,
                     [&](const Name &N) { return isNamed(F, N.Parts); }))
     return;
-  const CXXRecordDecl *Class = productOf(F);
+  auto [Class, Offset] = findProduct(F);
   // The factory's body may be the first to need the class instantiated.
   const CXXRecordDecl *Written = Class;
   if (const auto *Wanted =
@@ -265,8 +258,8 @@ void Matcher::matchFactory(const FunctionDecl *F, Matches &Found) {
     readAnnotations(Member);
   indexNewTargets();
 
-  const CXXRecordDecl *Copied = F->getNumParams() == 1
-                                    ? F->getParamDecl(0)
+  const CXXRecordDecl *Copied = F->getNumParams() == Offset + 1
+                                    ? F->getParamDecl(Offset)
                                           ->getType()
                                           .getNonReferenceType()
                                           ->getAsCXXRecordDecl()
@@ -280,11 +273,12 @@ void Matcher::matchFactory(const FunctionDecl *F, Matches &Found) {
     if (!Named)
       Named = F;
     if (T->Plays == Role::Spawn && T->Of->Form == SpawnForm::Callable)
-      Found.push_back({Role::Spawn, T, Named, /*IsFactory=*/true});
+      Found.push_back({Role::Spawn, T, Named, /*IsFactory=*/true, Offset});
     else if (T->Plays == Role::Spawn || T->Plays == Role::SpawnThrough)
-      Found.push_back({Role::SpawnThrough, T, Named, /*IsFactory=*/true});
+      Found.push_back(
+          {Role::SpawnThrough, T, Named, /*IsFactory=*/true, Offset});
     else if (T->Plays == Role::Add || T->Plays == Role::AddThrough)
-      Found.push_back({Role::AddThrough, T, Named, /*IsFactory=*/true});
+      Found.push_back({Role::AddThrough, T, Named, /*IsFactory=*/true, Offset});
   }
 }
 
@@ -312,6 +306,16 @@ SmallVector<Match, 1> Matcher::match(const FunctionDecl *F) {
   return Ordered;
 }
 
+/// Users derive from classes such as QObject and QRunnable, which are no pools
+/// for all that a preset names their methods.
+static bool givesWorkTo(const CXXRecordDecl *Class, const Target &T) {
+  return T.Of->Form == SpawnForm::Callable && !T.Of->StartsThread &&
+         llvm::any_of(Class->decls(), [&](const Decl *Member) {
+           const FunctionDecl *F = Member->getAsFunction();
+           return F && F->isCXXInstanceMember() && isNamed(F, T.Function.Parts);
+         });
+}
+
 bool Matcher::isPool(const CXXRecordDecl *Class) {
   return findInHierarchy(Class, [&](const CXXRecordDecl *Candidate) {
     for (const Decl *Member : Candidate->decls())
@@ -320,7 +324,7 @@ bool Matcher::isPool(const CXXRecordDecl *Class) {
       if (T.Plays != Role::Spawn)
         return false;
       if (namesMethodOf(Candidate, T.Function))
-        return true;
+        return !T.Of->isPreset() || givesWorkTo(Candidate, T);
       return !T.Of->isPreset() &&
              llvm::any_of(Candidate->decls(), [&](const Decl *Member) {
                const auto *F =
@@ -339,6 +343,17 @@ const CXXRecordDecl *Matcher::findRunner(const CXXRecordDecl *Class,
              namesMethodOf(Candidate, T.Function);
     });
   });
+}
+
+const Value *Matcher::findCarriedState(const CXXRecordDecl *Class) const {
+  // Each implementation of a library has a rule, and members of its own.
+  for (const Target &T : Set.Targets)
+    if (Class && T.Of->Carries && namesMethodOf(Class, T.Function) &&
+        !findMembers(Class, &Class->getASTContext().Idents.get(
+                                T.Of->RunsOn->Steps[0].Member))
+             .empty())
+      return &*T.Of->RunsOn;
+  return nullptr;
 }
 
 /// The macros of tasktrail/annotations.h expand to the text

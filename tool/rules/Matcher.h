@@ -18,6 +18,8 @@ struct Match {
   const clang::FunctionDecl *Named;
   /// The function constructs the class whose constructor the rule names.
   bool IsFactory = false;
+  /// How many of the factory's arguments come before the constructor's.
+  unsigned Offset = 0;
 
   const Rule &rule() const { return *By->Of; }
   /// The parameter of \p F, the function matched, that \p V starts from.
@@ -59,6 +61,10 @@ public:
   /// \p Class or the base of it whose method is the rule's `runs-in`.
   const clang::CXXRecordDecl *findRunner(const clang::CXXRecordDecl *Class,
                                          const Rule &R);
+
+  /// What stays with a callable of \p Class as it is moved, as a member of
+  /// `this`, if a rule knows. A task can then be kept by that address.
+  const Value *findCarriedState(const clang::CXXRecordDecl *Class) const;
 
   /// Turns the annotations on \p D into rules, the first time they are seen.
   void readAnnotations(const clang::Decl *D);

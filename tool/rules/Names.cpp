@@ -68,9 +68,13 @@ static bool fitsPart(const NamedDecl *D, const Name::Part &Part) {
   if (Part.Argument.empty())
     return true;
   ArrayRef<TemplateArgument> Arguments = ownTemplateArguments(D);
-  if (Arguments.empty() || Arguments[0].getKind() != TemplateArgument::Type)
+  if (Part.Position >= Arguments.size() ||
+      Arguments[Part.Position].getKind() != TemplateArgument::Type)
     return false;
-  const TagDecl *Class = Arguments[0].getAsType()->getAsTagDecl();
+  const TagDecl *Class = Arguments[Part.Position]
+                             .getAsType()
+                             .getNonReferenceType()
+                             ->getAsTagDecl();
   return Class && isNamed(Class, Part.Argument);
 }
 

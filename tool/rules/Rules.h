@@ -76,8 +76,10 @@ struct Name {
   struct Part {
     /// May contain `*`.
     std::string Pattern;
-    /// If not empty, the class that the first template argument must be.
+    /// If not empty, the class that a template argument must be.
     std::vector<Part> Argument;
+    /// Which argument that is.
+    unsigned Position = 0;
   };
 
   std::vector<Part> Parts;
@@ -86,7 +88,17 @@ struct Name {
 };
 
 /// How a `spawns` rule's call is handed its work.
-enum class SpawnForm { None, Callable, Callback, Object, Coroutine };
+enum class SpawnForm {
+  None,
+  Callable,
+  Callback,
+  Object,
+  Coroutine,
+  /// The rule's adapter spawns the task, and may replace pointer arguments.
+  Adapted,
+  /// The work cannot be followed, so the calls are only listed as skipped.
+  Unfollowed,
+};
 
 /// What a `registries` rule names, if it has no function that adds.
 enum class StoreForm { None, Map, Variable, Table };
@@ -139,6 +151,17 @@ struct Rule {
   /// The call makes no task. It leaves a function for `runs-in` to call, as
   /// more of the task that is about to suspend.
   bool Continues = false;
+  /// Why the work is unfollowed.
+  std::string Because;
+  /// A run uses the object's task up.
+  bool RunsOnce = false;
+  /// The rule has no call. It says how a class of callable runs, and RunsOn is
+  /// the state that stays with one as it is moved.
+  bool Carries = false;
+  /// The object only tells a loop to go on, and may do so for several senders.
+  bool Posts = false;
+  /// The call makes no task. Its callback runs whatever is posted to its data.
+  bool Stands = false;
 
   // Waits.
   bool IsLock = false;
@@ -160,7 +183,8 @@ struct Rule {
   std::optional<Value> LabelOf;
 
   /// A declaration in namespace __tasktrail that a preset's adapter provides.
-  /// A spawn is skipped without it. A compile calls it, in place of timing.
+  /// A spawn is skipped without it, and an Adapted one calls it with the site,
+  /// `this` and every argument. A compile calls it, in place of timing.
   /// An add or a remove calls it with `this` and every argument, in place of
   /// its values; it returns their handle, or 0 if the call changes nothing.
   std::string Adapter;
@@ -192,6 +216,8 @@ enum class Role {
   Run,
   /// The destructor of a task object.
   Forget,
+  /// A call that gives its caller a posted object to work on.
+  Take,
   Compile,
   CompileWait,
   Wait,
@@ -217,6 +243,8 @@ struct Adapter {
   /// If not empty, a declaration that the header must have made. The text goes
   /// in its namespace, so one adapter can serve a library that has two.
   std::vector<Name::Part> Beside;
+  /// In place of After, for generated code that has no header: a word in it.
+  std::string Mentions;
 };
 
 /// Earlier targets take precedence. Elements never move, so they may be pointed

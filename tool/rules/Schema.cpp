@@ -45,6 +45,7 @@ private:
   void findElements(std::vector<Value> &Values);
   void checkStore();
   void checkDetails();
+  void readPresetSpawn();
 
   RuleSet &Set;
   Rule &R;
@@ -217,6 +218,20 @@ void RuleReader::setForm(SpawnForm Form, std::optional<Value> Subject) {
   R.Subject = std::move(Subject);
 }
 
+/// The keys that only a preset has.
+void RuleReader::readPresetSpawn() {
+  setForm(SpawnForm::Adapted, argument("adapt"));
+  setForm(SpawnForm::Unfollowed, argument("skip"));
+  R.Because = text("because");
+  R.ReturnsCoroutine = flag("returns-coroutine");
+  R.Continues = flag("continues");
+  R.Carries = flag("carries");
+  R.RunsOnce = flag("runs-once") || R.Carries;
+  R.Posts = flag("posts");
+  R.Stands = flag("stands");
+  addTargets("taken-in", Role::Take);
+}
+
 void RuleReader::readSpawn() {
   size_t EarlierFaults = Set.Faults.size();
   addTargets("call", Role::Spawn);
@@ -236,10 +251,11 @@ void RuleReader::readSpawn() {
   R.OpaqueData = flag("opaque-data");
   R.Copies = flag("copies");
   R.OnlyVoid = flag("only-void");
-  R.ReturnsCoroutine = R.isPreset() && flag("returns-coroutine");
-  R.Continues = R.isPreset() && flag("continues");
+  if (R.isPreset())
+    readPresetSpawn();
   readAdapter();
-  if (!checkKeys())
+  // Those keys combine in other ways.
+  if (!checkKeys() || R.Carries || R.Posts || R.Form == SpawnForm::Adapted)
     return;
   require("call");
   if (!R.Subject && Set.Faults.size() == EarlierFaults)
@@ -301,7 +317,7 @@ void RuleReader::readCompile() {
 
 static void readAdapter(const Node &Map, RuleSet &Set) {
   Fields Entry(Map, "an adapter", Set.Faults);
-  std::string After = Entry.text("after");
+  std::string After = Entry.text("after"), Mentions = Entry.text("mentions");
   std::optional<size_t> File = Entry.choice("header", namesOf(adapterFiles()));
   std::vector<Name> Beside = Entry.names("beside");
   if (!Entry.checkKeys() || !File)
@@ -309,8 +325,8 @@ static void readAdapter(const Node &Map, RuleSet &Set) {
   if (Beside.empty())
     Beside.emplace_back();
   for (Name &Neighbour : Beside)
-    Set.Adapters.push_back(
-        {After, adapterFiles()[*File].Text, std::move(Neighbour.Parts)});
+    Set.Adapters.push_back({After, adapterFiles()[*File].Text,
+                            std::move(Neighbour.Parts), Mentions});
 }
 
 static void readDocument(const Node &Document, RuleSet &Set) {

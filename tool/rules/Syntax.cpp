@@ -28,8 +28,11 @@ static bool takeParts(StringRef &Text, std::vector<Name::Part> &Parts) {
       Part.Pattern += std::exchange(Text, "").trim();
       return true;
     }
-    if (Text.consume_front("<") &&
-        !(takeParts(Text, Part.Argument) && Text.consume_front(">")))
+    if (!Text.consume_front("<"))
+      continue;
+    for (; Text.consume_front("*,"); Text = Text.ltrim())
+      ++Part.Position;
+    if (!takeParts(Text, Part.Argument) || !Text.consume_front(">"))
       return false;
   } while (Text.consume_front("::"));
   return true;

@@ -172,8 +172,9 @@ void RuleUses::noteDefinition(const FunctionDecl *F,
 void RuleUses::noteCall(const FunctionDecl *Callee, bool IsInOwnCode,
                         llvm::function_ref<Location()> Where) {
   for (const Match &M : matches(Callee)) {
-    if (llvm::is_contained({Role::Except, Role::Reset, Role::Run, Role::Forget},
-                           M.Plays) ||
+    if (llvm::is_contained(
+            {Role::Except, Role::Reset, Role::Run, Role::Forget, Role::Take},
+            M.Plays) ||
         (M.rule().isPreset() && !IsInOwnCode) ||
         (M.Plays == Role::Job && Callee->isDefined()))
       continue;

@@ -96,6 +96,19 @@ TASKTRAIL_HOOK(tasktrail_callback, spawn_callback,
                (tasktrail_site *, tasktrail_values, void *Function, void *Data,
                 unsigned DataIndex))
 
+/// Spawns a task for an object that tells a loop to go on, such as a completion
+/// queue's tag. While that is due, more posts make no task. If one comes from
+/// another job, what the loop then does is unattributed.
+TASKTRAIL_HOOK(void, post_object,
+               (tasktrail_site *, tasktrail_values, const void *Object))
+/// Enters the task that was posted to the object, if any, and uses it up.
+TASKTRAIL_HOOK(tasktrail_mark, take_object, (const void *Object))
+/// Leaves that task, unless a scope around it has ended first.
+TASKTRAIL_HOOK(void, end_take, (tasktrail_mark))
+/// As spawn_callback, but each call takes the task that was posted to Data.
+TASKTRAIL_HOOK(tasktrail_callback, stand_callback,
+               (void *Function, void *Data, unsigned DataIndex))
+
 // Waits.
 
 /// The thread may block until end_wait. Opens nothing inside another wait of

@@ -3,7 +3,6 @@
 // RUN: %record %t && tasktrail sites %t | FileCheck %s
 // REMARK-COUNT-13: skipped.cpp:{{.*}} remark: tasktrail skipped Pool::submit:
 #include <functional>
-#include <future>
 
 template <int> struct Case {};
 struct Work {
@@ -13,6 +12,12 @@ struct Work {
 struct View {
   template <class F> View(const F &) {}
   void operator()() const {}
+};
+struct Ranked {
+  template <class F> Ranked(F) {}
+  ~Ranked() {}
+  void operator()() const {}
+  int Priority = 0;
 };
 struct Pool {
   template <class F> F submit(F Work, Case<0>) { return Work; }
@@ -29,7 +34,7 @@ struct Pool {
   template <class F> constexpr void submit(F, Case<7>) {}
   void submit(View, Case<8>) {}
   void submit(void (*)(), Case<9>) {}
-  void submit(std::packaged_task<void()>, Case<10>) {}
+  void submit(Ranked, Case<10>) {}
   void submit(std::function<void()> &Work, Case<11>) { Work.swap(Later); }
   void submit(int, Case<12>) {}
   std::function<void()> Later;
@@ -50,7 +55,7 @@ int main() {
   P.submit(W, Case<7>());        // CHECK: :[[@LINE]] {{.*}} is constexpr
   P.submit(W, Case<8>());        // CHECK: :[[@LINE]] {{.*}} does not own the callable
   P.submit([] {}, Case<9>());    // CHECK: :[[@LINE]] {{.*}} cannot carry a task
-  P.submit({}, Case<10>());      // CHECK: :[[@LINE]] {{.*}} more than a callable
+  P.submit(W, Case<10>());       // CHECK: :[[@LINE]] {{.*}} more than a callable
   P.submit(P.Later, Case<11>()); // CHECK: :[[@LINE]] {{.*}} uses the callable's member 'swap'
   P.submit(1, Case<12>());       // CHECK: :[[@LINE]] {{.*}} not a callable
   P.Later();

@@ -131,6 +131,18 @@ static bool copiesByConstness(const CXXRecordDecl *Class) {
              });
 }
 
+/// Whether \p T is a completion token such as `as_tuple(handler)`.
+static bool adaptsCallable(QualType T) {
+  const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      T->getAsCXXRecordDecl());
+  if (!Class || !Class->getTemplateArgs().size() ||
+      Class->getTemplateArgs()[0].getKind() != TemplateArgument::Type)
+    return false;
+  QualType Inner = Class->getTemplateArgs()[0].getAsType();
+  return Inner->isFunctionPointerType() || !callOperators(Inner).empty() ||
+         adaptsCallable(Inner);
+}
+
 CallableParameter classifyCallable(const FunctionDecl *F, unsigned Index,
                                    const rules::Rule &R) {
   QualType Parameter = F->getParamDecl(Index)->getType();
@@ -138,7 +150,8 @@ CallableParameter classifyCallable(const FunctionDecl *F, unsigned Index,
   if (isWrapper(T))
     return {Handover::Arm, ""};
   if (!T->isFunctionType() && !T->isFunctionPointerType() &&
-      !T->isMemberFunctionPointerType() && callOperators(T).empty())
+      !T->isMemberFunctionPointerType() && callOperators(T).empty() &&
+      !(R.OnlyVoid && R.isPreset() && adaptsCallable(T)))
     return {Handover::None, "the argument is not a callable"};
 
   if (!isDeduced(F, Index))
@@ -160,6 +173,18 @@ CallableParameter classifyCallable(const FunctionDecl *F, unsigned Index,
   return {Handover::Wrap, ""};
 }
 
+static bool applyTogether(const rules::Rule &First, const rules::Rule &Second) {
+  using rules::SpawnForm;
+  auto NamesWork = [](const rules::Rule &R) {
+    return R.Subject->From == rules::Value::Root::Parameter &&
+           (R.Form == SpawnForm::Callable || R.Form == SpawnForm::Coroutine);
+  };
+  if (First.Form == SpawnForm::Callback)
+    return Second.Form == First.Form;
+  return NamesWork(First) && NamesWork(Second) &&
+         First.isPreset() == Second.isPreset();
+}
+
 SmallVector<const rules::Match *, 1>
 chooseSpawns(const FunctionDecl *F, ArrayRef<rules::Match> Matches) {
   SmallVector<const rules::Match *, 1> Chosen, Unsuited;
@@ -176,8 +201,7 @@ chooseSpawns(const FunctionDecl *F, ArrayRef<rules::Match> Matches) {
       if (Unsuited.empty() && (Index || !(R.isPreset() || M.IsFactory)))
         Unsuited.push_back(&M);
     } else if (!llvm::is_contained(Taken, Index.value_or(~0U)) &&
-               (Chosen.empty() || (R.Form == rules::SpawnForm::Callback &&
-                                   Chosen[0]->rule().Form == R.Form))) {
+               (Chosen.empty() || applyTogether(Chosen[0]->rule(), R))) {
       Taken.push_back(Index.value_or(~0U));
       Chosen.push_back(&M);
     }

@@ -22,6 +22,10 @@ enum class Handover {
   Rewrap,
   /// It is a reference to such a holder, which gets a stand-in.
   Lend,
+  /// It is left as it is, and the task is kept by the address of its state.
+  Carry,
+  /// A preset's adapter does it.
+  Adapt,
 };
 
 /// The words of a holder that tell the type of what it holds, one bit for each.
@@ -49,6 +53,8 @@ bool tellsItsContent(clang::QualType Holder);
 
 /// Of the `spawns` rules that match \p F, those that apply: for each parameter
 /// the first that suits its type. If none suits, the first, to be listed.
+/// Several apply only if they name their parameters, or are for C callbacks: a
+/// position may stand for the same work in another overload.
 llvm::SmallVector<const rules::Match *, 1>
 chooseSpawns(const clang::FunctionDecl *F,
              llvm::ArrayRef<rules::Match> Matches);

@@ -9,8 +9,8 @@ using tasktrail::rules::Value;
 
 namespace tasktrail::plugin {
 
-/// What the object \p E is first built from: `new T("a", 1)`, `T("a").with(1)`
-/// and a constinit `T x{"a", 1}` all start from "a".
+/// What the object \p E is first built from: `new T("a", 1)`, `T("a").with(1)`,
+/// `T(f) * "a" * b` and a constinit `T x{"a", 1}` all start from "a".
 static const Expr *firstIngredient(const Expr *E) {
   for (int Depth = 0; E && Depth != 16; ++Depth) {
     E = origin(E);
@@ -18,6 +18,10 @@ static const Expr *firstIngredient(const Expr *E) {
       E = New->getInitializer();
     else if (const auto *Built = dyn_cast<CXXConstructExpr>(E))
       E = Built->getNumArgs() ? Built->getArg(0) : nullptr;
+    else if (const auto *Joined = dyn_cast<CXXOperatorCallExpr>(E))
+      E = Joined->getArg(
+          Joined->getNumArgs() == 2 &&
+          isa<StringLiteral>(Joined->getArg(1)->IgnoreParenImpCasts()));
     else if (const auto *Chained = dyn_cast<CXXMemberCallExpr>(E))
       E = Chained->isLValue() ? Chained->getImplicitObjectArgument() : nullptr;
     else if (const auto *Name = dyn_cast<DeclRefExpr>(E)) {

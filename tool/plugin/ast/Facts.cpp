@@ -78,6 +78,9 @@ static bool forwardsWork(const Expr *Work, const Rule &R, const Decl *Owner,
   for (const Match &M : Callees.matches(*Index))
     if (M.Plays == Role::Except && &M.rule() == &R)
       return true;
+  // An adapter may well take over at the function that another leads to.
+  if (R.Form == SpawnForm::Adapted)
+    return false;
   for (const Match *M : chooseSpawns(Outer, Callees.matches(*Index)))
     for (const std::optional<Value> *Given :
          {&M->rule().Subject, &M->rule().Data})
@@ -118,11 +121,11 @@ static void noteCoroutine(const Call &Site, const Match &M, unsigned Subject,
                               llvm::all_of(M.rule().Unless, ComesFirst);
 }
 
-const Match *noteCall(const Call &Site, const Decl *Owner,
-                      CalleeTable &Callees) {
+SmallVector<Match, 1> noteCall(const Call &Site, const Decl *Owner,
+                               CalleeTable &Callees) {
   std::optional<unsigned> Index = Callees.tag(Site.Callee);
   if (!Index)
-    return nullptr;
+    return {};
   auto [Entry, IsFirst] =
       Callees.plan().Facts.try_emplace({Site.location(), *Index});
   CallFacts &Facts = Entry->second;
@@ -138,6 +141,7 @@ const Match *noteCall(const Call &Site, const Decl *Owner,
         Facts.ConstantValues[&M.rule()].insert(std::move(Constant));
   }
 
+  SmallVector<Match, 1> ToWrap;
   for (const Match *M : chooseSpawns(Site.Callee, Matches)) {
     const Rule &R = M->rule();
     std::optional<unsigned> Subject = M->parameter(Site.Callee, *R.Subject);
@@ -145,9 +149,10 @@ const Match *noteCall(const Call &Site, const Decl *Owner,
       continue;
     Facts.IsNoSpawn |=
         forwardsWork(Site.Arguments[*Subject], R, Owner, Callees) ||
-        (R.isPreset() && R.Form != SpawnForm::Object && Facts.InLibrary);
+        (R.isPreset() && R.Form != SpawnForm::Object &&
+         R.Form != SpawnForm::Adapted && Facts.InLibrary);
     if (Facts.IsNoSpawn)
-      break;
+      return {};
     if (R.Form == SpawnForm::Coroutine)
       noteCoroutine(Site, *M, *Subject, Callees, Facts);
     if (R.Form != SpawnForm::Callable)
@@ -156,10 +161,11 @@ const Match *noteCall(const Call &Site, const Decl *Owner,
     Facts.IsTemporary = (IsFirst || Facts.IsTemporary) && boundTemporary(Work);
     Facts.IsNewlyFilled =
         (IsFirst || Facts.IsNewlyFilled) && isNewlyFilled(Work);
+    IsFirst = false;
     if (classifyCallable(Site.Callee, *Subject, R).How == Handover::Wrap)
-      return M;
+      ToWrap.push_back(*M);
   }
-  return nullptr;
+  return ToWrap;
 }
 
 } // namespace tasktrail::plugin

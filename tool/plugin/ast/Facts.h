@@ -13,9 +13,9 @@ namespace tasktrail::plugin {
 std::string functionName(const clang::Decl *Owner);
 
 /// Adds the facts of \p Site, written in \p Owner, to the plan. Returns the
-/// rule by which its callable is to be wrapped, if there is one.
-const rules::Match *noteCall(const Call &Site, const clang::Decl *Owner,
-                             CalleeTable &Callees);
+/// rules by which its callables are to be wrapped.
+llvm::SmallVector<rules::Match, 1>
+noteCall(const Call &Site, const clang::Decl *Owner, CalleeTable &Callees);
 
 } // namespace tasktrail::plugin
 

@@ -66,7 +66,7 @@ public:
     std::string Text;
     llvm::erase_if(Waiting, [&](const rules::Adapter &A) {
       StringRef Folder = Path;
-      if (!Folder.consume_back(A.After) ||
+      if (A.After.empty() || !Folder.consume_back(A.After) ||
           !(Folder.empty() || Folder.ends_with("/")) ||
           !isDeclared(A.Beside, Ctx))
         return false;
@@ -157,7 +157,6 @@ struct FragmentWatcher {
 
 void injectHeaders(CompilerInstance &CI, std::vector<rules::Adapter> Adapters) {
   Preprocessor &PP = CI.getPreprocessor();
-  auto Injector = std::make_unique<AdapterInjector>(CI, std::move(Adapters));
 
   // Ahead of the predefines, so that no -D or -include can alter it.
   std::string Text;
@@ -165,6 +164,12 @@ void injectHeaders(CompilerInstance &CI, std::vector<rules::Adapter> Adapters) {
     for (const rules::EmbeddedFile &File : rules::adapterFiles())
       if (File.Name == Part)
         Text += asSystemHeader(File.Text);
+  const SourceManager &SM = PP.getSourceManager();
+  StringRef Main = SM.getBufferOrFake(SM.getMainFileID()).getBuffer();
+  for (const rules::Adapter &A : Adapters)
+    if (!A.Mentions.empty() && Main.contains(A.Mentions))
+      Text += asSystemHeader(A.Text);
+  auto Injector = std::make_unique<AdapterInjector>(CI, std::move(Adapters));
   Opening Start = readOpening(PP);
   if (Start == Opening::GlobalFragment)
     PP.setTokenWatcher(FragmentWatcher{PP, std::exchange(Text, "")});

@@ -84,6 +84,8 @@ static bool areAlternatives(const Rule &First, const Rule &Second, Role Plays) {
   if (Plays == Role::Job || Plays == Role::Compile || Plays == Role::Run ||
       Plays == Role::Wait)
     return true;
+  if (Plays == Role::SpawnThrough && First.isPreset() && Second.isPreset())
+    return true;
   return First.Title == Second.Title || First.isPreset() != Second.isPreset();
 }
 
@@ -122,8 +124,10 @@ private:
   Misfit describeSpawn(const Match &M, AppliedRule &Use, ProbeTask &Task);
   Misfit describeCallable(const Match &M, unsigned Subject, AppliedRule &Use,
                           ProbeTask &Task);
+  bool describeCarried(const Match &M, unsigned Subject, ProbeTask &Task);
   Misfit addProbes(const Match &M, AppliedRule &Use, const ProbeTask &Task);
   Misfit addCondition(const Match &M, AppliedRule &Use);
+  Misfit tryProbes(const Match &M, AppliedRule &Use, const ProbeTask &Task);
   void checkRule(const Match &M, const ProbeTask &Task, const Misfit &Problem);
   bool mayFit(const FunctionDecl *Other, const Match &M, const ProbeTask &Task,
               const Value &V);
@@ -138,12 +142,34 @@ private:
   Value Receiver;
   /// A job's group, if its rule gives none that fits.
   Value OwnName;
+  /// The state of a callable that carries its task.
+  Value Carried;
 };
 
 } // namespace
 
+/// A std::packaged_task cannot be refilled, as its future would be left behind.
+bool Planner::describeCarried(const Match &M, unsigned Subject,
+                              ProbeTask &Task) {
+  const Value *State =
+      Callees.matcher().findCarriedState(F->getParamDecl(Subject)
+                                             ->getType()
+                                             .getNonReferenceType()
+                                             ->getAsCXXRecordDecl());
+  if (!State)
+    return false;
+  Carried = *M.rule().Subject;
+  Carried.Steps = State->Steps;
+  Carried.Steps[0].IsArrow = false;
+  Task.Object = &Carried;
+  Task.How = Handover::Carry;
+  return true;
+}
+
 Misfit Planner::describeCallable(const Match &M, unsigned Subject,
                                  AppliedRule &Use, ProbeTask &Task) {
+  if (describeCarried(M, Subject, Task))
+    return {};
   CallableParameter Parameter = classifyCallable(F, Subject, M.rule());
   Handover How = Parameter.How;
   // A holder that could not be wrapped may yet be refilled.
@@ -159,6 +185,8 @@ Misfit Planner::describeCallable(const Match &M, unsigned Subject,
   case Handover::None:
     return {&*M.rule().Subject, Parameter.WhyNot};
   case Handover::Refused:
+  case Handover::Carry:
+  case Handover::Adapt:
     return {nullptr, Parameter.WhyNot};
   case Handover::Wrap:
     // Any call that still has this callee was not rewritten.
@@ -188,7 +216,7 @@ Misfit Planner::describeCallable(const Match &M, unsigned Subject,
 static bool consumesObject(const Match &M) {
   const Rule &R = M.rule();
   if (R.isPreset())
-    return false;
+    return R.RunsOnce;
   if (R.RunsOn)
     return R.RunsOn->Steps.empty();
   const auto *Method = dyn_cast<CXXMethodDecl>(M.Named);
@@ -207,8 +235,16 @@ Misfit Planner::describeSpawn(const Match &M, AppliedRule &Use,
     return missingParameter(F, *R.Subject);
   if (R.Form == SpawnForm::Callable)
     return describeCallable(M, *Subject, Use, Task);
-  if (R.Form == SpawnForm::Coroutine)
+  if (R.Form == SpawnForm::Coroutine || R.Form == SpawnForm::Unfollowed)
+    return {nullptr, R.Because};
+  if (R.Form == SpawnForm::Adapted) {
+    Task.How = Handover::Adapt;
+    Task.Adapter = R.Adapter;
+    for (auto [Index, Parameter] : llvm::enumerate(F->parameters()))
+      if (Parameter->getType()->isPointerType())
+        Task.Operands.push_back(Index);
     return {};
+  }
 
   std::optional<unsigned> Data = M.parameter(F, *R.Data);
   if (!Data)
@@ -243,7 +279,8 @@ static void describeKey(const Rule &R, ArrayRef<Value> Key, ProbeTask &Task) {
 Misfit Planner::describe(const Match &M, AppliedRule &Use, ProbeTask &Task) {
   const Rule &R = M.rule();
   bool CallsAdapter = M.Plays == Role::Add || M.Plays == Role::Remove ||
-                      M.Plays == Role::Compile;
+                      M.Plays == Role::Compile ||
+                      (M.Plays == Role::Spawn && R.Form == SpawnForm::Adapted);
   if (CallsAdapter && !R.Adapter.empty() && !Make.preludeHas(R.Adapter))
     return {nullptr, "the library's adapter could not be compiled in"};
   switch (M.Plays) {
@@ -290,6 +327,7 @@ Misfit Planner::describe(const Match &M, AppliedRule &Use, ProbeTask &Task) {
     Task.Object = R.RunsOn ? &*R.RunsOn : &Receiver;
     Use.ConsumesObject = consumesObject(M);
     break;
+  case Role::Take:
   case Role::Switch:
     Task.Object = pointerOrNull(R.Subject);
     break;
@@ -340,6 +378,23 @@ Misfit Planner::addCondition(const Match &M, AppliedRule &Use) {
   if (obeysCondition(M.Plays) && M.rule().isConditional())
     Task.Conditions.push_back({M.rule().When, M.rule().Unless});
   return addProbes(M, Use, Task);
+}
+
+/// An adapter may meet a version of its library that it was not written for.
+Misfit Planner::tryProbes(const Match &M, AppliedRule &Use,
+                          const ProbeTask &Task) {
+  if (Task.Adapter.empty() && Task.ValueAdapter.empty())
+    return addProbes(M, Use, Task);
+  std::set<const Source *> &Misfits = Callees.plan().Misfits;
+  size_t Before = Probes.size();
+  Misfit Problem;
+  if (!Misfits.count(M.rule().Where.In) &&
+      Make.tryOut([&] { Problem = addProbes(M, Use, Task); }))
+    return Problem;
+  Misfits.insert(M.rule().Where.In);
+  Probes.resize(Before);
+  Use.Probes.clear();
+  return {nullptr, "the adapter does not fit this version of the library"};
 }
 
 bool Planner::mayFit(const FunctionDecl *Other, const Match &M,
@@ -432,16 +487,35 @@ void Planner::checkRule(const Match &M, const ProbeTask &Task,
     Callees.plan().Rules.Faults.push_back({Problem.Of->Where, Problem.Why});
 }
 
+/// One `spawns` rule may name many functions, so a site is listed under the one
+/// that matched. But the runtime pairs a user's `through` with its spawn by
+/// that name, and any factory is a `through` for a constructor.
+static std::string siteName(const Match &M, const RuleSet &Rules) {
+  const Rule &R = M.rule();
+  bool HasHelpers = (R.Form != SpawnForm::Callable &&
+                     (M.IsFactory || isa<CXXConstructorDecl>(M.Named))) ||
+                    llvm::any_of(Rules.Targets, [&](const Target &T) {
+                      return T.Of == &R && T.Plays == Role::SpawnThrough;
+                    });
+  if (HasHelpers && !R.isPreset())
+    return "";
+  const std::string &Written = M.By->Function.Text;
+  return StringRef(Written).contains('*') ? ruleName(M.Named) : Written;
+}
+
 void Planner::planMatch(const Match &M) {
   adviseOnLiterals(F, M, Callees.plan().Rules.Faults);
   AppliedRule Use{M.Plays, &M.rule()};
   Use.IsFactory = M.IsFactory;
+  if (M.Plays == Role::Spawn || M.Plays == Role::SpawnThrough ||
+      M.Plays == Role::Take || (M.Plays == Role::Run && M.rule().isPreset()))
+    Use.Name = siteName(M, Callees.plan().Rules);
   ProbeTask Task;
   Misfit Problem = describe(M, Use, Task);
   if (Problem.Why.empty())
     Problem = addCondition(M, Use);
   if (Problem.Why.empty())
-    Problem = addProbes(M, Use, Task);
+    Problem = tryProbes(M, Use, Task);
   // A name stands for all of a function's lambdas, so its values choose.
   if (Problem.IsAbsent && M.Plays == Role::Job && isLambdaCallOperator(F) &&
       Callees.matcher().annotationLocation(M.By->Function.Where.In).isInvalid())

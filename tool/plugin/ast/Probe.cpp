@@ -36,7 +36,9 @@ public:
 private:
   Stmt *reportValues(ValueBuilder &Builder);
   Stmt *testConditions(ValueBuilder &Builder);
+  SmallVector<Expr *, 8> allArguments();
   Stmt *callValueAdapter();
+  Stmt *callAdapter();
   Stmt *markOperand(unsigned Index);
   Stmt *attachTask();
   Expr *callForHolder(StringRef Name, ArrayRef<Expr *> Arguments);
@@ -148,25 +150,45 @@ Stmt *ProbeBuilder::testConditions(ValueBuilder &Builder) {
   return Make.block(Body);
 }
 
-Stmt *ProbeBuilder::callValueAdapter() {
+SmallVector<Expr *, 8> ProbeBuilder::allArguments() {
   SmallVector<Expr *, 8> Arguments;
   if (Self)
     Arguments.push_back(Make.refer(Self));
   for (ParmVarDecl *Mirror : Mirrors)
     Arguments.push_back(Make.refer(Mirror));
-  return Make.swallowExceptions(Make.statement(Make.assign(
-      Make.refer(Values), Make.callPrelude(Task.ValueAdapter, Arguments))));
+  return Arguments;
+}
+
+Stmt *ProbeBuilder::callValueAdapter() {
+  return Make.swallowExceptions(Make.statement(
+      Make.assign(Make.refer(Values),
+                  Make.callPrelude(Task.ValueAdapter, allArguments()))));
+}
+
+Stmt *ProbeBuilder::callAdapter() {
+  SmallVector<Expr *, 8> Arguments = {Make.refer(Site)};
+  if (Task.How == Handover::Adapt)
+    llvm::append_range(Arguments, allArguments());
+  else
+    Arguments.push_back(Make.refer(Self));
+  return Make.statement(Make.callPrelude(Task.Adapter, Arguments));
 }
 
 Stmt *ProbeBuilder::markOperand(unsigned Index) {
   Expr *Operand = Make.refer(Mirrors[Index]);
-  if (!Mirrors[Index]->getType()->isScalarType())
+  if (!Mirrors[Index]->getType()->isScalarType() || Task.How == Handover::Adapt)
     Operand = Make.addressOf(Operand);
   return Make.statement(Make.callExternal(ProbeOperandName, Ctx.VoidTy,
                                           {Make.cast(Operand, Address)}));
 }
 
 Stmt *ProbeBuilder::attachTask() {
+  if (Task.How == Handover::Carry)
+    return Make.branch(
+        Make.refer(Object),
+        Make.statement(Make.callHook(
+            hooks::spawn_object,
+            {Make.refer(Site), Make.refer(Values), Make.refer(Object)})));
   ParmVarDecl *Callable = Mirrors[Task.Operands.front()];
   SmallVector<Expr *, 4> Arguments = {Make.refer(Callable), Make.refer(Site),
                                       Make.refer(Values)};
@@ -219,11 +241,10 @@ Stmt *ProbeBuilder::buildBody() {
     Work.push_back(reportValues(Builder));
   if (Task.Object)
     Work.push_back(Make.swallowExceptions(findObject(Builder)));
-  if (Task.How != Handover::None)
-    Work.push_back(Make.swallowExceptions(attachTask()));
   if (!Task.Adapter.empty())
-    Work.push_back(Make.swallowExceptions(Make.statement(
-        Make.callPrelude(Task.Adapter, {Make.refer(Site), Make.refer(Self)}))));
+    Work.push_back(Make.swallowExceptions(callAdapter()));
+  else if (Task.How != Handover::None)
+    Work.push_back(Make.swallowExceptions(attachTask()));
 
   if (Task.How == Handover::Rewrap || Task.How == Handover::Lend)
     Body.push_back(
@@ -258,7 +279,7 @@ FunctionDecl *buildProbe(Synthesizer &Make, rules::Matcher &Rules,
     return Probe;
   }
   if (Problem.Why.empty())
-    Problem.Why = Task.How == Handover::None
+    Problem.Why = Task.How == Handover::None || Task.How == Handover::Adapt
                       ? "the rule's values cannot be read from this callee"
                       : "the parameter's type cannot hold a wrapped callable";
   return nullptr;

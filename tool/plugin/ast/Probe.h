@@ -50,7 +50,8 @@ struct ProbeTask {
   /// What to do to the first of those, a callable.
   Handover How = Handover::None;
   Fingerprint Words;
-  /// A function of an adapter, to call with the site and `this`.
+  /// A function of an adapter, to call with the site and `this`, and for a
+  /// spawn with the arguments too.
   llvm::StringRef Adapter;
   /// One to call with `this` and the arguments, which reports all the values.
   llvm::StringRef ValueAdapter;

@@ -8,28 +8,39 @@ using namespace clang;
 
 namespace tasktrail::plugin {
 
+/// Each callable that is wrapped gives the call another callee, in which the
+/// next is wrapped.
 bool Rewriter::rewriteCall(Stmt *&Slot, Decl *Owner) {
   Call Site(Slot);
-  const rules::Match *M =
-      Site.Callee ? noteCall(Site, Owner, Callees) : nullptr;
-  if (!M)
+  if (!Site.Callee)
     return false;
   auto *Scope = dyn_cast<DeclContext>(Owner);
-  WrappedCall Wrapped =
-      Calls.wrap(Site, *M, Scope ? Scope : Owner->getDeclContext(), When);
-  CallFacts &Facts =
-      Callees.plan().Facts[{Site.location(), *Callees.tag(Site.Callee)}];
-  if (!Wrapped.Call) {
-    Facts.Unwrapped = Wrapped.WhyNot;
-    return false;
+  auto FactsOfSite = [&]() -> CallFacts & {
+    return Callees.plan().Facts[{Site.location(), *Callees.tag(Site.Callee)}];
+  };
+  Stmt *Original = Slot, **Place = &Slot;
+  std::string WhyNot;
+  for (const rules::Match &M : noteCall(Site, Owner, Callees)) {
+    WrappedCall Wrapped =
+        Calls.wrap(Site, M, Scope ? Scope : Owner->getDeclContext(), When);
+    if (!Wrapped.Call) {
+      WhyNot = Wrapped.WhyNot;
+      continue;
+    }
+    *Place = Wrapped.Replacement;
+    // The call as it was is still made, for empty callables only.
+    if (Wrapped.Replacement != Wrapped.Call) {
+      FactsOfSite().TakesEmptyCallables = true;
+      Place = &*llvm::find((*Place)->children(), Wrapped.Call);
+    }
+    Site = Call(Wrapped.Call);
+    noteCall(Site, Owner, Callees);
   }
-  // The original call is still made, for empty callables only.
-  if (Wrapped.Replacement != Wrapped.Call)
-    Facts.TakesEmptyCallables = true;
-  noteCall(Call(Wrapped.Call), Owner, Callees);
-  Replacements[Slot] = Replacements[Wrapped.Replacement] = Wrapped.Replacement;
-  Slot = Wrapped.Replacement;
-  return true;
+  if (!WhyNot.empty())
+    FactsOfSite().Unwrapped = WhyNot;
+  if (Slot != Original)
+    Replacements[Original] = Replacements[Slot] = Slot;
+  return Slot != Original;
 }
 
 /// A default argument or member initializer belongs to its declaration, but a

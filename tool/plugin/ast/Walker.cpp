@@ -163,7 +163,7 @@ bool Walker::walkCode(Stmt *Root, Decl *Owner) {
     llvm::append_range(Work, Node->children());
 
     if (Call Site(Node); Site.Callee) {
-      Wraps |= noteCall(Site, Owner, Callees) != nullptr;
+      Wraps |= !noteCall(Site, Owner, Callees).empty();
       tagDevirtualized(Node);
     } else if (auto *Argument = dyn_cast<CXXDefaultArgExpr>(Node)) {
       Work.push_back(Argument->getExpr());

@@ -143,7 +143,7 @@ void Emitter::leaveAfter(CallBase &Call, Value *Mark) {
   });
 }
 
-void Emitter::leaveAtExits(Function &F, Value *Mark) {
+void Emitter::atExits(Function &F, Exit AtExit) {
   if (!F.doesNotThrow())
     setPersonality(F);
   for (BasicBlock &Block : F)
@@ -151,10 +151,15 @@ void Emitter::leaveAtExits(Function &F, Value *Mark) {
       Pad->setCleanup(true);
   SmallVector<Instruction *, 4> Exits;
   EscapeEnumerator Enumerator(F, "tasktrail.cleanup");
-  while (IRBuilder<> *AtExit = Enumerator.Next())
-    Exits.push_back(&*AtExit->GetInsertPoint());
-  for (Instruction *Before : Exits)
+  while (IRBuilder<> *Next = Enumerator.Next())
+    Exits.push_back(&*Next->GetInsertPoint());
+  for_each(Exits, AtExit);
+}
+
+void Emitter::leaveAtExits(Function &F, Value *Mark) {
+  atExits(F, [&](Instruction *Before) {
     leave(Before, Mark, isa<ResumeInst>(Before));
+  });
 }
 
 } // namespace tasktrail::plugin

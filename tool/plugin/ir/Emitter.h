@@ -49,6 +49,8 @@ public:
   /// Runs \p AtExit wherever control leaves \p Call, by return or by exception.
   /// A call may be replaced by an invoke.
   void afterCall(llvm::CallBase &Call, Exit AtExit);
+  /// The same, for all of \p F.
+  void atExits(llvm::Function &F, Exit AtExit);
   void leaveAfter(llvm::CallBase &Call, llvm::Value *Mark);
   void leaveAtExits(llvm::Function &F, llvm::Value *Mark);
   void leave(llvm::Instruction *Before, llvm::Value *Mark, bool Unwinding);

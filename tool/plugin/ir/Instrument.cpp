@@ -12,6 +12,7 @@
 #include "plugin/ir/CompileLabels.h"
 #include "plugin/ir/ControlFlow.h"
 #include "plugin/ir/Coroutines.h"
+#include "plugin/ir/Takes.h"
 #include "tasktrail/detail/abi.h"
 
 using namespace llvm;
@@ -142,12 +143,15 @@ Value *Instrumenter::callHook(Instruction *Before) {
     if (H.Of->Continues)
       B.hook(hooks::hand_over);
     else
-      B.hook(hooks::spawn_object, {site(), Values, Object});
+      B.hook(H.Of->Posts ? hooks::post_object : hooks::spawn_object,
+             {site(), Values, Object});
     return nullptr;
   case Role::Run:
     return B.hook(
         H.ConsumesObject ? hooks::consume_object : hooks::enter_object, Object);
   case Role::Forget:
+    // An object that was moved from has no state.
+    B.ifNonZero(Before, Object);
     B.hook(hooks::forget_object, Object);
     return nullptr;
   case Role::Compile:
@@ -160,6 +164,7 @@ Value *Instrumenter::callHook(Instruction *Before) {
     return B.hook(hooks::compile_wait, site());
   case Role::Wait:
     return B.hook(hooks::wait, site());
+  case Role::Take:
   case Role::Switch:
   case Role::Except:
     break;
@@ -234,8 +239,11 @@ void Instrumenter::spawnCallback(CallBase &Call) {
   // A null callback is often allowed, and must stay null.
   Guarded Given = B.ifNonZero(On.End, Old[0]);
   callProbe(operandsOf(Call));
-  Value *Pair = B.hook(hooks::spawn_callback, {site(), Values, Old[0], Old[1],
-                                               B.getInt32(H.DataIndex)});
+  Value *DataIndex = B.getInt32(H.DataIndex);
+  Value *Pair = H.Of->Stands
+                    ? B.hook(hooks::stand_callback, {Old[0], Old[1], DataIndex})
+                    : B.hook(hooks::spawn_callback,
+                             {site(), Values, Old[0], Old[1], DataIndex});
   for (unsigned I : {0, 1})
     Call.setArgOperand(
         Operands[I],
@@ -283,8 +291,13 @@ void Instrumenter::switchStacks(CallBase &Call) {
 
 void Instrumenter::instrumentCall(CallBase &Call) {
   SpawnForm Form = H.Plays == Role::Spawn ? H.Of->Form : SpawnForm::None;
-  if (Form == SpawnForm::Callable)
+  if (Form == SpawnForm::Callable || Form == SpawnForm::Adapted)
     return spawnCallable(Call);
+  if (H.Plays == Role::Take) {
+    Guarded On = B.ifOn(&Call);
+    callProbe(operandsOf(Call));
+    return enterTakenTask(Call, On.result(Object), B);
+  }
   if (Form == SpawnForm::Callback)
     return spawnCallback(Call);
   if (Form == SpawnForm::Coroutine)

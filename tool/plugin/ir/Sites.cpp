@@ -34,6 +34,7 @@ static SiteKind kindOf(Role Plays) {
   case Role::SpawnThrough:
     return SiteKind::SpawnThrough;
   case Role::Run:
+  case Role::Take:
     return SiteKind::Run;
   case Role::Compile:
     return SiteKind::Compile;
@@ -123,7 +124,8 @@ bool SiteFinder::isSite(const AppliedRule &Use, const Callee &Target,
   if (Use.Plays == Role::Remove)
     return !parentPlays(Role::Remove, *Use.Of);
   // A preset names the calls that users write, and not those that they lead to.
-  if (Use.Plays == Role::Wait && Use.Of->isPreset())
+  if ((Use.Plays == Role::Wait || Use.Plays == Role::Take) &&
+      Use.Of->isPreset())
     return !(Facts ? Facts->InLibrary : Where.InSystemHeader);
   if (Use.Plays != Role::Spawn)
     return true;
@@ -132,6 +134,7 @@ bool SiteFinder::isSite(const AppliedRule &Use, const Callee &Target,
   // The AST side did not walk this call. In a system header it is a library's
   // call of itself or is inside a factory, and mostly no site.
   return !Where.InSystemHeader || Use.Of->Form == SpawnForm::Object ||
+         Use.Of->Form == SpawnForm::Adapted ||
          (!Use.Of->isPreset() && Use.Of->Form != SpawnForm::Callable);
 }
 
@@ -206,6 +209,8 @@ StringRef SiteFinder::checkCall(Site &S, const TaggedCall &Tagged,
     return Why;
   if (IsSpawn && Use.Of->Form == SpawnForm::Coroutine)
     return findCreator(S, Tagged, Facts);
+  if (Use.Plays == Role::Take && In.F->isPresplitCoroutine())
+    return "the queue is read in a coroutine";
   if (!Tagged.Call->isMustTailCall())
     return "";
   S.Flags &= ~SiteScoped;
@@ -232,6 +237,8 @@ void SiteFinder::record(Site &S, RawLocation Location, const Position &Where,
       Where.Macro,          Skipped,  std::nullopt};
   if (R.OnlyLabels)
     Entry.Kind = SiteKind::CompileSource;
+  if (!S.Use->Name.empty())
+    Entry.Rule = S.Use->Name;
   if (!S.Waits.empty())
     Entry.Rule = S.Waits;
   auto Keys = Facts.ConstantValues.find(&R);
@@ -252,7 +259,7 @@ void SiteFinder::record(Site &S, RawLocation Location, const Position &Where,
   if (Skipped.empty())
     Found.push_back(S);
   else
-    P.Remark(Location, R.Title, Skipped);
+    P.Remark(Location, Entry.Rule, Skipped);
 }
 
 /// \p Written is the call in the source that stands for this one.
@@ -278,6 +285,11 @@ void SiteFinder::addCall(const TaggedCall &Tagged, const AppliedRule &Use,
       (!R.isPreset() || Target.HasBody) && Forwards.mayReachAdd(*Tagged.Call))
     S.Flags |= SiteScoped;
   if (Use.Plays == Role::Add && parentPlays(Role::Add, R))
+    S.Flags |= SiteForwarding;
+  if (R.isPreset() &&
+      (Use.Plays == Role::SpawnThrough ||
+       (Use.Plays == Role::Spawn &&
+        (R.Form == SpawnForm::Object || R.Form == SpawnForm::Adapted))))
     S.Flags |= SiteForwarding;
   if (R.StartsThread && Facts->InPool)
     S.Flags |= SiteWorker;

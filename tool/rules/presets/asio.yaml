@@ -27,7 +27,8 @@ spawns:
       - boost::asio::detail::awaitable_frame_base::resume
       - boost::asio::detail::spawned_*_thread::resume
 
-  # The parameter's name depends on the function and on the version.
+  # The parameter's name depends on the function and on the version. An
+  # operation that was deferred starts when it is called with a handler.
   - call:
       - asio::post
       - asio::dispatch
@@ -35,16 +36,44 @@ spawns:
       - asio::async_*
       - asio::*::async_*
       - asio::*::*::async_*
+      - asio::experimental::detail::*::async_*
+      - asio::co_spawn
+      - asio::spawn
+      - asio::experimental::co_spawn
+      - asio::deferred_*::operator()
+      - asio::experimental::deferred_*::operator()
       - boost::asio::post
       - boost::asio::dispatch
       - boost::asio::defer
       - boost::asio::async_*
       - boost::asio::*::async_*
       - boost::asio::*::*::async_*
+      - boost::asio::experimental::detail::*::async_*
+      - boost::asio::co_spawn
+      - boost::asio::spawn
+      - boost::asio::experimental::co_spawn
+      - boost::asio::deferred_*::operator()
+      - boost::asio::experimental::deferred_*::operator()
     callable: $token
     copies: true
     only-void: true
     adapter: __asio_hooks
+  - call:
+      - asio::operator|
+      - asio::experimental::operator|
+      - boost::asio::operator|
+      - boost::asio::experimental::operator|
+    callable: $tail
+    copies: true
+    only-void: true
+    adapter: __asio_hooks
+  - call:
+      - asio::deferred_t::operator()
+      - asio::experimental::deferred_t::operator()
+      - boost::asio::deferred_t::operator()
+      - boost::asio::experimental::deferred_t::operator()
+    skip: $function
+    because: the type of a deferred step is part of the call's result
   - call:
       - asio::async_*
       - asio::*::async_*
@@ -86,6 +115,27 @@ spawns:
       - boost::asio::*::basic_executor_type::post
       - boost::asio::*::basic_executor_type::dispatch
       - boost::asio::*::basic_executor_type::defer
+      - asio::basic_system_executor::execute
+      - asio::basic_system_executor::post
+      - asio::basic_system_executor::dispatch
+      - asio::basic_system_executor::defer
+      - asio::executor::post
+      - asio::executor::dispatch
+      - asio::executor::defer
+      - asio::io_context::strand::post
+      - asio::io_context::strand::dispatch
+      - asio::io_context::strand::defer
+      - boost::asio::basic_system_executor::execute
+      - boost::asio::basic_system_executor::post
+      - boost::asio::basic_system_executor::dispatch
+      - boost::asio::basic_system_executor::defer
+      - boost::asio::executor::post
+      - boost::asio::executor::dispatch
+      - boost::asio::executor::defer
+      - boost::asio::io_context::strand::post
+      - boost::asio::io_context::strand::dispatch
+      - boost::asio::io_context::strand::defer
+      - asio_execution_execute_fn::impl::operator()
       - asio::execution::detail::any_executor_base::execute
       - boost::asio::execution::detail::any_executor_base::execute
     callable: $f

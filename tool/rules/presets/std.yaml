@@ -14,6 +14,15 @@ spawns:
     copies: true
     thread: true
 
+  # A rule may name a function that is given a packaged_task. Its task is kept
+  # by the address of its shared state: libstdc++'s, or else libc++'s.
+  - carries: true
+    runs-in: [std::packaged_task::make_ready_at_thread_exit, std::packaged_task::operator()]
+    runs-on: this->_M_state.get()
+  - carries: true
+    runs-in: [std::packaged_task::make_ready_at_thread_exit, std::packaged_task::operator()]
+    runs-on: this->__p_.__state_
+
 waits:
   - call:
       - std::thread::join
@@ -39,7 +48,14 @@ waits:
 factories:
   - std::make_unique
   - std::make_shared
+  - std::allocate_shared
   - std::make_optional
-  - std::optional::emplace
+  - std::construct_at
+  - std::optional::optional
+  - std::variant::variant
+  - std::*::emplace
+  - std::*::try_emplace
+  - std::*::emplace_hint
+  - std::*::emplace_after
   - std::*::emplace_back
   - std::*::emplace_front

@@ -17,6 +17,7 @@ spawns:
       - tbb::detail::d*::parallel_for
       - tbb::detail::d*::parallel_for_each
       - tbb::detail::d*::make_filter
+      - tbb::detail::d*::filter::filter
     callable: $body
     copies: true
 
@@ -44,11 +45,25 @@ spawns:
       - tbb::detail::d*::sum_node::execute
       - tbb::detail::d*::final_sum::execute
     runs-on: this->m_wait_context
-  - call: tbb::detail::d*::start_for<tbb::detail::d*::quick_sort_range>::run
+  # A sort first tests, in parallel too, whether it has anything to do.
+  - call:
+      - tbb::detail::d*::start_for<tbb::detail::d*::quick_sort_range>::run
+      - tbb::detail::d*::start_for<*, tbb::detail::d*::quick_sort_pretest_body>::run
     object: $context
     through: tbb::detail::d*::parallel_sort
-    runs-in: tbb::detail::d*::start_for<tbb::detail::d*::quick_sort_range>::execute
+    runs-in:
+      - tbb::detail::d*::start_for<tbb::detail::d*::quick_sort_range>::execute
+      - tbb::detail::d*::start_for<*, tbb::detail::d*::quick_sort_pretest_body>::execute
     runs-on: $0.context
+
+  - call:
+      - tbb::detail::d*::input_node::input_node
+      - tbb::detail::d*::function_node::function_node
+      - tbb::detail::d*::multifunction_node::multifunction_node
+      - tbb::detail::d*::continue_node::continue_node
+      - tbb::detail::d*::async_node::async_node
+    skip: $body
+    because: a node of a flow graph runs for whoever sends it a message, which is not followed
 
 waits:
   # The caller runs tasks meanwhile. Their time is theirs, and not the wait's.

@@ -43,10 +43,6 @@ __compile(void *__site, unsigned __values) noexcept
 [[gnu::__visibility__("default")]] unsigned __wait(void *__site) noexcept
     __asm__("__tasktrail_compile_wait");
 
-/// _T, but not looked into until _Delay is known.
-template <class _T, class _Delay>
-using __late = typename __enable<sizeof(_Delay *) != 0, _T>::__type;
-
 /// LLVM is often built without RTTI, and then defines none of these.
 [[gnu::__always_inline__]] inline void __allow_no_rtti() {
   __asm__(".weak _ZTIN4llvm3orc14IRCompileLayerE\n"
@@ -399,9 +395,9 @@ auto __orc(void *__site, _Setters<_Jit, _Builder, _State> *__setters)
 /// Runs just before the program asks for its dispatcher. It may well downcast
 /// one of its own, so that one is given back for good.
 template <class _Control>
-auto __orc_dispatcher(void *, _Control *__control) -> decltype(void(
-    &__orc_parts::__late<::llvm::orc::LLJITBuilderState,
-                         _Control>::SupportConcurrentCompilation)) {
+auto __orc_dispatcher(void *, _Control *__control)
+    -> decltype(void(&__late<::llvm::orc::LLJITBuilderState,
+                             _Control>::SupportConcurrentCompilation)) {
   __orc_parts::__dispatcher_for<_Control>::__unwrap(
       __orc_parts::__dispatcher_slot(*__control));
 }

@@ -31,6 +31,9 @@ __respawn(void *__site, unsigned __values, __token __earlier) noexcept
     __asm__("__tasktrail_enter");
 [[gnu::__visibility__("default")]] void __exit(unsigned __mark) noexcept
     __asm__("__tasktrail_leave");
+[[gnu::__visibility__("default")]] void
+__spawn_object(void *__site, unsigned __values, const void *) noexcept
+    __asm__("__tasktrail_spawn_object");
 [[gnu::__visibility__("default")]] unsigned __begin_values() noexcept
     __asm__("__tasktrail_values_begin");
 enum : unsigned { __role_part, __role_alias, __role_instance };
@@ -49,6 +52,9 @@ template <bool, class _T = void> struct __enable {};
 template <class _T> struct __enable<true, _T> {
   using __type = _T;
 };
+/// _T, but not looked into until _Delay is known.
+template <class _T, class _Delay>
+using __late = typename __enable<sizeof(_Delay *) != 0, _T>::__type;
 /// As a parameter's type, this keeps a function from being a special member.
 template <bool, class _T> struct __only_if {
   struct __type;
