@@ -1,0 +1,10 @@
+# The files that rcc compiles into a program, by their path.
+adapters:
+  - mentions: qRegisterResourceData
+    header: qt-resources
+
+registries:
+  - name: qt-resources
+    add: qRegisterResourceData
+    adapter: __qt_resources
+    duplicates: first-wins
