@@ -27,7 +27,8 @@ static bool mayTime(StringRef Engine, const KnownCompiler &Compiler) {
   auto Lists = [&](StringRef Engines) {
     return is_contained(split(Engines, ' '), Engine);
   };
-  bool IsPreset = Lists("pcre2 pcre2-jit re2 regex sqlite") ||
+  bool IsPreset = Lists("asmjit boost-regex llvm-passes lua pcre2 pcre2-jit "
+                        "re2 regex sqlite") ||
                   any_of(KnownCompilers, [&](const KnownCompiler &Each) {
                     return Lists(Each.Engines);
                   });

@@ -17,3 +17,13 @@ compiles:
     call: llvm::orc::ExecutorProcessControl::getDispatcher
     adapter: __orc_dispatcher
     except: llvm::orc::*::*
+
+  # The C interface builds a JIT with no threads, which compiles inside the first
+  # lookup that needs a module.
+  - engine: orc
+    cached: true
+    call: LLVMOrcLLJITLookup
+    label: $2
+  - engine: orc
+    cached: true
+    call: LLVMOrcExecutionSessionLookup

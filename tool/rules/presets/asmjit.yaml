@@ -1,0 +1,9 @@
+# AsmJit. A builder or a compiler does its work as it is finalized. An assembler
+# encodes each instruction as it is given, which is not timed.
+compiles:
+  - engine: asmjit
+    call:
+      - asmjit::BaseEmitter::finalize
+      - asmjit::BaseBuilder::runPasses
+      - asmjit::BaseBuilder::serializeTo
+      - asmjit::JitRuntime::add
