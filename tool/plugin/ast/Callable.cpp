@@ -53,6 +53,10 @@ static bool isDeduced(const FunctionDecl *F, unsigned Index) {
 /// whatever else it carried, such as a priority or a future. This returns a
 /// member that suggests there is such a thing.
 static const NamedDecl *findOtherState(const CXXRecordDecl *Class) {
+  static constexpr llvm::StringLiteral Harmless[] = {
+      "asSharedProxy", "asStdFunction",       "assign", "clear",
+      "empty",         "heapAllocatedMemory", "reset",  "swap",
+      "target",        "target_type"};
   for (const Decl *D : Class->getDefinition()->decls()) {
     const auto *Member = dyn_cast<NamedDecl>(D);
     if (!Member || Member->getAccess() != AS_public ||
@@ -68,9 +72,7 @@ static const NamedDecl *findOtherState(const CXXRecordDecl *Class) {
                        }))
         return Method;
     } else if (Member->getIdentifier() &&
-               !llvm::is_contained({"assign", "clear", "empty", "reset", "swap",
-                                    "target", "target_type"},
-                                   Member->getName())) {
+               !llvm::is_contained(Harmless, Member->getName())) {
       return Member;
     }
   }

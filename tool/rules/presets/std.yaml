@@ -13,6 +13,8 @@ spawns:
     callable: $1
     copies: true
     thread: true
+    # That has its own rule, and Qt's headers are often no system headers.
+    except: QThread::create
 
   # A rule may name a function that is given a packaged_task. Its task is kept
   # by the address of its shared state: libstdc++'s, or else libc++'s.
