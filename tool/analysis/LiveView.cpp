@@ -130,7 +130,7 @@ public:
       add(Engines, Given.Engine, Given, Given.Recompile);
     });
     Context.on<Moment>([this](const Moment &Now) { addMoment(Now); });
-    Context.on<Pause>([this](const Pause &) { pause(); });
+    Context.on<Pause>([this](const Pause &Given) { pause(Given); });
     auto Warn = [this](const auto &Given) {
       Warnings[std::string(Given.Name)] = Given.Detail;
     };
@@ -195,13 +195,15 @@ private:
             Each.At ? Value(displaySite(*Each.At)) : Value()}});
   }
 
-  void pause() {
+  void pause(const Pause &Given) {
     if (!std::exchange(Gathered, false))
       return;
     Shown = std::exchange(Next, Ended);
     llvm::sort(Shown.Oldest, [](const OldJob &A, const OldJob &B) {
       return A.AgeNs > B.AgeNs;
     });
+    if (!Given.CaughtUp)
+      return;
     if (Earlier.empty() || Shown.UnixNs >= Earlier.back().UnixNs + Second)
       Earlier.push_back({Shown.UnixNs, 0, Shown.Stages, {}, {}});
     while (Earlier.size() > 1 &&
@@ -276,7 +278,7 @@ private:
   Table stages() const {
     RankedRows Rows;
     for (const auto &[Name, Of] : Shown.Stages) {
-      const Sums &Then = Earlier.front();
+      const Sums &Then = Earlier.empty() ? Shown : Earlier.front();
       StageFigures Old = Then.Stages.lookup(Name);
       uint64_t Ns = Shown.UnixNs - Then.UnixNs;
       uint64_t Ran = Of.RunNs - std::min(Of.RunNs, Old.RunNs);

@@ -34,9 +34,11 @@ struct Moment {
   std::vector<records::ThreadName> Threads;
 };
 
-/// All that the logs held has been delivered, so output should be written.
+/// Output that is held back should now be written.
 struct Pause {
   static constexpr std::string_view Kind = "pause";
+  /// Every log has been read, so the moments since the last pause are all.
+  bool CaughtUp = true;
 };
 
 } // namespace tasktrail

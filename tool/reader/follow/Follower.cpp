@@ -55,7 +55,7 @@ private:
   void findLogs();
   void placeSelection();
   void finish(FollowedLog &Log);
-  void pause();
+  void pause(bool CaughtUp);
 
   std::string Path;
   bool IsFolder;
@@ -164,11 +164,11 @@ void Follower::finish(FollowedLog &Log) {
              }));
 }
 
-void Follower::pause() {
+void Follower::pause(bool CaughtUp) {
   for (const auto &Log : Logs)
     if (Log)
       Log->deliverMoment();
-  Into.channel<Pause>()({});
+  Into.channel<Pause>()({CaughtUp});
   Ended.clear();
 }
 
@@ -189,7 +189,7 @@ Error Follower::run(FollowerWait Wait) {
         GoOn = Log->readRound([&] { return Wait(0ms); });
       while (GoOn && Log->isEnding());
       if (!GoOn) {
-        Into.channel<Pause>()({});
+        Into.channel<Pause>()({/*CaughtUp=*/false});
         return Error::success();
       }
       if (Log->isOver()) {
@@ -198,11 +198,11 @@ Error Follower::run(FollowerWait Wait) {
       }
       // A folder may hold very many logs that have ended.
       if (Ended.size() == MostEnded)
-        pause();
+        pause(/*CaughtUp=*/false);
     }
     erase(Logs, nullptr);
     if (Clock::now() >= NextPause) {
-      pause();
+      pause(/*CaughtUp=*/true);
       NextPause = Clock::now() + PauseEvery;
     }
     auto Left =
