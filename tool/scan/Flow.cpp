@@ -87,6 +87,10 @@ static Words typeWords(const Expr *E) {
   return Words(Class ? rules::simpleName(Class) : "");
 }
 
+static bool holdsKey(const Expr *E) {
+  return !E->getType().isNull() && isKey(E->getType());
+}
+
 Parameters BodyReader::madeFrom(const Stmt *S) const {
   if (!S)
     return 0;
@@ -273,9 +277,15 @@ void BodyReader::readMethodCall(const Access &Method,
                                 ArrayRef<const Expr *> Arguments) {
   Words Verb(Method.Name);
   Wakes |= Verb.startsWith("notify signal wake wakeup broadcast");
-  if (Method.Name == "swap" && Arguments.size() == 1)
-    if (std::optional<Container> Emptied = storeOf(Arguments[0]))
-      Drained.insert(Emptied->Name);
+  // A loop may take all that is waiting at once, by a swap with a local.
+  if (Method.Name == "swap" && Method.Base && Arguments.size() == 1)
+    for (auto [Own, Other] : {std::pair(Method.Base, Arguments[0]),
+                              std::pair(Arguments[0], Method.Base)})
+      if (std::optional<Container> Emptied = storeOf(Own);
+          Emptied &&
+          Words(Emptied->Name).has("pending tasks jobs work posted") &&
+          variableOf(bare(Other)))
+        Drained.insert(Emptied->Name);
   if (!Method.Base)
     return;
   Parameters Passed = 0;
@@ -287,7 +297,7 @@ void BodyReader::readMethodCall(const Access &Method,
     return;
 
   Words Type = typeWords(Method.Base->IgnoreImplicit());
-  if (Verb.has("pop dequeue steal swap"))
+  if (Verb.has("pop dequeue steal"))
     Drained.insert(Held->Name);
   if (Verb.startsWith("find count contains"))
     Searched.insert(Held->Name);
@@ -332,7 +342,8 @@ void BodyReader::readForwards(const NamedDecl *Callee,
   for (auto [To, Argument] : llvm::enumerate(Arguments))
     for (Parameters Left = madeFrom(Argument); Left; Left &= Left - 1)
       Known.Forwards.insert({unsigned(llvm::countr_zero(Left)),
-                             rules::ruleName(Target), unsigned(To)});
+                             rules::ruleName(Target), unsigned(To),
+                             holdsKey(Argument)});
 }
 
 void BodyReader::walk(const Stmt *S) {

@@ -23,6 +23,7 @@ static void mergeFunction(Function &Into, Function &From) {
   Into.TakesMore |= From.TakesMore;
   Into.GivenTables.merge(From.GivenTables);
   Into.Callees.merge(From.Callees);
+  Into.Overrides.merge(From.Overrides);
   Into.IsOwn |= From.IsOwn;
   Into.IsPublic |= From.IsPublic;
   Into.Covered.merge(From.Covered);

@@ -55,10 +55,12 @@ struct Forward {
   unsigned From;
   std::string Callee;
   unsigned To;
+  /// What is passed is text or a number, which holds no work.
+  bool IsKey;
 
   bool operator<(const Forward &Other) const {
-    return std::tie(From, Callee, To) <
-           std::tie(Other.From, Other.Callee, Other.To);
+    return std::tie(From, Callee, To, IsKey) <
+           std::tie(Other.From, Other.Callee, Other.To, Other.IsKey);
   }
 };
 
@@ -85,6 +87,8 @@ struct Function {
   /// Hashes of the places where the project calls it.
   std::set<uint64_t> Calls;
   std::set<std::string> Callees;
+  /// The methods that it overrides, however indirectly.
+  std::set<std::string> Overrides;
   /// The function or pointer to which it leaves a compile, on some calls only.
   std::string Dispatches;
 

@@ -22,20 +22,22 @@ Proposer::Proposer(const Library &Code, Covered Named)
     : Code(Code), Named(Named) {
   for (const auto &[Name, Known] : Code.Functions)
     for (const Forward &Edge : Known.Forwards)
-      FedBy.emplace(Slot(Edge.Callee, Edge.To), Slot(Name, Edge.From));
+      FedBy.emplace(Slot(Edge.Callee, Edge.To),
+                    std::pair(Slot(Name, Edge.From), Edge.IsKey));
 }
 
 /// The slots from which a value reaches \p Inner, through slots that \p Follows
 /// accepts.
 std::set<Proposer::Slot>
-Proposer::feeders(const Slot &Inner,
+Proposer::feeders(const Slot &Inner, Section In,
                   function_ref<bool(const Slot &)> Follows) const {
   std::set<Slot> Found;
   for (std::vector<Slot> Pending = {Inner}; !Pending.empty();) {
     auto Edges = FedBy.equal_range(Pending.back());
     Pending.pop_back();
-    for (const auto &[To, From] : make_range(Edges))
-      if (From != Inner && Follows(From) && Found.insert(From).second)
+    for (const auto &[From, IsKey] : make_second_range(make_range(Edges)))
+      if (From != Inner && !(IsKey && In == Section::Spawns) && Follows(From) &&
+          Found.insert(From).second)
         Pending.push_back(From);
   }
   return Found;
@@ -73,6 +75,15 @@ void Proposer::keepUseful(std::vector<Proposal> &All, Section In) const {
            (P.Evidence == BySignature && Helpers.count(P.Name)) ||
            (!function(P.Name).IsOwn && !callsOf(P));
   });
+  // A name stands for its overriders too.
+  std::set<std::string> Kept;
+  for (const Proposal &P : All)
+    Kept.insert(P.Name);
+  auto Overrides = [&](const std::string &Name) {
+    return any_of(function(Name).Overrides,
+                  [&](const std::string &Base) { return Kept.count(Base); });
+  };
+  erase_if(All, [&](const Proposal &P) { return Overrides(P.Name); });
   llvm::sort(All, [&](const Proposal &A, const Proposal &B) {
     return std::pair(callsOf(B), A.Name) < std::pair(callsOf(A), B.Name);
   });
@@ -145,7 +156,7 @@ std::vector<Proposal> Proposer::spawns() const {
         return !canSpawn(S);
       };
       if (StopAtEntry(Inner))
-        feeders(Inner, StopAtEntry);
+        feeders(Inner, Section::Spawns, StopAtEntry);
     }
 
   std::map<std::string, Proposal> ByName;
@@ -153,7 +164,7 @@ std::vector<Proposal> Proposer::spawns() const {
                      const RuleText &Keys) {
     Proposal P{S.first, std::move(Evidence), {{"call", S.first}}, {}};
     append_range(P.Keys, Keys);
-    for (const Slot &Outer : feeders(S, [&](const Slot &F) {
+    for (const Slot &Outer : feeders(S, Section::Spawns, [&](const Slot &F) {
            return function(F.first).Work.count(F.second);
          }))
       if (canSpawn(Outer))

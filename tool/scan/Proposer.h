@@ -42,7 +42,7 @@ private:
   using Slot = std::pair<std::string, unsigned>;
   class Titles;
 
-  std::set<Slot> feeders(const Slot &Inner,
+  std::set<Slot> feeders(const Slot &Inner, Section In,
                          llvm::function_ref<bool(const Slot &)> Follows) const;
   std::set<std::string> reachedFrom(const std::string &Name) const;
   bool canSpawn(const Slot &S) const;
@@ -62,8 +62,8 @@ private:
 
   const Library &Code;
   Covered Named;
-  /// For each slot, the slots that are passed to it.
-  std::multimap<Slot, Slot> FedBy;
+  /// For each slot, the slots that are passed to it, and whether as a key.
+  std::multimap<Slot, std::pair<Slot, bool>> FedBy;
 };
 
 /// Whether a library's users are meant to call it.

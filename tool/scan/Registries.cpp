@@ -119,7 +119,8 @@ std::optional<Proposal> Proposer::proposeAdd(const std::string &Name) const {
             StringRef(Add.Key.back()).find_first_of(".>") != StringRef::npos) &&
            Words(S.first).has(AddWords);
   };
-  for (const Slot &Outer : feeders({Name, Add.KeyParameter}, PassesKey))
+  for (const Slot &Outer :
+       feeders({Name, Add.KeyParameter}, Section::Registries, PassesKey))
     P.Through.insert(Outer.first);
   return P;
 }

@@ -225,7 +225,18 @@ static RuleText guessCompile(const FunctionDecl *F) {
   return {Cached};
 }
 
+static void noteOverridden(const FunctionDecl *F, Function &Known) {
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(F))
+    for (const CXXMethodDecl *Base : Method->overridden_methods()) {
+      // One instantiation of a template may derive from another.
+      if (rules::ruleName(Base) != rules::ruleName(F))
+        Known.Overrides.insert(rules::ruleName(Base));
+      noteOverridden(Base, Known);
+    }
+}
+
 void readSignature(const FunctionDecl *F, Function &Known) {
+  noteOverridden(F, Known);
   Known.IsMethod |= F->isCXXInstanceMember() && !isa<CXXConstructorDecl>(F);
   Known.TakesMore |= llvm::count_if(F->parameters(), [](const ParmVarDecl *P) {
                        return !P->getType()->isIntegerType();
@@ -243,6 +254,9 @@ void readSignature(const FunctionDecl *F, Function &Known) {
       continue;
     if (const ParmVarDecl *Stage = textParameter(F, "stage name label tag"))
       Keys.emplace_back("stage", parameterValue(Stage));
+    if (Words Name(rules::simpleName(F));
+        Name.endsWith("thread") && Name.startsWith("start create spawn new"))
+      Keys.emplace_back("thread", "true");
     if (isNamedLikeSpawn(F) || isNamedLikeContinuation(F))
       Known.Guesses.emplace(Section::Spawns, Keys);
     Known.Work.emplace(P->getFunctionScopeIndex(), std::move(Keys));

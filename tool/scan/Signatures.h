@@ -11,7 +11,7 @@ class FunctionDecl;
 
 namespace tasktrail::scan {
 
-/// Fills in Work, Keys, MayLoop and Guesses.
+/// Fills in Work, Keys, MayLoop, Overrides and Guesses.
 void readSignature(const clang::FunctionDecl *F, Function &Known);
 
 /// Whether the function or its class is named after registering.
