@@ -485,6 +485,9 @@ struct Compile : Record {
   std::string_view Failure;
   /// Where it began, where the format says.
   const Stack *Callers = nullptr;
+  /// It was still open, and is extended to the end of the log. Its label and
+  /// its CPU time are not known.
+  bool Running = false;
 
   template <class Visit> void fields(Visit Field) const {
     Field("engine", Engine);
@@ -495,6 +498,7 @@ struct Compile : Record {
     Field("cpu_ns", CpuNs);
     Field("recompile", Recompile);
     Field("failure", unlessEmpty(Failure));
+    Field("running", Running);
   }
 };
 

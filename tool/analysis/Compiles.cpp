@@ -30,6 +30,13 @@ public:
         Audience::Scripts);
     field("failure",
           [](const Compile &Of) { return records::unlessEmpty(Of.Failure); });
+    field("running", &Compile::Running, Audience::Scripts);
+    field(
+        "state",
+        [](const Compile &Of) {
+          return records::unlessEmpty(Of.Running ? "running" : "");
+        },
+        Audience::People);
   }
 
 private:

@@ -187,6 +187,8 @@ private:
               Parent, Given.SpanNs, Given.At);
     text("tasktrail.label", Given.Label.value_or(""));
     unlessZero("tasktrail.recompile", Given.Recompile);
+    if (Given.Running)
+      text("tasktrail.state", stateName(WorkState::Running));
     endSpan(Given.Failure);
   }
 

@@ -147,6 +147,8 @@ private:
                                   {"name", At.Function},
                                   {"filename", intern(Compile.Proc, At.File)}});
     writeRecord(Compile, "dynamo_start", Value::Map{{"stack", Stack}});
+    if (Compile.Running)
+      return;
     records::Record End = Compile;
     End.TimeNs += Compile.SpanNs;
     writeRecord(End, "compilation_metrics",

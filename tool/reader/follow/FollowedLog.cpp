@@ -216,6 +216,8 @@ void FollowedLog::deliverMoment(bool Last) {
 
 void FollowedLog::readOpenSlices(Survey &Known, uint64_t EndTicks) {
   for (auto &[Lane, Thread] : readThreadStates(File)) {
+    for (const OpenCompile &Open : findOpenCompiles(Names, Thread, EndTicks))
+      Jobs.addOpenCompile(Open);
     erase_if(Thread.Open, [](const format::ScopeRow &Row) {
       return Row.Site || !Row.task();
     });

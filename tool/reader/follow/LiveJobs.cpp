@@ -199,14 +199,32 @@ void LiveJobs::charge(uint64_t Task, uint64_t Job, uint64_t End,
     To.Sum.RunNs += Added.CompileNs + Added.CompileWaitNs;
 }
 
-void LiveJobs::add(const stored::Compile &Read) {
+void LiveJobs::chargeCompile(const stored::Compile &Read) {
   ++Counts.Compiles;
   records::Times Added;
   Added.CompileCount = 1;
   Added.CompileNs = File.nanoseconds(Read.Own);
   Added.RecompileNs = Read.Recompile ? Added.CompileNs : 0;
   charge(Read.Task, Read.Job, Read.End, Added);
+}
+
+void LiveJobs::add(const stored::Compile &Read) {
+  chargeCompile(Read);
   pass(Read);
+}
+
+void LiveJobs::addOpenCompile(const OpenCompile &Open) {
+  if (Open.Job >= File.header().FirstJob && !ByNumber.contains(Open.Job))
+    return;
+  chargeCompile(Open);
+  auto Deliver = [this, Open] {
+    Translate.deliverCompile(Open, Open.On.System, /*Running=*/true);
+  };
+  JobState &Of = touch(Open.Job);
+  if (!SlowerThanNs || Of.Slow)
+    Deliver();
+  else if (Of.Number)
+    Of.Held.emplace_back(Deliver);
 }
 
 void LiveJobs::add(const stored::CompileWait &Read) {

@@ -56,6 +56,7 @@ public:
   /// At the end of the log, a slice that a row shows. Returns whether it is
   /// open by the records too.
   bool addOpenSlice(const OpenSlice &Open);
+  void addOpenCompile(const OpenCompile &Open);
   /// Delivers all the rest, each with its state.
   void finish(const OpenWork &AtEnd, uint64_t EndTicks);
 
@@ -165,6 +166,7 @@ private:
   void addSlice(const stored::Slice &Read, bool Running);
   void charge(uint64_t Task, uint64_t Job, uint64_t End,
               const records::Times &Added);
+  void chargeCompile(const stored::Compile &Read);
   void adoptOldJobs();
 
   bool isOpen(const TaskState &Task) const;

@@ -351,6 +351,8 @@ void Assembler::run() {
     On = Open.On;
     addSlice(Open, /*Running=*/!Names.endedWithProcess(Open.Task));
   }
+  for (const stored::Compile &Open : Known.OpenCompiles)
+    visit(Open);
   File.forEach(
       format::ChunkKind::Lane, [&](const Chunk &From, std::string_view Bytes) {
         bool Sound =

@@ -56,7 +56,7 @@ void native::offerJobs(ChunkFile &File, Catalog &Names, Sink &Into) {
   if (!(SeeksParts ? prepareForParts : prepareForHomes)(File, Names, Joined))
     return;
   Survey::Needs Wanted;
-  Wanted.LastUses = true;
+  Wanted.LastUses = Wanted.OpenCompiles = true;
   Survey Known(File, Names, Wanted);
   // A child may have done no more for a job than to register or to report.
   if (SeeksParts && mayInheritJobs(File.header())) {

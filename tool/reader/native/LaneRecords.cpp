@@ -35,6 +35,8 @@ void native::deliverLaneRecords(ChunkFile &File, Catalog &Names, Survey &Known,
                                 Sink &Into) {
   Translator Pass(File, Names, &Known, Into);
   stored::visitAll<ChunkKind::Lane>(File, Pass);
+  for (const OpenCompile &Open : Known.OpenCompiles)
+    Pass.deliverCompile(Open, Open.On.System, /*Running=*/true);
 }
 
 void native::deliverRunningTasks(ChunkFile &File, Catalog &Names,

@@ -82,7 +82,7 @@ static Error readLog(Input &Bytes, Sink &Into) {
   Survey Known(File, Names,
                {Assembling, File.format1() && Into.wants<records::Sample>(),
                 Into.wants<records::CounterName>(), !Into.query(),
-                Into.wants<records::UnfinishedJob>()});
+                Into.wants<records::UnfinishedJob>(), /*OpenCompiles=*/true});
   deliverRegistrations(File, Names, Into, Known.Counts);
   deliverTotals(File, Names, Into, Known.Counts.Tasks);
   deliverUnseenCompilers(Names, Into);

@@ -22,6 +22,9 @@ struct LaneState {
   std::vector<stored::Slice> Stack;
   /// Set if the lane has rows. Those whose end is among the records are gone.
   std::optional<ThreadState> Rows;
+  /// Its rows as they were read, if a compile is among them. A row's StartTicks
+  /// is cleared once the records show that compile's end.
+  ThreadState WithCompile;
 };
 
 struct JobCounter : stored::Visitor {
@@ -33,6 +36,33 @@ struct JobCounter : stored::Visitor {
 
 } // namespace
 
+static bool isCompile(Catalog &Names, const ScopeRow &Row) {
+  const SiteEntry *At = Row.Site ? Names.site(Row.Site) : nullptr;
+  return At && At->Kind == SiteKind::Compile;
+}
+
+std::vector<OpenCompile>
+native::findOpenCompiles(Catalog &Names, const ThreadState &Of, uint64_t End) {
+  auto Since = [End](uint64_t Start) { return End - std::min(End, Start); };
+  std::vector<OpenCompile> Found;
+  // The time of the slices inside the row, whether they have ended or not.
+  uint64_t Nested = 0;
+  for (const ScopeRow &Row : reverse(Of.Open)) {
+    Nested = Row.Site ? Nested + Row.NestedTicks : Since(Row.StartTicks);
+    if (!Row.StartTicks || !isCompile(Names, Row))
+      continue;
+    OpenCompile &Open = Found.emplace_back();
+    Open.End = std::max(End, Row.StartTicks);
+    Open.Task = Row.task();
+    Open.Job = Row.job();
+    Open.Site = Row.Site;
+    Open.Span = Since(Row.StartTicks);
+    Open.Own = Open.Span - std::min(Open.Span, Nested);
+    Open.On = {Of.Thread.System, Of.Thread.Number};
+  }
+  return Found;
+}
+
 class Survey::Surveyor : public stored::Visitor {
 public:
   Surveyor(ChunkFile &File, Catalog &Names, Needs Wanted, Survey &Result)
@@ -40,6 +70,10 @@ public:
 
   void run() {
     for (auto &[Number, Rows] : readThreadStates(File)) {
+      if (Wanted.OpenCompiles && any_of(Rows.Open, [&](const auto &Row) {
+            return isCompile(Names, Row);
+          }))
+        Lanes[Number].WithCompile = Rows;
       erase_if(Rows.Open,
                [](const ScopeRow &Row) { return Row.Site || !Row.task(); });
       Lanes[Number].Rows = std::move(Rows);
@@ -65,7 +99,10 @@ public:
           (File.lossy() || File.partial()) && takeStackFromRows(Each);
       // Where records were lost, a slice may have ended long before others.
       extendOpenSlices(Each, Certain || !File.lossy() ? End : Each.LastTicks);
+      append_range(Result.OpenCompiles,
+                   findOpenCompiles(Names, Each.WithCompile, End));
     }
+    Result.Counts.Compiles += Result.OpenCompiles.size();
   }
 
   using Visitor::visit;
@@ -110,6 +147,9 @@ public:
   void visit(const stored::Compile &Read) {
     ++Result.Counts.Compiles;
     touch(Read.Task);
+    for (ScopeRow &Row : Lane->WithCompile.Open)
+      if (Row.Site == Read.Site && Row.StartTicks == Read.End - Read.Span)
+        Row.StartTicks = 0;
   }
   void visit(const stored::CompileWait &Read) { touch(Read.Task); }
   void visit(const stored::Failure &Read) { touch(Read.Task); }

@@ -15,6 +15,15 @@ struct OpenSlice : stored::Slice {
   stored::Thread On;
 };
 
+/// Likewise a compile, as its row shows it.
+struct OpenCompile : stored::Compile {
+  stored::Thread On;
+};
+
+struct ThreadState;
+std::vector<OpenCompile> findOpenCompiles(Catalog &Names, const ThreadState &Of,
+                                          uint64_t EndTicks);
+
 class Survey {
 public:
   struct Needs {
@@ -26,6 +35,7 @@ public:
     /// Makes Counts whole, and checks the chunks that only it would read.
     bool Census = false;
     bool Unstarted = false;
+    bool OpenCompiles = false;
   };
   Survey(ChunkFile &File, Catalog &Names, Needs Wanted);
 
@@ -37,6 +47,7 @@ public:
   records::Census Counts;
   /// By lane, outermost first.
   std::vector<OpenSlice> Open;
+  std::vector<OpenCompile> OpenCompiles;
   UnstartedTasks Unstarted;
   /// Only of format 1, whose samples do not say their job and stage.
   PagedTable<stored::Spawn, 16> ProfiledSpawns{4 << 20};

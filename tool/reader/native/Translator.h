@@ -58,6 +58,10 @@ public:
   }
 
   void visit(const stored::Compile &Read) {
+    deliverCompile(Read, Thread, /*Running=*/false);
+  }
+
+  void deliverCompile(const stored::Compile &Read, uint32_t On, bool Running) {
     if (!Compiles)
       return;
     records::Compile Given;
@@ -68,9 +72,10 @@ public:
       Given.Engine = At->Rule;
     }
     std::string Label = Read.Label.marked();
-    if (!Read.Label.Null)
+    if (!Read.Label.Null && !Running)
       Given.Label = Label;
-    Given.Thread = Thread;
+    Given.Thread = On;
+    Given.Running = Running;
     Given.WallNs = File.nanoseconds(Read.Own);
     Given.SpanNs = File.nanoseconds(Read.Span);
     if (Read.CpuNs)
