@@ -7,6 +7,7 @@
 #include "support/NearMisses.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
 
 using namespace llvm;
@@ -68,6 +69,11 @@ static Error checkOperands(const Command &For, ArrayRef<StringRef> Operands) {
                       Usage);
   if (Operands.size() > Names.size() && !For.Operands.contains("..."))
     return usageError("unexpected '" + Operands[Names.size()] + "'" + Usage);
+  // Most commands take the log first, so it is often put first here too.
+  if (Operands.size() == 2 && Names.size() == 2 && Names[1] == "[LOG]" &&
+      Operands[1] != "-" && !sys::fs::exists(Operands[1]) &&
+      sys::fs::exists(Operands[0]))
+    return usageError("there is no log '" + Operands[1] + "'" + Usage);
   return Error::success();
 }
 
