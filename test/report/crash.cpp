@@ -5,7 +5,7 @@
 // RUN: not tasktrail run -o %t.log %t
 // RUN: tasktrail report %t.log -o %t.out
 // RUN: %browse %t.out text 'click=and 2 others' text click=doomed text '#jobs?q=dropped0' text \
-// RUN:   | FileCheck %s
+// RUN:   '#compiles' text '#timeline?q=expr' text=.status '#stages' text | FileCheck %s
 // CHECK: 1 process did not exit normally: pid {{[0-9]+}} was killed by signal 9 (Killed)
 // CHECK: of job doomed, from {{.*}} had been running for {{([3-9][0-9][0-9] ms|[0-9.]+ s)}}
 // CHECK: 5 unfinished jobs
@@ -17,6 +17,9 @@
 // CHECK: compile expr at
 // CHECK: dropped0 t{{[0-9]+}}
 // CHECK: 2 pending
+// CHECK: (no label) expr doomed t{{[0-9]+}} {{.*}} running
+// CHECK: 1 of {{[0-9]+}} spans in view match
+// CHECK: Slices that were still open when the log ended may be missing here
 
 #include "Inputs/pool.h"
 #include <csignal>

@@ -10,6 +10,7 @@
 // CHECK:      Function Self Share Total
 // CHECK-EMPTY:
 // CHECK-NEXT: shared
+// CHECK-NOT:  std::__invoke
 // CHECK:      Highlighted: {{.*}} ms in all, {{.*}} is its own
 // CHECK-NEXT: 5
 // CHECK-NEXT: True

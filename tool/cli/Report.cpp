@@ -86,7 +86,9 @@ static Expected<int> writeReport(const Arguments &Given) {
     Report.add(
         {{},
          {{Finding::Level::Note, "Only a part of the log is here: " + Flags}},
-         {}});
+         {},
+         /*IsDamaged=*/false,
+         /*IsSelection=*/true});
   for (const LoadedParser &Each : Loaded)
     Each.Sections.addTo(Report);
   Shared.JobBlocks.write();

@@ -67,6 +67,7 @@ void Page::add(Presentation Added) {
   for (Value &Each : make_second_range(Added.Blocks))
     addWarnings(Each, Known);
   All.IsDamaged |= Added.IsDamaged;
+  All.IsSelection |= Added.IsSelection;
   std::move(Added.Blocks.begin(), Added.Blocks.end(),
             std::back_inserter(All.Blocks));
   append_range(All.Findings, Added.Findings);
@@ -83,7 +84,9 @@ Value Page::takeFindings() {
   if (none_of(All.Findings,
               [](const Finding &Each) { return Each.Weight < Level::Note; }))
     All.Findings.push_back(
-        {Level::Good, "No duplicates, no crash and no lost records"});
+        {Level::Good,
+         std::string("No duplicates, no crash and no lost records") +
+             (All.IsSelection ? " in this part" : "")});
   Value::List Findings;
   for (auto [Weight, Name] : {std::pair{Level::Incomplete, "error"},
                               {Level::Error, "error"},

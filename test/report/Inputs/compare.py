@@ -24,7 +24,12 @@ TABLES = [
         "jobs --by=group",
         {"Group": "group", "Jobs": "count", "p50": "p50_ns", "Max": "max_ns", "Slowest": "slowest"},
     ),
-    ("#tasks", 0, "tasks", {"Task": "id", "Job": "job", "Queued": "queue_ns", **TIMES}),
+    (
+        "#tasks",
+        0,
+        "tasks",
+        {"Task": "id", "Job": "job", "Stage": "stage", "Queued": "queue_ns", **TIMES},
+    ),
     (
         "#compiles",
         0,
@@ -36,7 +41,7 @@ TABLES = [
     (
         "#profiles",
         0,
-        "profile --top=15",
+        "profile --top=0",
         {"Function": "function", "Self": "self_ns", "Total": "total_ns"},
     ),
 ]
@@ -66,6 +71,9 @@ with reading(folder, "--firefox" in sys.argv) as reader:
             row[headings.index(heading)]: dict(zip(headings, row, strict=True)) for row in cells
         }
         listed = listing(command)
+        if address == "#profiles":
+            # Of the functions with no time of their own, only the first few are shown.
+            listed = [row for row in listed if row["self_ns"] or row[field] in shown]
         assert listed and set(shown) == {row[field] for row in listed}, (command, shown, listed)
         for row in listed:
             for column, name in fields.items():

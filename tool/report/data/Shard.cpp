@@ -4,16 +4,24 @@
 #include "report/data/Shard.h"
 #include "analysis/Json.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
 #include <charconv>
 
 namespace tasktrail::report {
 
 constexpr size_t MostRows = 8192, MostValueBytes = 256 << 10;
 
+/// Whether a script can add two such numbers without rounding.
+static bool isNarrow(int64_t Number) { return llvm::isInt<52>(Number); }
+
 static void appendNumber(std::string &Into, int64_t Number) {
   char Digits[24];
-  Into.append(Digits,
-              std::to_chars(Digits, std::end(Digits), Number).ptr - Digits);
+  std::string_view Text(
+      Digits, std::to_chars(Digits, std::end(Digits), Number).ptr - Digits);
+  if (isNarrow(Number))
+    Into += Text;
+  else
+    appendJsonString(Into, Text);
 }
 
 void Shard::Column::endRun() {
@@ -33,8 +41,11 @@ void Shard::Column::endRun() {
 
 void Shard::Column::add(std::optional<int64_t> Number) {
   // A damaged log may hold any number, so the difference may wrap around.
-  if (Number)
+  if (Number) {
+    IsWide |= !isNarrow(*Number);
     Number = int64_t(uint64_t(*Number) - std::exchange(Previous, *Number));
+    IsWide |= !isNarrow(*Number);
+  }
   if (Number != Difference)
     endRun();
   Difference = Number;
@@ -81,7 +92,7 @@ std::string Shard::takeJson() {
     Json.append(Json.empty() ? "[" : ",").append("{\"runs\":[") += Each.Runs;
     if (!Each.Values.empty())
       Json.append("],\"values\":[") += Each.Values;
-    Json += "]}";
+    Json += Each.IsWide ? "],\"wide\":true}" : "]}";
   }
   Rows = ValueBytes = 0;
   return Json += ']';

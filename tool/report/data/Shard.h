@@ -4,7 +4,8 @@
 // run is the difference from the row before, or null for a null field, or
 // [either of those, how many rows]. Where there are values, the sums of the
 // differences are indices into them. Sorted rows repeat much, so most columns
-// shrink to a few runs. page/store.js is the decoder.
+// shrink to a few runs. A difference that a double might round is a string, and
+// a column that has such a number is "wide". page/store.js is the decoder.
 
 #ifndef TASKTRAIL_REPORT_DATA_SHARD_H
 #define TASKTRAIL_REPORT_DATA_SHARD_H
@@ -35,6 +36,7 @@ private:
     /// Of the run that is not yet written.
     std::optional<int64_t> Difference;
     size_t Repeats = 0;
+    bool IsWide = false;
 
     void add(std::optional<int64_t> Number);
     void endRun();

@@ -79,6 +79,9 @@ class Settings {
   get isCurrent() { return this.all === address.settings; }
 }
 
+/** A search box cannot hold a line break, so a space stands for one. */
+const onOneLine = text => text.replace(/[\r\n]/g, " ");
+
 /** A search box whose text is kept in the address. */
 function drawSearch(settings, placeholder, onChange) {
   const box = element("input", {
@@ -90,6 +93,6 @@ function drawSearch(settings, placeholder, onChange) {
       onChange(box.value);
     }
   });
-  box.value = settings.get();
+  box.value = onOneLine(settings.get());
   return box;
 }

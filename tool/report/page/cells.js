@@ -110,5 +110,5 @@ function drawCell(column, row) {
   if (kind === "lines")
     return drawLines(cell.split("\n"));
   const isCut = row.at_least && TimesThatGrow.includes(column.field);
-  return column.isFigure ? formatFigure(column, cell, isCut) : drawText(cell);
+  return column.isFigure ? formatFigure(column, cell, isCut) : drawText(cell, column.longest);
 }

@@ -45,7 +45,8 @@ async function drawBlock(block, view) {
 const drawBlocks = (blocks, view) =>
     Promise.all(blocks.map(block => drawBlock(block, view)));
 
-const formatCount = count => count.toLocaleString("en-US");
+const formatCount = count =>
+    (Math.abs(count) > Number.MAX_SAFE_INTEGER ? "≈ " : "") + count.toLocaleString("en-US");
 
 function formatDuration(nanoseconds) {
   if (nanoseconds === 0)
@@ -108,13 +109,13 @@ const plainValue = cell => cell?.text ?? cell;
 const LongestPlainText = 110;
 
 /** Keeps the last folder of each long path, and the start of the whole. */
-function foldText(text) {
+function foldText(text, longest) {
   const short = text.slice(0, 4000)
                     .replace(/(?<![\w:/.-])[\w.+-]*(?:\/[\w.+-]+){2,}(?=\/[\w.+-]+\/[\w.+-]+:\d)/g, "…")
                     .replace(/\s*\n\s*/g, " ");
   const characters = [...short ];
-  return characters.length > LongestPlainText + 10 || text.length > 4000
-             ? `${characters.slice(0, LongestPlainText).join("")}…`
+  return characters.length > longest + 10 || text.length > 4000
+             ? `${characters.slice(0, longest).join("")}…`
              : short;
 }
 
@@ -123,9 +124,9 @@ const keepPlacesWhole = text => text.split(/([\w.+-]{1,40}:\d+)/).map(
     (piece, index) => index % 2 ? element("span.place", null, piece) : piece);
 
 /** Long text gets a button that shows all of it. */
-function drawText(cell) {
+function drawText(cell, longest = LongestPlainText) {
   const text = String(plainValue(cell));
-  const folded = foldText(text);
+  const folded = foldText(text, longest);
   const content = element(cell?.href ? "a" : "span",
                           cell?.href && {href : cell.href, rel : "noreferrer"},
                           keepPlacesWhole(folded));

@@ -33,7 +33,9 @@ async function drawJobPage(id) {
     return [ `Task ${id}`, await drawBlocks(blocks, view) ];
   }
   const own = await Store.named("job blocks").rowsBetween(view.scope);
-  const blocks = [...report.job, ...own.map(row => ({...row.block, order : row.order})) ];
+  // Below a task's own figures, the job's need a title.
+  const common = report.job.map(block => block.of === "job" && !isJob ? {...block, title : "Its job"} : block);
+  const blocks = [...common, ...own.map(row => ({...row.block, order : row.order})) ];
   return [
     [ isJob ? "Job " : `Task ${id} of job `, drawText(job.name) ],
     await drawBlocks(blocks.sort((a, b) => a.order - b.order), view)

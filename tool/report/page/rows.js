@@ -20,11 +20,13 @@ function rankerOf(text, columns) {
   const idOf = (column, row) => formatId(row.process, column.value(row));
   if (only) {
     const isId = ids.includes(only);
+    const isWanted = value => value?.length === wanted.length && onOneLine(value) === wanted;
+    // A row's name may itself look like such a search, as the key "key=a" does.
     return {
-      rank : row => (isId ? idOf(only, row) : only.value(row)) === wanted
-                        ? Match.Exact
-                        : Match.None,
-      concerns : isId ? null : value => value === wanted
+      rank : row => texts[0]?.value(row) === text                      ? Match.Exact
+                    : isWanted(isId ? idOf(only, row) : only.value(row)) ? Match.ExactElsewhere
+                                                                         : Match.None,
+      concerns : isId ? null : value => value === text || isWanted(value)
     };
   }
   const query = new Query(text);

@@ -46,16 +46,16 @@ function loadColumns(name) {
 function decodeRows(fields, columns, count) {
   const blank = Object.fromEntries(fields.map(field => [field, null]));
   const rows = Array.from({length : count}, () => ({...blank}));
-  columns.forEach(({runs, values}, index) => {
+  columns.forEach(({runs, values, wide}, index) => {
     const field = fields[index];
-    let at = 0, sum = 0;
+    let at = 0, sum = wide ? 0n : 0;
     for (const run of runs) {
       const isRepeated = Array.isArray(run);
       const difference = isRepeated ? run[0] : run;
       const end = at + (isRepeated ? run[1] : 1);
       for (; difference !== null && at < end; ++at) {
-        sum += difference;
-        rows[at][field] = values ? values[sum] : sum;
+        sum = wide ? BigInt.asIntN(64, sum + BigInt(difference)) : sum + difference;
+        rows[at][field] = values ? values[sum] : Number(sum);
       }
       at = end;
     }

@@ -3,9 +3,17 @@
 
 /** Shorter tables have no search box unless they ask for one. */
 const RowsWorthSearching = 15;
-const LongestNarrowText = 40;
+/** Text up to the first length is never wrapped, and past the second is long. */
+const LongestUnbrokenText = 16, LongestNarrowText = 40;
+/** Estimates in pixels. A column of another kind is as wide as a figure. */
+const Widths = {character : 7.5, padding : 16, figure : 80, bars : 115, histogram : 300, margins : 285};
+const LongColumn = {narrowest : 110, widest : 310, lines : 3};
 /** While a long search goes on, its rows are drawn this often. */
 const RedrawIntervalMs = 250;
+
+const widthOfText = length => length * Widths.character + Widths.padding;
+/** Of a cell's text; 0 if it is not text. */
+const lengthOf = (column, row) => typeof column.value(row) === "string" ? column.value(row).length : 0;
 
 class Table {
   constructor(block, view, total) {
@@ -111,8 +119,10 @@ class Table {
         column.scale = rows.reduce((most, row) => Math.max(most, column.read(row)[0]), 0);
     });
     // Drawing the same rows again would take the focus from one of them.
-    if (rows.length !== this.shown?.length || rows.some((row, at) => row !== this.shown[at]))
+    if (rows.length !== this.shown?.length || rows.some((row, at) => row !== this.shown[at])) {
+      this.fitLongText(rows);
       this.body.replaceChildren(...rows.map(row => this.drawRow(row)));
+    }
     this.shown = rows;
     this.grid.hidden = !rows.length;
     this.more.hidden = !isLast || rows.length === (matches ?? this.total);
@@ -126,14 +136,42 @@ class Table {
                             : `, ${formatCount(rows.length)} shown`);
   }
 
+  /**
+   * Columns of long text share the room that the others leave, and fold their
+   * text sooner if that is little, so that no figure is pushed off the screen.
+   */
+  fitLongText(rows) {
+    const long = [];
+    let room = innerWidth - Widths.margins;
+    for (const column of this.columns) {
+      const length = rows.reduce((most, row) => Math.max(most, lengthOf(column, row)), 0);
+      const cells = length ? widthOfText(Math.min(length, LongestUnbrokenText))
+                           : Widths[column.kind] ?? Widths.figure;
+      if (length > LongestNarrowText)
+        long.push(column);
+      else
+        room -= Math.max(cells, widthOfText(column.name.length));
+    }
+    const width = Math.min(Math.max(room / long.length, LongColumn.narrowest), LongColumn.widest);
+    this.grid.style.setProperty("--long", `${long.length && width}px`);
+    for (const column of this.columns)
+      column.longest = long.includes(column) && width < LongColumn.widest
+                           ? Math.floor(LongColumn.lines * (width - Widths.padding) / Widths.character)
+                           : undefined;
+  }
+
   drawRow(row) {
-    const heat = this.columns.filter(({kind}) => kind === "heat");
+    // A row that has no skew is no comparison, so no cell of it stands out.
+    const isCompared = this.columns.every(column => column.kind !== "ratio" || column.read(row));
+    const heat = this.columns.filter(({kind}) => kind === "heat" && isCompared);
     const hottest = Math.max(...heat.map(column => column.read(row)));
-    const shade = column => column.kind === "heat" && column.read(row) ? {
+    const shade = column => heat.includes(column) && column.read(row) ? {
       style : {background : `rgb(var(--heat) / ${0.4 * (column.read(row) / hottest) ** 3})`}
     } : null;
     // Long text needs a wide column, or it would make its row many lines tall.
-    const widthOf = column => typeof column.value(row) === "string" && column.value(row).length > LongestNarrowText ? ".long" : "";
+    const widthOf = column => lengthOf(column, row) > LongestNarrowText      ? ".long"
+                              : lengthOf(column, row) <= LongestUnbrokenText ? ".short"
+                                                                             : "";
     return element("tr", {tabindex : -1},
                    this.columns.map(column => element(`td.${cellClass(column)}${widthOf(column)}`,
                                                       shade(column),

@@ -141,10 +141,10 @@ class Timeline {
     this.lanes = layOutLanes(isFiltered ? matches : this.spans,
                              isShaded && this.shading?.lanes || []);
     this.picture.placeLanes();
-    const count = formatCount(this.spans.length);
+    const count = `${formatCount(this.spans.length)} span${this.spans.length === 1 ? "" : "s"}`;
     this.status.textContent =
-        (this.query ? `${formatCount(matches.length)} of ${count} spans in view match.`
-                    : `${count} spans in view.`) +
+        (this.query ? `${formatCount(matches.length)} of ${count} in view match.`
+                    : `${count} in view.`) +
         (this.omittedBelow ? ` Those under ${formatDuration(this.omittedBelow)} only shade a ` +
                                  "strip below their lane, until you zoom in."
                            : "");

@@ -30,10 +30,12 @@ private:
                  shortJobName(Compile), taskField(Compile), Compile.WallNs,
                  Compile.CpuNs,
                  HasFailed           ? "failed"
+                 : Compile.Running   ? "running"
                  : Compile.Recompile ? "recompile"
                                      : "first",
                  Stored.share(Compile.At),
-                 HasFailed ? Value(Compile.Failure) : Value());
+                 HasFailed ? Value(Compile.Failure) : Value(),
+                 Compile.Running && !Compile.Proc->isEndKnown());
     if (!HasFailed)
       return;
     ++Failures;
@@ -106,7 +108,7 @@ private:
       Stored,
       "compiles",
       {"process job start label engine job_name task wall_ns cpu_ns state "
-       "site failure",
+       "site failure at_least",
        2}};
   Store Labels{
       Stored,

@@ -76,15 +76,19 @@ private:
     std::vector<std::string> Steps;
     for (const records::UnfinishedJob::Step &Each : Job.Steps)
       Steps.push_back(describeStep(Each));
-    Jobs.add(jobOf(Job), Job.Job->Name, Job.Job->Group, stateName(Job.State),
+    // With no job, it stands for a compile that is in progress outside any.
+    LoneCompiles += !Job.Job;
+    Jobs.add(jobOf(Job), Job.Job ? Value(Job.Job->Name) : Value(),
+             Job.Job ? Value(Job.Job->Group) : Value(), stateName(Job.State),
              Job.AgeNs, !Job.Proc->isEndKnown(), llvm::join(Steps, "\n"));
     if (OldestJobs.admits(Job.AgeNs))
-      OldestJobs.add(Job.AgeNs,
-                     link(excerpt(Job.Job->Name, 80) + " is " +
-                              stateName(Job.State) + " after " +
-                              lasting(*Job.Proc, Job.AgeNs) +
-                              (Steps.empty() ? "" : ": " + Steps.front()),
-                          addressOf(Job.Job->Task)));
+      OldestJobs.add(
+          Job.AgeNs,
+          link((Job.Job ? excerpt(Job.Job->Name, 80) : "A compile in no job") +
+                   " is " + stateName(Job.State) + " after " +
+                   lasting(*Job.Proc, Job.AgeNs) +
+                   (Steps.empty() ? "" : ": " + Steps.front()),
+               Job.Job ? addressOf(Job.Job->Task) : addressOf(Section)));
   }
 
   void raiseWith(Finding Found, Highest<Value> &Lines, uint64_t Total) {
@@ -97,7 +101,13 @@ private:
   }
 
   void showJobs() {
-    raiseWith({Finding::Level::Warning, counted(Jobs.size(), "unfinished job"),
+    std::vector<std::string> Counts;
+    if (Jobs.size() != LoneCompiles)
+      Counts.push_back(counted(Jobs.size() - LoneCompiles, "unfinished job"));
+    if (LoneCompiles)
+      Counts.push_back(counted(LoneCompiles, "unfinished compile") +
+                       " in no job");
+    raiseWith({Finding::Level::Warning, llvm::join(Counts, ", and "),
                addressOf(Section)},
               OldestJobs, Jobs.size());
     Block Table =
@@ -133,7 +143,7 @@ private:
                .sortedBy("Running for"));
   }
 
-  uint64_t Unended = 0;
+  uint64_t Unended = 0, LoneCompiles = 0;
   std::string FirstUnended;
   Highest<Value> LongestTasks{MostLines}, OldestJobs{MostLines};
   Store Jobs{Stored,

@@ -59,6 +59,9 @@ public:
     Hottest.PerStage = MostFunctions;
     follow(Context, listProfile({}, Hottest),
            [this](const ListedRow &Function) {
+             if (isPlumbing(Function.text("function")) &&
+                 !Function.number("self_ns"))
+               return;
              Functions[std::string(Function.text("stage"))].emplace_back(
                  Value::List{Function["function"], Function["self_ns"],
                              Function["total_ns"]});

@@ -2,6 +2,7 @@
 // screen if it is among those that compiled most. Jobs are stored twice, so
 // that one is found as quickly by its name as by its id.
 
+#include "reader/torch/Records.h"
 #include "report/sections/Highest.h"
 #include "report/sections/Part.h"
 #include "report/sections/StoredTable.h"
@@ -24,7 +25,8 @@ public:
 
   void start(ParserContext &Context) override {
     Context.on<records::Compile>([this](const records::Compile &Compile) {
-      if (Compile.Job && !Compile.Failure.empty())
+      if (Compile.Job && !Compile.Failure.empty() &&
+          Compile.Proc->Format == torch::FormatName)
         WithFailure.insert(Compile.Job->Task);
     });
     Context.on<records::Job>([this](const records::Job &Job) { add(Job); });
@@ -49,6 +51,7 @@ private:
     AnyBlocked |= Job.BlockedNs != 0;
     AnyRecompiled |= Job.RecompileNs != 0;
     AnyCompiled |= Job.CompileNs != 0;
+    AnyWaited |= Job.CompileWaitNs != 0;
     if (Job.CompileNs && Compilers.admits(Job.CompileNs))
       Compilers.add(Job.CompileNs,
                     {jobLink(Job.Record::Job),
@@ -82,7 +85,7 @@ private:
         {{"Blocked", Cell::Duration, "blocked_ns"}, AnyBlocked},
         {{"Late", Cell::Duration, "late_ns"}, false},
         {{"Compile", Cell::Duration, "compile_ns"}, AnyCompiled},
-        {{"Compile wait", Cell::Duration, "compile_wait_ns"}, AnyCompiled},
+        {{"Compile wait", Cell::Duration, "compile_wait_ns"}, AnyWaited},
         {{"", Cell::Bars, "run_ns"}, true},
         {{"Compiles", Cell::Count, "compile_count"}, AnyRecompiled},
         {{"Recompiling", Cell::Duration, "recompile_ns"}, AnyRecompiled},
@@ -121,9 +124,10 @@ private:
              {"process job name" + OtherFields, 2, 0, SpillBudget}};
   Store Counters{Stored, "counters", {"process job name amount", 2}};
   Highest<Value::List> Compilers{MostOnOverview};
-  /// Only PyTorch's logs say that a compile failed.
+  /// In PyTorch's logs a job is a compile, and so fails with it.
   std::set<records::Id> WithFailure;
-  bool AnyCompiled = false, AnyRecompiled = false, AnyBlocked = false;
+  bool AnyCompiled = false, AnyRecompiled = false, AnyBlocked = false,
+       AnyWaited = false;
 };
 
 const Registered<PartEntry> Entry({"job list", makePart<JobsPart>});

@@ -54,6 +54,8 @@ struct Presentation {
   std::string Subject;
   /// Records were lost, so every page warns of it.
   bool IsDamaged = false;
+  /// Only a selection of the log was read.
+  bool IsSelection = false;
 };
 
 /// What all parts write to while the log is read.

@@ -45,8 +45,11 @@ public:
       RunNs += Stage.RunNs;
       CompileNs += Stage.CompileNs;
       Tasks += Stage.Spawned;
-      if (Stage.In)
-        Stages.add(Stage.In->Name, *Stage.Proc, Stage.RunNs);
+      if (!Stage.In)
+        return;
+      Stages.add(Stage.In->Name, *Stage.Proc, Stage.RunNs);
+      NotCompilingNs[Stage.In->Name] +=
+          Stage.RunNs - std::min(Stage.RunNs, Stage.CompileNs);
     });
     Context.on<records::Job>([this](const records::Job &Job) {
       if (Job.CompileCount)
@@ -64,6 +67,10 @@ private:
     if (Proc.Rank && Proc.Format == torch::FormatName)
       TorchRanks.try_emplace(columnOf(Proc), processName(Proc));
     std::vector<StringRef> Words(Proc.Arguments.begin(), Proc.Arguments.end());
+    uint64_t IdleNs = 0;
+    for (auto [Stage, Ns] : std::exchange(NotCompilingNs, {}))
+      IdleNs += Workers.contains(Stage) ? Ns : 0;
+    RunNs -= IdleNs;
     if (++ProcessCount <= MostProcesses)
       Processes.add({processName(Proc),
                      Proc.Ended  ? "ok"
@@ -71,7 +78,8 @@ private:
                                  : "cut short",
                      End.EndNs, End.Jobs, Tasks, End.Registrations,
                      bars(std::max(RunNs, CompileNs), CompileNs, 0), RunNs,
-                     CompileNs, Proc.Host.empty() ? Value() : Value(Proc.Host),
+                     CompileNs, IdleNs,
+                     Proc.Host.empty() ? Value() : Value(Proc.Host),
                      Words.empty() ? Value() : join(Words, " ")});
     RunNs = CompileNs = Tasks = 0;
   }
@@ -173,10 +181,12 @@ private:
                           {"", Cell::Bars},
                           {"Run", Cell::Duration},
                           {"Compile", Cell::Duration},
+                          {"Idle workers", Cell::Duration},
                           {"Host"},
                           {"Command", Cell::Code}}};
   /// Of the process that is being read.
   uint64_t RunNs = 0, CompileNs = 0, Tasks = 0;
+  std::map<std::string_view, uint64_t> NotCompilingNs;
   uint64_t ProcessCount = 0;
   bool HasRanks = false;
 };

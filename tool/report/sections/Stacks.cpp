@@ -6,6 +6,7 @@
 #include "reader/torch/Records.h"
 #include "report/sections/Part.h"
 #include "report/sections/Trie.h"
+#include <set>
 
 namespace tasktrail::report {
 namespace {
@@ -48,11 +49,16 @@ private:
           std::string(At.Macro.empty() ? At.Function : At.Macro),
           displayLocation(At));
     }
-    ++Registrations[Known->second].Weight;
-    Registrations.tag(Known->second, [&] {
-      std::string Key = displayKey(Add);
+    uint32_t Leaf = Known->second;
+    ++Registrations[Leaf].Weight;
+    std::string Key = displayKey(Add);
+    bool IsShadowed = Add.Final == records::Registration::State::Shadowed;
+    if (Tagged.count(std::tie(Leaf, Key, IsShadowed)))
+      return;
+    Registrations.tag(Leaf, [&] {
+      Tagged.emplace(Leaf, Key, IsShadowed);
       Value::Map Tag = link(excerpt(Key, 60), addressOf("Registry", Key));
-      if (Add.Final == records::Registration::State::Shadowed)
+      if (IsShadowed)
         Tag.emplace_back("state", "shadowed");
       return Tag;
     });
@@ -89,6 +95,8 @@ private:
   };
   Trie Registrations, Compiles;
   llvm::DenseMap<std::pair<const void *, const void *>, uint32_t> Leaves;
+  /// The keys that leaves show, so that one that every rank adds shows once.
+  std::set<std::tuple<uint32_t, std::string, bool>, std::less<>> Tagged;
   std::vector<Beginning> Begun;
   std::map<records::Id, const char *> Outcomes;
 };

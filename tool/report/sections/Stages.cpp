@@ -3,6 +3,7 @@
 #include "analysis/StageSum.h"
 #include "report/sections/Histogram.h"
 #include "report/sections/Part.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace tasktrail::report {
 namespace {
@@ -24,11 +25,16 @@ public:
     Context.on<records::StageTotals>([this](const records::StageTotals &Share) {
       Sums[stageName(Share.In)].add(Share);
     });
+    Context.on<records::Task>([this](const records::Task &Task) {
+      if (Task.In && std::exchange(Latest, Task.In) != Task.In)
+        WithTasks.insert(Task.In->Name);
+      AnyRunning |= Task.Running;
+    });
   }
 
 private:
   void present() override {
-    TableBuilder Table({{"Stage", Cell::Text, "", addressOf("Tasks", "stage=")},
+    TableBuilder Table({{"Stage"},
                         {"Spawned", Cell::Count, "spawned"},
                         {"Started", Cell::Count, "started"},
                         {"Profiled", Cell::Count, "profiled"},
@@ -39,18 +45,29 @@ private:
                         {"Max", Cell::Duration, "max_ns"},
                         {"Slices by run time", Cell::Histogram}});
     for (const auto &[Name, Sum] : Sums) {
-      Table.add({Name, Sum.Spawned, Sum.Started, Sum.Profiled, Sum.RunNs,
-                 Sum.CompileNs, Sum.percentile(0.5), Sum.percentile(0.99),
-                 Sum.MaxNs, histogramOf(Sum)});
+      Value Title = Name;
+      if (WithTasks.contains(Name))
+        Title = link(Name, addressOf("Tasks", "stage=" + std::string(Name)));
+      Table.add({std::move(Title), Sum.Spawned, Sum.Started, Sum.Profiled,
+                 Sum.RunNs, Sum.CompileNs, Sum.percentile(0.5),
+                 Sum.percentile(0.99), Sum.MaxNs, histogramOf(Sum)});
     }
     if (Table.size())
       show({"Stages", 40},
            Table.take("").sortedBy("Run").listing("stages").about(
-               "Totals cover every task, logged or not. Percentiles are "
-               "approximate, and over slices."));
+               std::string(
+                   "Totals cover every task, logged or not. Percentiles are "
+                   "approximate, and over slices.") +
+               (AnyRunning ? " Slices that were still open when the log ended "
+                             "may be missing here; Tasks has them."
+                           : "")));
   }
 
   std::map<std::string_view, StageSum> Sums;
+  /// The stages that have a logged task to lead to.
+  llvm::DenseSet<llvm::StringRef> WithTasks;
+  const records::Stage *Latest = nullptr;
+  bool AnyRunning = false;
 };
 
 const Registered<PartEntry> Entry({"stages", makePart<StagesPart>});

@@ -26,11 +26,10 @@ private:
     RunJob = Job;
     RunEnd = {Task.id().Process, Task.id().Number + 1};
     Tasks.add(Job, taskField(Task), idField(Job.Process, Task.Parent),
-              shortJobName(Task),
-              Task.isJob() ? Stored.share("job") : Stored.share(Task.In),
-              Stored.share(Task.At), Stored.originOf(*Task.Proc), Task.TimeNs,
-              Task.QueueNs, Task.WallNs, Task.RunNs, Task.BlockedNs,
-              Task.CompileNs, Task.CompileWaitNs, Task.Slices,
+              shortJobName(Task), Stored.share(Task.In), Stored.share(Task.At),
+              Stored.originOf(*Task.Proc), Task.TimeNs, Task.QueueNs,
+              Task.WallNs, Task.RunNs, Task.BlockedNs, Task.CompileNs,
+              Task.CompileWaitNs, Task.Slices,
               Stored.share(stateOf(Task, false)), isCutShort(Task));
   }
 

@@ -39,7 +39,9 @@ public:
           IsJob ? SharedText() : Stored.share(Task ? Task->In : nullptr));
     });
     Context.on<records::Compile>([this](const records::Compile &Compile) {
-      add(Compile, {"compile", Compile.Thread, Compile.SpanNs, Compile.At},
+      add(Compile,
+          {"compile", Compile.Thread, Compile.SpanNs, Compile.At, 0,
+           Compile.Running},
           excerpt(Compile.Label.value_or(Compile.Engine), 100));
     });
     Context.on<records::CompileWait>([this](records::CompileWait Wait) {
