@@ -67,7 +67,8 @@ public:
       return joinedParent(Task, Named, Job);
     return task(isWorker(Task) ? 0 : Named);
   }
-  records::Record record(uint64_t Task, uint64_t Job, uint64_t Ticks) {
+  LLVM_ATTRIBUTE_ALWAYS_INLINE records::Record
+  record(uint64_t Task, uint64_t Job, uint64_t Ticks) {
     return {Proc, task(Task), Jobs.find(jobOf(Task, Job)), File.timeOf(Ticks)};
   }
   /// A worker's records name the job that started it, until it proved one.

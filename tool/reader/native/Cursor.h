@@ -57,7 +57,7 @@ public:
   /// Only where not atEnd().
   uint8_t tag() { return *Next++; }
 
-  uint64_t number() {
+  LLVM_ATTRIBUTE_ALWAYS_INLINE uint64_t number() {
     if (LLVM_LIKELY(End - Next >= 2)) {
       uint8_t Low = Next[0], High = Next[1];
       if (Low < 0x80)
@@ -65,14 +65,7 @@ public:
       if (High < 0x80)
         return Next += 2, (Low & 0x7f) | High << 7;
     }
-    uint64_t Value = 0;
-    for (unsigned Shift = 0; Shift < 64 && Next != End; Shift += 7) {
-      uint8_t Byte = *Next++;
-      Value |= uint64_t(Byte & 0x7f) << Shift;
-      if (LLVM_LIKELY(Byte < 0x80))
-        return Value;
-    }
-    return fail();
+    return longNumber();
   }
 
   /// Adds a zigzag-coded difference.
@@ -129,6 +122,17 @@ public:
   }
 
 private:
+  LLVM_ATTRIBUTE_NOINLINE uint64_t longNumber() {
+    uint64_t Value = 0;
+    for (unsigned Shift = 0; Shift < 64 && Next != End; Shift += 7) {
+      uint8_t Byte = *Next++;
+      Value |= uint64_t(Byte & 0x7f) << Shift;
+      if (LLVM_LIKELY(Byte < 0x80))
+        return Value;
+    }
+    return fail();
+  }
+
   const char *Next, *End;
   bool Failed = false;
 };

@@ -100,7 +100,7 @@ public:
   }
 
   /// Decodes one record, of which there must be one.
-  void step() {
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void step() {
     uint8_t Tag = In.tag();
     if constexpr (Kind == format::ChunkKind::Lane)
       if (readShort(Tag))
@@ -127,7 +127,9 @@ private:
   uint64_t readNumber() { return In.number(); }
   uint32_t readSmall() { return In.small(); }
   bool readFlag() { return In.number() != 0; }
-  uint64_t readTime() { return Now += In.number(); }
+  LLVM_ATTRIBUTE_ALWAYS_INLINE uint64_t readTime() {
+    return Now += In.number();
+  }
   uint64_t readTask() { return In.idAfter(Task, Format1); }
   uint64_t readJob() { return In.idAfter(Job, Format1); }
   uint64_t readNextTask() { return Task = In.idAfter(Task); }
@@ -143,7 +145,9 @@ private:
   std::string_view readFrames() { return In.frames(); }
   int64_t readAmount() { return In.plainAmount(); }
 
-  template <class Record> void deliver(const Record &Read) {
+  template <class Record>
+  [[gnu::flatten]] LLVM_ATTRIBUTE_ALWAYS_INLINE void
+  deliver(const Record &Read) {
     if (LLVM_UNLIKELY(!In.ok()))
       return;
     ++Records;
@@ -151,7 +155,7 @@ private:
     Visitor.visit(Read);
   }
 
-  void readSpawn(uint8_t Fields) {
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void readSpawn(uint8_t Fields) {
     using namespace format;
     Spawned.Ticks = readTime();
     Spawned.Task =
@@ -168,19 +172,20 @@ private:
   }
 
   /// Reads what every record of a slice but the short Leave starts with.
-  void readTimeAndJob(uint8_t Tag) {
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void readTimeAndJob(uint8_t Tag) {
     readTime();
     if (Tag & format::TagOtherJob)
       readNextJob();
   }
 
-  void enter() {
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void enter() {
     Entered = {Task, Format1 ? 0 : Job, Now};
     Open = true;
     deliver(Entered);
   }
 
-  void leave(uint64_t Of, uint64_t Begin, uint64_t Nested) {
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void leave(uint64_t Of, uint64_t Begin,
+                                          uint64_t Nested) {
     if (Begin > Now)
       In.fail();
     Open = false;
@@ -188,7 +193,7 @@ private:
   }
 
   /// Returns false if the tag is not that of a record without a length.
-  bool readShort(uint8_t Tag) {
+  LLVM_ATTRIBUTE_ALWAYS_INLINE bool readShort(uint8_t Tag) {
     using namespace format;
     if ((Tag & ~0x3f) == TagSpawn) {
       readSpawn(Tag);
@@ -268,7 +273,8 @@ private:
   Enter Entered;
 };
 
-/// With everything inlined, the decoder's state stays in registers.
+/// Clang flattens only the direct calls, so the functions on the way from here
+/// to the visitor ask to be inlined too.
 template <format::ChunkKind Kind, class Pass>
 [[gnu::flatten]] Decoded decode(const Chunk &From, std::string_view Bytes,
                                 Pass &Visitor) {

@@ -7,8 +7,8 @@
 
 namespace tasktrail::native {
 
-inline records::Spawn spawnRecord(Catalog &Names, const stored::Spawn &Read,
-                                  uint32_t Thread) {
+LLVM_ATTRIBUTE_ALWAYS_INLINE records::Spawn
+spawnRecord(Catalog &Names, const stored::Spawn &Read, uint32_t Thread) {
   return {Names.record(Read.Task, Read.Job, Read.Ticks),
           Names.parent(Read.Task, Read.Parent, Read.Job),
           Names.site(Read.Site),

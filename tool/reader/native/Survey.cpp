@@ -120,7 +120,11 @@ public:
       Result.ProfiledSpawns[Read.Task] = Read;
   }
   void visit(const stored::Enter &Read) {
-    Lane->Stack.push_back({Read.Task, Read.Job, Read.Ticks});
+    // In place: copying one that was just written would stall the processor.
+    stored::Slice &Begun = Lane->Stack.emplace_back();
+    Begun.Task = Read.Task;
+    Begun.Job = Read.Job;
+    Begun.Begin = Read.Ticks;
     if (LLVM_UNLIKELY(Read.Task < FirstTask))
       noteInherited(Read);
     if (Wanted.Unstarted)
