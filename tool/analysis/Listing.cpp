@@ -44,40 +44,50 @@ void ListingBase::start(ParserContext &Given) {
   Given.on<Caveat>([this](const Caveat &Each) { Said.add(Each); });
   if (Options.Follows)
     Given.on<Pause>([this](const Pause &) {
-      if (!Pending.empty())
+      if (PendingRows)
         Context->emit(takePiece());
     });
   subscribe(Given);
 }
 
-std::vector<Value> ListingBase::cellsOf(const void *Item) const {
-  std::vector<Value> Cells;
-  Cells.reserve(Shown.size());
+void ListingBase::fillCells(const void *Item) {
+  Cells.resize(Shown.size());
+  Value *Cell = Cells.data();
   for (size_t Index : Shown)
-    Cells.push_back(Getters[Index](Item));
-  return Cells;
+    Getters[Index](Item, *Cell++);
 }
 
 void ListingBase::addRow(const void *Item, bool Pinned) {
   ++Rows;
-  if (!SortColumn) {
-    if (!Options.Top || Rows <= Options.Top)
-      print(cellsOf(Item));
-  } else if (Sorted.admits(Getters[*SortColumn](Item), Pinned && Options.Top)) {
-    Sorted.add(cellsOf(Item));
+  if (SortColumn) {
+    Getters[*SortColumn](Item, SortCell);
+    if (!Sorted.admits(SortCell, Pinned && Options.Top))
+      return;
+    fillCells(Item);
+    Sorted.add(Cells);
+  } else if (!Options.Top || Rows <= Options.Top) {
+    fillCells(Item);
+    printCells();
   }
 }
 
-void ListingBase::print(std::vector<Value> Cells) {
+void ListingBase::printCells() {
   constexpr size_t RowsPerPiece = 1024, BytesPerPiece = 4 << 20;
   for (const Value &Cell : Cells)
     if (const auto *Text = Cell.getIf<std::string>())
       PendingSize += Text->size();
     else if (const auto *Fields = Cell.getIf<Value::Map>())
       PendingSize += Fields->size() * sizeof(Value::Map::value_type);
-  Pending.push_back(std::move(Cells));
-  if (Pending.size() == RowsPerPiece || PendingSize > BytesPerPiece)
-    Context->emit(takePiece());
+  if (PendingRows == Pending.size())
+    Pending.emplace_back();
+  Pending[PendingRows++].swap(Cells);
+  if (PendingRows != RowsPerPiece && PendingSize <= BytesPerPiece)
+    return;
+  Output Piece = takePiece();
+  if (!Options.Borrow)
+    return Context->emit(std::move(Piece));
+  Options.Borrow(Piece);
+  Pending = std::move(std::get<Table>(Piece).Rows);
 }
 
 /// People get a sign in each cell. Scripts keep their numbers, and get a field
@@ -104,6 +114,7 @@ Table ListingBase::takePiece() {
   Table Piece{Name, {}};
   for (size_t Index : Shown)
     Piece.Columns.push_back(Columns[Index]);
+  Pending.resize(std::exchange(PendingRows, 0));
   Piece.Rows.swap(Pending);
   PendingSize = 0;
   markLowerBounds(Piece);
@@ -112,8 +123,8 @@ Table ListingBase::takePiece() {
 
 std::vector<Output> ListingBase::finish() {
   complete();
-  for (std::vector<Value> Cells; Sorted.next(Cells); Cells = {})
-    print(std::move(Cells));
+  while (Sorted.next(Cells))
+    printCells();
   Table Last = takePiece();
   Last.Omitted = Skipped + (Options.Top && !Options.Follows
                                 ? Rows - std::min(Rows, Options.Top)

@@ -8,6 +8,7 @@
 
 #include "analysis/Analysis.h"
 #include "analysis/Caveats.h"
+#include "analysis/Overwrite.h"
 #include "analysis/SortedRows.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
@@ -26,6 +27,9 @@ struct ListingOptions {
   bool Merged = false;
   /// The log is followed as it grows, so rows are printed as they come.
   bool Follows = false;
+  /// If set, it is shown each piece but the last, in place of the context. The
+  /// listing then keeps the rows' memory for the next piece.
+  std::function<void(const Output &)> Borrow;
 };
 
 /// Who is shown a field. Any may be sorted by.
@@ -55,8 +59,8 @@ public:
 
 protected:
   using Unit = Column::Unit;
-  /// Gives one field of a row of the derived class's type.
-  using Getter = std::function<Value(const void *)>;
+  /// Puts one field of a row of the derived class's type in a cell.
+  using Getter = std::function<void(const void *, Value &)>;
 
   ListingBase(std::string Name, ListingOptions Given)
       : Name(std::move(Name)), Options(std::move(Given)),
@@ -78,8 +82,8 @@ protected:
   uint64_t Skipped = 0;
 
 private:
-  std::vector<Value> cellsOf(const void *Item) const;
-  void print(std::vector<Value> Cells);
+  void fillCells(const void *Item);
+  void printCells();
   Table takePiece();
   void markLowerBounds(Table &Piece) const;
 
@@ -92,8 +96,12 @@ private:
   ParserContext *Context = nullptr;
   Caveats Said;
   SortedRows Sorted;
+  /// Of the row at hand.
+  Value SortCell;
+  std::vector<Value> Cells;
+  /// The next piece is the first PendingRows of these. The rest are spare.
   std::vector<std::vector<Value>> Pending;
-  size_t PendingSize = 0;
+  size_t PendingRows = 0, PendingSize = 0;
 };
 
 /// A Row is read only during add(), so it may point into the record at hand.
@@ -105,8 +113,8 @@ protected:
   template <class Function>
   void field(std::string Title, Function Get, Unit In = Unit::None,
              Audience For = Audience::All) {
-    addColumn({std::move(Title), In}, For, [Get](const void *Of) {
-      return Value(std::invoke(Get, *static_cast<const Row *>(Of)));
+    addColumn({std::move(Title), In}, For, [Get](const void *Of, Value &Cell) {
+      overwrite(Cell, std::invoke(Get, *static_cast<const Row *>(Of)));
     });
   }
   template <class Function>

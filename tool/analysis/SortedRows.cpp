@@ -122,6 +122,10 @@ size_t sizeOf(const std::pair<std::string, std::string> &Row) {
 } // namespace
 
 bool SortedRows::admits(const Value &By, bool Pinned) {
+  const auto *Number = Pinned ? nullptr : By.getIf<int64_t>();
+  if (Number && Refused &&
+      (Reverse ? *Number >= *Refused : *Number <= *Refused))
+    return false;
   appendKey(Key.clear().raw(uint8_t(Pinned ? 0 : 1 + By.isNull())), By);
   if (Reverse)
     for (size_t Index = 1; Index != Key.Bytes.size(); ++Index)
@@ -129,7 +133,11 @@ bool SortedRows::admits(const Value &By, bool Pinned) {
   // The heap, unlike the sorter, does not keep equal keys in order by itself.
   if (Top)
     Key.keyNumber(Arrivals++);
-  return !Top || Best.size() != Top || Key.Bytes < Best.front().first;
+  if (!Top || Best.size() != Top || Key.Bytes < Best.front().first)
+    return true;
+  if (Number)
+    Refused = *Number;
+  return false;
 }
 
 void SortedRows::add(const std::vector<Value> &Cells) {

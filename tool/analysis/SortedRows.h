@@ -29,6 +29,9 @@ private:
 
   bool Reverse;
   uint64_t Top, Arrivals = 0, Given = 0;
+  /// The best number that was not admitted. The top only gets better, so one
+  /// that does not beat this needs no key.
+  std::optional<int64_t> Refused;
   Packer Key, Packed;
   /// Keys and cells of the best rows so far: a heap, with the worst in front.
   /// If they pass the budget, they and all later rows go to the sorter.

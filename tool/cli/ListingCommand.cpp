@@ -51,6 +51,7 @@ Expected<ListingOptions> ListingCommand::prepare() {
   Options.Top = Top->value_or(
       Options.ForPeople && !Options.Follows ? DefaultTextRows : 0);
   Options.Sort = Given.value("sort").value_or("");
+  Options.Borrow = [this](const Output &Piece) { Out->print(Piece); };
   Options.Reverse = Given.has("reverse");
   if (Options.Reverse && Options.Sort.empty())
     return usageError("--reverse needs --sort");

@@ -29,28 +29,29 @@ void Printer::print(const Output &Piece) {
   static const bool OnTerminal = outs().is_displayed();
   if (OnTerminal)
     clearProgress();
-  outs() << render(Piece);
+  // Its memory serves the next piece.
+  Out = render(Piece);
+  outs() << Out;
   outs().flush();
+  Out.clear();
 }
 
 namespace {
 
 class JsonlPrinter final : public Printer {
   void appendTable(const Table &Piece, bool) override {
-    std::vector<std::string> Keys;
-    for (const Column &Each : Piece.Columns) {
-      std::string &Key = Keys.emplace_back(Keys.empty() ? "{" : ",");
-      appendJsonString(Key, Each.Name);
-      Key += ':';
-    }
+    std::vector<JsonKey> Keys;
+    for (const Column &Each : Piece.Columns)
+      Keys.emplace_back(Each.Name, Keys.empty() ? '{' : ',');
     for (const std::vector<Value> &Row : Piece.Rows) {
-      for (size_t Index = 0; Index != Row.size(); ++Index) {
-        Out += Keys[Index];
-        appendJson(Out, Row[Index]);
-      }
-      Out += "}\n";
+      const JsonKey *Key = Keys.data();
+      for (const Value &Cell : Row)
+        Line.key(*Key++).value(Cell);
+      Out += Line.raw("}\n").take();
     }
   }
+
+  JsonWriter Line;
 };
 
 class CsvPrinter final : public Printer {

@@ -13,39 +13,60 @@ using namespace tasktrail;
 /// apart: one numbered past any thread's id.
 constexpr uint32_t PhaseTracks = 1 << 23;
 
-static double microseconds(uint64_t Ns) { return double(int64_t(Ns)) / 1000; }
-
-static Value siteText(const records::Site *At) {
-  return At ? Value(displaySite(*At)) : Value();
+std::string_view ChromeEvents::trackJson(const records::Process &Proc,
+                                         uint32_t Thread) {
+  Shown &In = Processes[Proc.Index];
+  std::string &Known = In.Threads[Thread];
+  if (Known.empty())
+    Known =
+        JsonWriter().key("pid").value(In.Pid).key("tid").value(Thread).text();
+  return Known;
 }
 
-void ChromeEvents::send(const records::Record &At, uint32_t Thread,
-                        const char *Type, const char *Category,
-                        std::string_view Name, Value::Map Rest) {
-  Shown &In = Processes[At.Proc->Index];
-  if (*Type != 'M')
-    In.Threads.insert(Thread);
-  Value::Map Event;
-  Event.reserve(6 + Rest.size());
-  Event.emplace_back("ph", Type);
-  Event.emplace_back("cat", Category);
-  Event.emplace_back("name", Name);
-  Event.emplace_back("pid", In.Pid);
-  Event.emplace_back("tid", Thread);
-  Event.emplace_back(
-      "ts", microseconds(At.Proc->StartUnixNs + At.TimeNs - OriginUnixNs));
-  std::move(Rest.begin(), Rest.end(), std::back_inserter(Event));
-  Receive(At, std::move(Event));
+std::string_view ChromeEvents::siteJson(const records::Site *At) {
+  std::string &Known = Sites[At];
+  if (Known.empty())
+    appendJson(Known, At ? Value(displaySite(*At)) : Value());
+  return Known;
 }
 
-void ChromeEvents::sendSpan(const records::Record &At, uint32_t Thread,
-                            const char *Category, std::string_view Name,
-                            uint64_t WallNs, Value::Map Details) {
-  Details.emplace_back("task", At.Task);
-  Details.emplace_back("job", At.Job);
-  Value::Map Rest{{"dur", microseconds(WallNs)}};
-  Rest.emplace_back("args", std::move(Details));
-  send(At, Thread, "X", Category, Name, std::move(Rest));
+LLVM_ATTRIBUTE_ALWAYS_INLINE void ChromeEvents::begin(const records::Record &At,
+                                                      uint32_t Thread,
+                                                      std::string_view Type,
+                                                      std::string_view Category,
+                                                      std::string_view Name) {
+  Json.raw(R"({"ph":")").raw(Type).raw(R"(","cat":")").raw(Category);
+  Json.raw(R"(","name":)").value(Name).raw(trackJson(*At.Proc, Thread));
+  Json.key("ts").thousandths(
+      int64_t(At.Proc->StartUnixNs + At.TimeNs - OriginUnixNs));
+}
+
+LLVM_ATTRIBUTE_ALWAYS_INLINE void
+ChromeEvents::beginSpan(const records::Record &At, uint32_t Thread,
+                        std::string_view Category, std::string_view Name,
+                        uint64_t WallNs) {
+  begin(At, Thread, "X", Category, Name);
+  Json.key("dur").thousandths(int64_t(WallNs)).raw(R"(,"args":{)");
+}
+
+void ChromeEvents::send(const records::Record &At) {
+  Receive(At, Json.raw("}").take());
+}
+
+void ChromeEvents::sendSpan(const records::Record &At) {
+  if (Json.text().back() != '{')
+    Json.raw(",");
+  Json.raw(R"("task":)").value(At.Task).key("job").value(At.Job).raw("}");
+  send(At);
+}
+
+void ChromeEvents::sendName(const records::Process &Proc, uint32_t Thread,
+                            std::string_view Of, std::string_view Name) {
+  records::Record Start;
+  Start.Proc = &Proc;
+  begin(Start, Thread, "M", "__metadata", Of);
+  Json.key("args").key("name", '{').value(Name).raw("}");
+  send(Start);
 }
 
 void ChromeEvents::addProcess(const records::Process &Proc) {
@@ -61,47 +82,48 @@ void ChromeEvents::addProcess(const records::Process &Proc) {
   Processes[LatestProcess = Proc.Index] = {Pid, Name, {}, {}};
   if (Proc.Rank)
     Name += " rank " + std::to_string(*Proc.Rank);
-  records::Record Start;
-  Start.Proc = &Proc;
-  send(Start, 0, "M", "__metadata", "process_name",
-       {{"args", Value::Map{{"name", Name}}}});
+  sendName(Proc, 0, "process_name", Name);
+  // That event was on no thread.
+  Processes[Proc.Index].Threads.clear();
 }
 
 void ChromeEvents::nameThreads(const records::Process &Proc) {
-  records::Record Start;
-  Start.Proc = &Proc;
   const auto &[Pid, Program, Threads, ThreadNames] = Processes[Proc.Index];
-  for (uint32_t Thread : Threads) {
+  for (const auto &[Thread, Track] : Threads) {
     // As in the kernel, a thread has the program's name until it is given one.
     auto Given = ThreadNames.find(Thread);
     std::string Name = Given != ThreadNames.end() ? Given->second
                        : Thread >= PhaseTracks    ? "phases"
                                                   : Program;
-    send(Start, Thread, "M", "__metadata", "thread_name",
-         {{"args", Value::Map{{"name", Name}}}});
+    sendName(Proc, Thread, "thread_name", Name);
   }
   Processes.erase(Proc.Index);
+  Sites.clear();
 }
 
 void ChromeEvents::addFlow(const records::Slice &First) {
   const records::Task &Task = *First.Owner;
   // Perfetto starts a flow at the slice that began last on the thread, even one
   // that has ended, and drops it if there is none. So each has its own.
-  sendSpan(Task, Task.Thread, "spawn", "spawn", 0);
-  ++Flows;
-  send(Task, Task.Thread, "s", "spawn", "spawn", {{"id", Flows}});
-  send(First, First.Thread, "f", "spawn", "spawn",
-       {{"id", Flows}, {"bp", "e"}});
+  beginSpan(Task, Task.Thread, "spawn", "spawn", 0);
+  sendSpan(Task);
+  begin(Task, Task.Thread, "s", "spawn", "spawn");
+  Json.key("id").value(++Flows);
+  send(Task);
+  begin(First, First.Thread, "f", "spawn", "spawn");
+  Json.key("id").value(Flows).raw(R"(,"bp":"e")");
+  send(First);
 }
 
 void ChromeEvents::addSlice(const records::Slice &Slice) {
   const records::Task *Task = Slice.Owner;
   bool IsJob = Task && Task->isJob();
-  Value::Map Details{{"site", siteText(Task ? Task->At : nullptr)}};
+  beginSpan(Slice, Slice.Thread, IsJob ? "job" : "task", sliceName(Slice),
+            Slice.WallNs);
+  Json.raw(R"("site":)").raw(siteJson(Task ? Task->At : nullptr));
   if (Slice.Running)
-    Details.emplace_back("running", true);
-  sendSpan(Slice, Slice.Thread, IsJob ? "job" : "task", sliceName(Slice),
-           Slice.WallNs, std::move(Details));
+    Json.key("running").value(true);
+  sendSpan(Slice);
   if (std::exchange(LastTask, Slice.Task) != Slice.Task && Task && Task->At &&
       !IsJob)
     addFlow(Slice);
@@ -127,27 +149,31 @@ void ChromeEvents::start(ParserContext &Context) {
   Context.on<records::Slice>(
       [this](const records::Slice &Slice) { addSlice(Slice); });
   Context.on<records::Compile>([this](const records::Compile &Compile) {
-    sendSpan(Compile, Compile.Thread, "compile",
-             "compile " + std::string(Compile.Label.value_or(Compile.Engine)),
-             Compile.SpanNs,
-             {{"engine", Compile.Engine},
-              {"recompile", Compile.Recompile},
-              {"site", siteText(Compile.At)}});
+    beginSpan(Compile, Compile.Thread, "compile",
+              "compile " + std::string(Compile.Label.value_or(Compile.Engine)),
+              Compile.SpanNs);
+    Json.raw(R"("engine":)").value(Compile.Engine);
+    Json.key("recompile").value(Compile.Recompile);
+    Json.key("site").raw(siteJson(Compile.At));
+    sendSpan(Compile);
   });
   Context.on<records::CompileWait>([this](records::CompileWait Wait) {
     Wait.TimeNs -= std::min(Wait.TimeNs, Wait.WaitNs);
-    sendSpan(Wait, Wait.Thread, "compile_wait", "compile wait", Wait.WaitNs);
+    beginSpan(Wait, Wait.Thread, "compile_wait", "compile wait", Wait.WaitNs);
+    sendSpan(Wait);
   });
   Context.on<torch::Phase>([this](const torch::Phase &Phase) {
-    sendSpan(Phase, Phase.Thread + PhaseTracks, "phase", Phase.Name,
-             Phase.WallNs);
+    beginSpan(Phase, Phase.Thread + PhaseTracks, "phase", Phase.Name,
+              Phase.WallNs);
+    sendSpan(Phase);
   });
   Context.on<records::Event>([this](const records::Event &Event) {
     if (Event.Proc->Format == torch::FormatName &&
         Event.Name == torch::ChromeEventName)
       return;
-    send(Event, Event.Thread, "i", "event", Event.Name,
-         {{"s", "t"},
-          {"args", Value::Map{{"data", Event.Data}, {"job", Event.Job}}}});
+    begin(Event, Event.Thread, "i", "event", Event.Name);
+    Json.key("s").value("t").key("args").key("data", '{').value(Event.Data);
+    Json.key("job").value(Event.Job).raw("}");
+    send(Event);
   });
 }

@@ -4,7 +4,8 @@
 #ifndef TASKTRAIL_EXPORT_CHROMEEVENTS_H
 #define TASKTRAIL_EXPORT_CHROMEEVENTS_H
 
-#include "tasktrail/parser.h"
+#include "analysis/Json.h"
+#include "llvm/ADT/DenseMap.h"
 #include <map>
 #include <set>
 
@@ -12,8 +13,9 @@ namespace tasktrail {
 
 class ChromeEvents {
 public:
-  /// Is given each event, with the job and the time that it is about.
-  using Receiver = std::function<void(const records::Record &, const Value &)>;
+  /// Is given each event's JSON, with the job and the time that it is about.
+  using Receiver =
+      std::function<void(const records::Record &, std::string_view)>;
 
   /// If the log is followed, times count from the start of the first process.
   ChromeEvents(uint64_t OriginUnixNs, Receiver Receive, bool Follows = false)
@@ -22,11 +24,18 @@ public:
   void start(ParserContext &Context);
 
 private:
-  void send(const records::Record &At, uint32_t Thread, const char *Type,
-            const char *Category, std::string_view Name, Value::Map Rest);
-  void sendSpan(const records::Record &At, uint32_t Thread,
-                const char *Category, std::string_view Name, uint64_t WallNs,
-                Value::Map Details = {});
+  /// These two leave the event open for more keys; a span, in its `args`.
+  void begin(const records::Record &At, uint32_t Thread, std::string_view Type,
+             std::string_view Category, std::string_view Name);
+  void beginSpan(const records::Record &At, uint32_t Thread,
+                 std::string_view Category, std::string_view Name,
+                 uint64_t WallNs);
+  void send(const records::Record &At);
+  void sendSpan(const records::Record &At);
+  void sendName(const records::Process &Proc, uint32_t Thread,
+                std::string_view Of, std::string_view Name);
+  std::string_view trackJson(const records::Process &Proc, uint32_t Thread);
+  std::string_view siteJson(const records::Site *At);
   void addProcess(const records::Process &Proc);
   void nameThreads(const records::Process &Proc);
   void addSlice(const records::Slice &Slice);
@@ -35,13 +44,16 @@ private:
   uint64_t OriginUnixNs;
   Receiver Receive;
   bool Follows;
+  JsonWriter Json;
+  /// What siteJson has given since a process last ended.
+  llvm::DenseMap<const records::Site *, std::string> Sites;
   /// Processes of different hosts may have one id, and must not merge.
   std::set<uint32_t> UsedPids;
   struct Shown {
     uint32_t Pid = 0;
     std::string Program;
-    /// Those that have events, and their names.
-    std::set<uint32_t> Threads;
+    /// Those that have events, with the JSON of their pid and tid.
+    std::map<uint32_t, std::string> Threads;
     std::map<uint32_t, std::string> ThreadNames;
   };
   /// By index. A follower has several at once.

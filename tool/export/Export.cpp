@@ -1,7 +1,6 @@
 // Buffers an export's bytes, and filters its samples.
 
 #include "export/Export.h"
-#include "analysis/Json.h"
 
 using namespace tasktrail;
 
@@ -25,19 +24,16 @@ void Export::write(std::string_view Bytes) {
   }
 }
 
-void Export::writeJson(const Value &Object) {
-  appendJson(Pending, Object);
-  handOverIfFull();
-}
-
 void Export::handOverIfFull() {
   if (Pending.size() >= PieceSize)
     handOver();
 }
 
 void Export::handOver() {
-  if (!Pending.empty())
-    Driver->emit(File{name(), std::exchange(Pending, {})});
+  if (Pending.empty())
+    return;
+  Driver->emit(File{name(), std::exchange(Pending, {})});
+  Pending.reserve(PieceSize + PieceSize / 8);
 }
 
 void SampleExport::subscribe(ParserContext &Context) {

@@ -37,7 +37,6 @@ protected:
   virtual void conclude() {}
 
   void write(std::string_view Bytes);
-  void writeJson(const Value &Object);
   /// Call it after appending to Pending.
   void handOverIfFull();
   void handOver();

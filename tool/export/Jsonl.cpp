@@ -20,51 +20,51 @@ namespace {
 
 constexpr int SchemaVersion = 1;
 
-template <class T> Value valueOf(const T &Field);
-
-template <class T> Value valueOf(const std::vector<T> &Items) {
-  Value::List Values;
-  for (const T &Item : Items)
-    Values.push_back(valueOf(Item));
-  return Values;
-}
-
-template <class T> Value valueOf(const T &Field) {
-  if constexpr (std::is_same_v<T, const Stack *>) {
-    return Field ? valueOf(Field->frames()) : Value();
-  } else if constexpr (std::is_same_v<T, Site>) {
-    return &Field;
-  } else if constexpr (std::is_constructible_v<Value, const T &>) {
-    return Field;
-  } else {
-    Value::Map Fields;
-    Field.fields([&](const char *Name, const auto &Inner) {
-      Fields.emplace_back(Name, valueOf(Inner));
-    });
-    return Fields;
-  }
-}
-
 class JsonlExport final : public Export {
 public:
   std::string name() const override { return "jsonl"; }
 
 private:
-  void writeName(std::string_view Name, std::string_view Suffix = "") {
-    Pending.append(",\"").append(Name).append(Suffix).append("\":");
+  template <class T> void writeValue(const std::vector<T> &Items) {
+    Row.raw("[");
+    for (const T &Item : Items) {
+      if (&Item != Items.data())
+        Row.raw(",");
+      writeValue(Item);
+    }
+    Row.raw("]");
   }
 
-  template <class T> void writeField(std::string_view Name, const T &Field) {
-    writeName(Name);
-    writeJson(valueOf(Field));
+  template <class T> void writeValue(const T &Field) {
+    if constexpr (std::is_same_v<T, const Stack *>) {
+      Field ? writeValue(Field->frames()) : void(Row.null());
+    } else if constexpr (std::is_same_v<T, Site>) {
+      Row.value(&Field);
+    } else if constexpr (std::is_constructible_v<Value, const T &>) {
+      Row.value(Field);
+    } else {
+      char Before = '{';
+      Field.fields([&](const char *Name, const auto &Inner) {
+        Row.key(Name, std::exchange(Before, ','));
+        this->writeValue(Inner);
+      });
+      Row.raw("}");
+    }
+  }
+
+  template <class T>
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void writeField(std::string_view Name,
+                                               const T &Field) {
+    Row.key(Name);
+    writeValue(Field);
   }
 
   /// JSON cannot hold bytes that are not UTF-8, so those go in a second field.
   void writeField(std::string_view Name, Bytes Field) {
     bool IsText = json::isUTF8(Field.Data);
     for (bool AsText : {true, false}) {
-      writeName(Name, AsText ? "" : "_base64");
-      AsText == IsText ? writeLongString(Field.Data, AsText) : write("null");
+      Row.key(std::string(Name) + (AsText ? "" : "_base64"));
+      AsText == IsText ? writeLongString(Field.Data, AsText) : void(Row.null());
     }
   }
 
@@ -72,19 +72,19 @@ private:
   void writeLongString(StringRef Data, bool AsText) {
     constexpr size_t WholeBase64Groups = 3 << 14;
     auto Continues = [](char C) { return (C & 0xc0) == 0x80; };
-    write("\"");
+    Row.raw("\"");
     while (!Data.empty()) {
       size_t Size = WholeBase64Groups;
       if (AsText) {
         Size += Data.substr(Size).take_while(Continues).size();
-        appendJsonEscaped(Pending, Data.take_front(Size));
+        Row.escaped(Data.take_front(Size));
       } else {
-        Pending += encodeBase64(Data.take_front(Size));
+        Row.raw(encodeBase64(Data.take_front(Size)));
       }
-      handOverIfFull();
+      write(Row.take());
       Data = Data.substr(Size);
     }
-    write("\"");
+    Row.raw("\"");
   }
 
   /// Which process, task and job a record is about.
@@ -94,7 +94,8 @@ private:
     } else if constexpr (std::is_same_v<T, Duplicate>) {
       writeOrigin(Of.Second);
     } else {
-      writeField("process", Of.Proc ? Value(Of.Proc->Index) : Value());
+      writeField("process",
+                 Of.Proc ? std::optional(Of.Proc->Index) : std::nullopt);
       if constexpr (std::is_base_of_v<Record, T>)
         writeTaskAndTime(Of);
     }
@@ -108,16 +109,16 @@ private:
   }
 
   void beginRow(std::string_view Kind) {
-    Pending.append(R"({"kind":")").append(Kind) += '"';
+    Row.raw(R"({"kind":")").raw(Kind).raw("\"");
   }
+  void endRow() { write(Row.raw("}\n").take()); }
 
   template <class T> void writeRow(const T &Given) {
     beginRow(T::Kind);
     writeOrigin(Given);
-    Given.fields([this](const char *Name, const auto &Field) {
-      this->writeField(Name, Field);
-    });
-    write("}\n");
+    Given.fields([this](const char *Name, const auto &Field) __attribute__((
+                     always_inline)) { this->writeField(Name, Field); });
+    endRow();
   }
 
   template <class... T> void writeAll(ParserContext &Context, Kinds<T...>) {
@@ -128,11 +129,13 @@ private:
     beginRow("header");
     writeField("schema", "tasktrail");
     writeField("version", SchemaVersion);
-    write("}\n");
+    endRow();
     writeAll(Context, ExportedKinds());
     writeAll(Context, Kinds<Caveat>());
     writeAll(Context, torch::ExportedKinds());
   }
+
+  JsonWriter Row;
 };
 
 const Registered<ExportFormat> Entry({"jsonl", makeExport<JsonlExport>,

@@ -12,9 +12,9 @@ public:
   explicit PerfettoExport(ExportSettings &Settings)
       : Events(
             Settings.OriginUnixNs,
-            [this](const records::Record &, const Value &Event) {
+            [this](const records::Record &, std::string_view Event) {
               write(std::exchange(Separator, ",\n"));
-              writeJson(Event);
+              write(Event);
             },
             Settings.Follows) {}
   std::string name() const override { return "perfetto"; }

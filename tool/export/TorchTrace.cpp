@@ -45,9 +45,7 @@ class TorchTraceExport final : public Export {
 public:
   explicit TorchTraceExport(ExportSettings &Settings)
       : Events(Settings.OriginUnixNs,
-               [this](const records::Record &At, const Value &Event) {
-                 std::string Json;
-                 appendJson(Json, Event);
+               [this](const records::Record &At, StringRef Json) {
                  if (!isTorch(At))
                    writeRecord(At, torch::ChromeEventName, Value::Map(), Json);
                }) {}
