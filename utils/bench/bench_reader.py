@@ -13,8 +13,10 @@ COMMANDS = {
     "summary": 20,
     "stages": None,
     "jobs": None,
-    "tasks --sort=run --top=10": 5,
-    "tasks --format=jsonl": None,
+    "tasks --sort=run --top=10": 10,
+    "tasks --format=jsonl": 3,
+    "export --to=jsonl": 3,
+    "export --to=perfetto": 3,
 }
 
 
