@@ -13,8 +13,12 @@
 /// otherwise built for speed.
 #ifdef __clang__
 #define TASKTRAIL_RARE [[gnu::noinline, clang::minsize]]
+/// For a function that a quick way may call, and still save no registers
+/// itself.
+#define TASKTRAIL_SAVES_REGISTERS [[gnu::noinline, clang::preserve_most]]
 #else
 #define TASKTRAIL_RARE [[gnu::noinline]]
+#define TASKTRAIL_SAVES_REGISTERS
 #endif
 
 namespace tasktrail::rt {

@@ -22,20 +22,31 @@
 
 // NOLINTBEGIN(performance-no-int-to-ptr): the data is only passed on.
 
-// Thunk N passes N as a sixth argument. The jump is spelled out, since an
-// assembler would shorten the last few.
-#if defined(__x86_64__) && defined(__CET__)
+// Thunk N passes N as a sixth argument. So that its jump is a short one, a
+// thunk sets only its place in a group, whose end adds the rest. On x86-64 the
+// jumps are spelled out, so that an assembler cannot choose their sizes.
+#if defined(__x86_64__)
+#ifdef __CET__
+#define TASKTRAIL_LANDING "endbr64\n"
+#define TASKTRAIL_THUNK_SIZE 9
+#define TASKTRAIL_GROUP_SIZE 12
+#else
+#define TASKTRAIL_LANDING
+#define TASKTRAIL_THUNK_SIZE 5
+#define TASKTRAIL_GROUP_SIZE 24
+#endif
 #define TASKTRAIL_THUNK                                                        \
-  "endbr64\nmovw $.Lthunk, %r9w\n.byte 0xe9\n.long tasktrail_run_callback - "  \
-  ". - 4"
-#define TASKTRAIL_THUNK_SIZE 14
-#elif defined(__x86_64__)
-#define TASKTRAIL_THUNK                                                        \
-  "movw $.Lthunk, %r9w\n.byte 0xe9\n.long tasktrail_run_callback - . - 4"
-#define TASKTRAIL_THUNK_SIZE 10
+  TASKTRAIL_LANDING "movb $.Lplace, %r9b\n.byte 0xeb\n.byte 1f - . - 1"
+#define TASKTRAIL_GROUP_END                                                    \
+  "movzbl %r9b, %r9d\n.byte 0x41, 0x81, 0xc1\n.long .Lfirst\n"                 \
+  ".byte 0xe9\n.long tasktrail_run_callback - . - 4"
+#define TASKTRAIL_GROUP_END_SIZE 16
 #elif defined(__aarch64__)
-#define TASKTRAIL_THUNK "hint #34\nmov w5, #.Lthunk\nb tasktrail_run_callback"
+#define TASKTRAIL_THUNK "hint #34\nmov w5, #.Lplace\nb 1f"
 #define TASKTRAIL_THUNK_SIZE 12
+#define TASKTRAIL_GROUP_SIZE 24
+#define TASKTRAIL_GROUP_END "add w5, w5, #.Lfirst\nb tasktrail_run_callback"
+#define TASKTRAIL_GROUP_END_SIZE 8
 #else
 #error "tasktrail supports x86-64 and AArch64"
 #endif
@@ -50,10 +61,16 @@ asm(".pushsection .text.tasktrail_thunks, \"ax\", @progbits\n"
     ".globl tasktrail_thunks\n"
     "tasktrail_thunks:\n"
     ".cfi_startproc\n"
-    ".set .Lthunk, 0\n"
-    ".rept " TASKTRAIL_EXPAND(TASKTRAIL_THUNK_COUNT) "\n"
+    ".set .Lfirst, 0\n"
+    ".rept " TASKTRAIL_EXPAND(TASKTRAIL_THUNK_COUNT / TASKTRAIL_GROUP_SIZE) "\n"
+    ".set .Lplace, 0\n"
+    ".rept " TASKTRAIL_EXPAND(TASKTRAIL_GROUP_SIZE) "\n"
     TASKTRAIL_THUNK "\n"
-    ".set .Lthunk, .Lthunk + 1\n"
+    ".set .Lplace, .Lplace + 1\n"
+    ".endr\n"
+    "1:\n"
+    TASKTRAIL_GROUP_END "\n"
+    ".set .Lfirst, .Lfirst + .Lplace\n"
     ".endr\n"
     ".cfi_endproc\n"
     ".popsection");
@@ -61,8 +78,13 @@ asm(".pushsection .text.tasktrail_thunks, \"ax\", @progbits\n"
 
 namespace tasktrail::rt {
 
-[[gnu::visibility("hidden")]] extern char
-    Thunks[TASKTRAIL_THUNK_COUNT][TASKTRAIL_THUNK_SIZE] asm("tasktrail_thunks");
+struct ThunkGroup {
+  static constexpr size_t Size = TASKTRAIL_GROUP_SIZE;
+  char Members[Size][TASKTRAIL_THUNK_SIZE];
+  char End[TASKTRAIL_GROUP_END_SIZE];
+};
+[[gnu::visibility("hidden")]] extern ThunkGroup
+    Thunks[TASKTRAIL_THUNK_COUNT / ThunkGroup::Size] asm("tasktrail_thunks");
 
 namespace {
 
@@ -105,7 +127,9 @@ static ObjectKey keyOf(const Binding &Bound, uintptr_t Data) {
 }
 
 static tasktrail_callback thunkOf(const Binding &Bound, uintptr_t Data) {
-  return {Thunks[&Bound - Bindings], reinterpret_cast<void *>(Data)};
+  size_t Index = &Bound - Bindings;
+  return {Thunks[Index / ThunkGroup::Size].Members[Index % ThunkGroup::Size],
+          reinterpret_cast<void *>(Data)};
 }
 
 /// An entry for calls that cannot be told apart. Its token has no stage, so is
@@ -219,7 +243,7 @@ runCallback(uintptr_t A, uintptr_t B, uintptr_t C, uintptr_t D, uintptr_t E,
 __attribute__((no_sanitize("undefined"))) uintptr_t
 runCallback(uintptr_t A, uintptr_t B, uintptr_t C, uintptr_t D, uintptr_t E,
             uintptr_t Thunk) {
-  const Binding &Bound = Bindings[Thunk & UINT16_MAX];
+  const Binding &Bound = Bindings[Thunk];
   uintptr_t Arguments[MaxCallbackArguments] = {A, B, C, D, E};
   uintptr_t &Data = Arguments[Bound.DataIndex];
   bool Entered = enterCallback(Bound, Data, HookCall::ofThisHook());
@@ -248,8 +272,10 @@ static uintptr_t storeTicketed(const Binding &Bound, uintptr_t Data,
 static const Binding *bindingOf(void *Function) {
   uintptr_t Offset = reinterpret_cast<uintptr_t>(Function) -
                      reinterpret_cast<uintptr_t>(Thunks);
-  return Offset < sizeof(Thunks) ? &Bindings[Offset / sizeof(*Thunks)]
-                                 : nullptr;
+  if (Offset >= sizeof(Thunks))
+    return nullptr;
+  return &Bindings[Offset / sizeof(ThunkGroup) * ThunkGroup::Size +
+                   Offset % sizeof(ThunkGroup) / TASKTRAIL_THUNK_SIZE];
 }
 
 bool passesUnchanged(void *Function, uintptr_t Data, unsigned DataIndex,

@@ -15,6 +15,11 @@ namespace tasktrail::rt {
 /// Whether a slice is a call of the task's callable.
 enum class SliceStart : uint8_t { Call, Resumption };
 
+/// Writes any form of the record. There is room for it.
+TASKTRAIL_SAVES_REGISTERS void logSliceStart(OpenChunk &To, uint64_t Task,
+                                             uint64_t Job, SliceStart How,
+                                             uint64_t Now);
+
 /// Sets the slice's start time. If Logged, the log has room for that.
 [[gnu::always_inline]] inline void
 stampSlice(Lane &L, Scope &Slice, SliceStart How, bool Logged, uint64_t Now) {
@@ -29,22 +34,13 @@ stampSlice(Lane &L, Scope &Slice, SliceStart How, bool Logged, uint64_t Now) {
   Slice.Flags |= ScopeLogged;
   Previous &Last = L.Records.Last;
   Last.OpenSlice = static_cast<uint32_t>(&Slice - L.Bottom);
-  bool IsNext = How == SliceStart::Call && Task == Last.Task + 1;
-  if (TASKTRAIL_LIKELY(IsNext && Job == Last.Job)) {
+  if (TASKTRAIL_LIKELY(How == SliceStart::Call && Task == Last.Task + 1 &&
+                       Job == Last.Job)) {
     Last.Task = Task;
     RecordWriter(L.Records, TagEnterNext).time(Now);
     return;
   }
-  unsigned Tag = IsNext                    ? TagEnterNext
-                 : How == SliceStart::Call ? TagEnter
-                                           : TagResume;
-  RecordWriter Out(L.Records, Job == Last.Job ? Tag : Tag | TagOtherJob);
-  Out.time(Now);
-  if (Job != Last.Job)
-    Out.nextJob(Job);
-  if (!IsNext)
-    Out.difference(Task, Last.Task);
-  Last.Task = Task;
+  logSliceStart(L.Records, Task, Job, How, Now);
 }
 
 /// pushSlice, for tryQuickly. With a Hook, the slice is tied to its caller.

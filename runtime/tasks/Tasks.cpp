@@ -12,6 +12,54 @@
 
 namespace tasktrail::rt {
 
+[[gnu::noinline]] Token logSpawn(Lane &L, const Site &Origin, uint64_t Parent,
+                                 Token Task, uint64_t Now) {
+  using namespace format;
+  TASKTRAIL_ASSERT(L.NextTask != L.EndOfTasks);
+  uint64_t Number = L.NextTask++;
+  Previous &Last = L.Records.Last;
+  unsigned Fields = (Number != Last.Spawned + 1 ? SpawnTask : 0) |
+                    (Parent != Last.Parent ? SpawnParent : 0) |
+                    (Task.job() != Last.Job ? SpawnJob : 0) |
+                    (Origin.Number != Last.Site ? SpawnSite : 0) |
+                    (Task.stage() != Last.Stage ? SpawnStage : 0) |
+                    (Task.is(Token::Profiled) ? SpawnProfiled : 0);
+  RecordWriter Out(L.Records, TagSpawn | Fields);
+  Out.time(Now);
+  if (TASKTRAIL_UNLIKELY(Fields)) {
+    if (Fields & SpawnTask)
+      Out.difference(Number, Last.Spawned);
+    if (Fields & SpawnParent)
+      Out.next(Parent, Last.Parent);
+    if (Fields & SpawnJob)
+      Out.nextJob(Task.job());
+    if (Fields & SpawnSite)
+      Out.number(Last.Site = Origin.Number);
+    if (Fields & SpawnStage)
+      Out.number(Last.Stage = Task.stage());
+  }
+  Last.Spawned = Number;
+  return Task.withNumber(Number);
+}
+
+TASKTRAIL_SAVES_REGISTERS void logSliceStart(OpenChunk &To, uint64_t Task,
+                                             uint64_t Job, SliceStart How,
+                                             uint64_t Now) {
+  using namespace format;
+  Previous &Last = To.Last;
+  bool IsNext = How == SliceStart::Call && Task == Last.Task + 1;
+  unsigned Tag = IsNext                    ? TagEnterNext
+                 : How == SliceStart::Call ? TagEnter
+                                           : TagResume;
+  RecordWriter Out(To, Job == Last.Job ? Tag : Tag | TagOtherJob);
+  Out.time(Now);
+  if (Job != Last.Job)
+    Out.nextJob(Job);
+  if (!IsNext)
+    Out.difference(Task, Last.Task);
+  Last.Task = Task;
+}
+
 /// Makes a task in the given job. Flags say what is known of the job.
 static Token makeTask(Lane &L, Site &Origin, Token Parent, uint32_t Named,
                       uint64_t Job, uint32_t Flags) {

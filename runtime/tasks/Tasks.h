@@ -9,36 +9,8 @@
 namespace tasktrail::rt {
 
 /// Gives the task its number. The lane has one to give, and room in the log.
-[[gnu::always_inline]] inline Token logSpawn(Lane &L, const Site &Origin,
-                                             uint64_t Parent, Token Task,
-                                             uint64_t Now) {
-  using namespace format;
-  TASKTRAIL_ASSERT(L.NextTask != L.EndOfTasks);
-  uint64_t Number = L.NextTask++;
-  Previous &Last = L.Records.Last;
-  unsigned Fields = (Number != Last.Spawned + 1 ? SpawnTask : 0) |
-                    (Parent != Last.Parent ? SpawnParent : 0) |
-                    (Task.job() != Last.Job ? SpawnJob : 0) |
-                    (Origin.Number != Last.Site ? SpawnSite : 0) |
-                    (Task.stage() != Last.Stage ? SpawnStage : 0) |
-                    (Task.is(Token::Profiled) ? SpawnProfiled : 0);
-  RecordWriter Out(L.Records, TagSpawn | Fields);
-  Out.time(Now);
-  if (TASKTRAIL_UNLIKELY(Fields)) {
-    if (Fields & SpawnTask)
-      Out.difference(Number, Last.Spawned);
-    if (Fields & SpawnParent)
-      Out.next(Parent, Last.Parent);
-    if (Fields & SpawnJob)
-      Out.nextJob(Task.job());
-    if (Fields & SpawnSite)
-      Out.number(Last.Site = Origin.Number);
-    if (Fields & SpawnStage)
-      Out.number(Last.Stage = Task.stage());
-  }
-  Last.Spawned = Number;
-  return Task.withNumber(Number);
-}
+Token logSpawn(Lane &L, const Site &Origin, uint64_t Parent, Token Task,
+               uint64_t Now);
 
 /// A task with no number yet. Stage is 0 unless the spawn names one, and the
 /// result's is 0 if the site has yet to be given its own.
