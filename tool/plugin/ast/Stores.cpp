@@ -34,7 +34,7 @@ void Stores::noteChanges(Stmt *Node, const Decl *Owner) {
         if (Made.Does == Effect::Unknown)
           skip(*M.By->Of, Made.At->getExprLoc(), Owner, Made.Why);
         else if (Form == StoreForm::Variable)
-          noteAssignment(Made, M);
+          noteAssignment(Made, M, Owner);
         else
           noteMapCall(Made, M, Owner);
   if (llvm::is_contained(ChangedForms, StoreForm::Map))
@@ -74,7 +74,35 @@ static Expr *marked(Expr *Target, FunctionDecl *Marker, ASTContext &Ctx) {
   return new (Ctx) ParenExpr(Target->getBeginLoc(), Target->getEndLoc(), Both);
 }
 
-void Stores::noteAssignment(const Change &Made, const StoreMatch &M) {
+/// In a constant expression, only an assignment that is written as `u.member =`
+/// makes that the union's active member.
+static bool mayActivateMember(const Expr *Assignment, const Decl *Owner) {
+  const auto *F = dyn_cast<FunctionDecl>(Owner);
+  if (!Owner->getLangOpts().CPlusPlus20 || (F && !F->isConstexpr()))
+    return false;
+  const Expr *Part = nullptr;
+  if (const auto *Builtin = dyn_cast<BinaryOperator>(Assignment))
+    Part = Builtin->getLHS();
+  else if (const auto *Operator = dyn_cast<CXXOperatorCallExpr>(Assignment))
+    Part = Operator->getArg(0);
+  while (Part) {
+    Part = Part->IgnoreParenImpCasts();
+    const auto *Member = dyn_cast<MemberExpr>(Part);
+    const auto *Element = dyn_cast<ArraySubscriptExpr>(Part);
+    const auto *Field =
+        Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
+    if (Field && Field->getParent()->isUnion())
+      return true;
+    Part = Member ? Member->getBase() : Element ? Element->getBase() : nullptr;
+  }
+  return false;
+}
+
+void Stores::noteAssignment(const Change &Made, const StoreMatch &M,
+                            const Decl *Owner) {
+  if (mayActivateMember(Made.At, Owner))
+    return skip(*M.By->Of, Made.At->getExprLoc(), Owner,
+                "it may choose a union's member at compile time");
   auto [Entry, IsNew] =
       Planned.try_emplace({M.By, M.Named->getCanonicalDecl(), false});
   if (IsNew) {

@@ -27,7 +27,8 @@ public:
   void finish();
 
 private:
-  void noteAssignment(const rules::Change &Made, const rules::StoreMatch &M);
+  void noteAssignment(const rules::Change &Made, const rules::StoreMatch &M,
+                      const clang::Decl *Owner);
   void noteMapCall(const rules::Change &Made, const rules::StoreMatch &M,
                    const clang::Decl *Owner);
   void compareInstantiations(clang::Stmt *Node, const clang::Decl *Owner);
