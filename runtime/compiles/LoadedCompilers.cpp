@@ -15,22 +15,35 @@ namespace tasktrail::rt {
 /// A bit for each of KnownCompilers that the log has.
 static uint32_t LoggedCompilers;
 
-/// Takes a line of /proc/self/maps, and asks for the next.
-static bool logIfCompiler(const char *Line, uintptr_t /*Unused*/) {
-  Text Path = Text::ofCString(strchr(Line, '/'));
-  const KnownCompiler *Known = Path.Size ? compilerAt(Path.view()) : nullptr;
-  uint32_t Bit = Known ? 1U << (Known - KnownCompilers) : 0;
-  if (Bit & ~LoggedCompilers) {
-    LoggedCompilers |= Bit;
-    Stream Own(format::ChunkKind::Catalog, /*Essential=*/true);
-    Own.write(record::Module{0, Path, Text::of("", 0)});
-    Own.seal();
-  }
+// These two take a line of /proc/self/maps, and ask for the next.
+
+static bool noteIfCompiler(const char *Line, uintptr_t /*Unused*/) {
+  const char *Path = strchr(Line, '/');
+  if (const KnownCompiler *Known = Path ? compilerAt(Path) : nullptr)
+    LoggedCompilers |= 1U << (Known - KnownCompilers);
   return false;
 }
 
+static bool logIfCode(const char *Line, uintptr_t Into) {
+  const char *Path = strchr(Line, '/');
+  // The permissions follow the addresses, as in "r-xp".
+  if (Path && strchr(Line, ' ')[3] == 'x')
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    reinterpret_cast<Stream *>(Into)->write(
+        record::Module{0, Text::ofCString(Path), Text::of("", 0)});
+  return false;
+}
+
+/// The other libraries are logged too, since any may have a site for the
+/// compiler that this process never reaches.
 static void logNewCompilers() TASKTRAIL_NEEDS_LOCK {
-  findLine("/proc/self/maps", logIfCompiler);
+  uint32_t Before = LoggedCompilers;
+  findLine("/proc/self/maps", noteIfCompiler);
+  if (LoggedCompilers == Before)
+    return;
+  Stream Own(format::ChunkKind::Catalog, /*Essential=*/true);
+  findLine("/proc/self/maps", logIfCode, reinterpret_cast<uintptr_t>(&Own));
+  Own.seal();
 }
 TASKTRAIL_LISTEN(Exiting, logNewCompilers);
 

@@ -9,6 +9,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/ObjectFile.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 using namespace tasktrail;
@@ -20,6 +21,17 @@ static StringRef sectionOf(const object::ObjectFile &File, StringRef Name) {
     if (expectedToOptional(Section.getName()) == Name)
       return expectedToOptional(Section.getContents()).value_or("");
   return "";
+}
+
+/// A library of which the log has only the path, unless it has changed since.
+static std::optional<object::OwningBinary<object::ObjectFile>>
+openLoaded(StringRef Path, const records::Process &Proc) {
+  sys::fs::file_status Status;
+  if (sys::fs::status(Path, Status) || !sys::fs::is_regular_file(Status) ||
+      uint64_t(Status.getLastModificationTime().time_since_epoch().count()) >
+          Proc.StartUnixNs)
+    return std::nullopt;
+  return expectedToOptional(object::ObjectFile::createObjectFile(Path));
 }
 
 /// An engine of the user's own may stand for any compiler.
@@ -65,6 +77,9 @@ void native::deliverUnseenCompilers(const Catalog &Names, Sink &Into) {
       NoteEngine(Reached->Rule);
   if (Unseen.empty())
     return;
+  for (std::string_view Path : Names.Loaded)
+    if (auto Opened = openLoaded(Path, *Names.Proc))
+      Files.push_back(std::move(*Opened));
   SiteTables Tables;
   for (const auto &File : Files)
     consumeError(
