@@ -16,8 +16,11 @@ static void updateQuickGate() {
 }
 
 void openGate() {
-  Gate.OpenFor = Process.Generation;
+  Gate.OpenFor = isToolWaiting() ? 0 : Process.Generation;
   updateQuickGate();
+  // Tested again, since the tool may have shut the gate in between.
+  if (isToolWaiting())
+    Gate.OpenFor = Gate.QuickFor = 0;
 }
 
 void setPaused(bool Paused) {

@@ -1,8 +1,9 @@
 // What a hook tests on its way in: the process's gate, and its thread's state.
 //
 // A hook runs without a lock while the gate shows its lane's generation. The
-// gate is shut before the first hook, after a fork, and while start=run buffers
-// the log in memory; hooks then take the slow way in, in core/LaneGuard.cpp.
+// gate is shut before the first hook, after a fork, while start=run buffers the
+// log in memory, and while the tool waits to attach or detach. Hooks then take
+// the slow way in, in core/LaneGuard.cpp.
 //
 // No lock is taken around fork, where it could deadlock with the program's own
 // handlers. Instead the kernel zeroes the gate and the lock in the child, and
@@ -11,6 +12,7 @@
 #ifndef TASKTRAIL_RUNTIME_BASE_GATE_H
 #define TASKTRAIL_RUNTIME_BASE_GATE_H
 
+#include "internal/control_block.h"
 #include <atomic>
 #include <pthread.h>
 #include <stdint.h>
@@ -39,6 +41,15 @@ struct alignas(LargestPageSize) GatePage {
 };
 extern GatePage Gate;
 
+extern ControlBlock<void *> Control asm("tasktrail_control");
+
+inline bool isToolWaiting() {
+  uint8_t Asked = __atomic_load_n(&Control.Asked, __ATOMIC_SEQ_CST);
+  return Asked % 2 == 0 &&
+         Asked != __atomic_load_n(&Control.Answered, __ATOMIC_RELAXED);
+}
+
+/// Leaves it shut if the tool is waiting.
 void openGate();
 /// Pauses or resumes recording.
 void setPaused(bool Paused);

@@ -18,9 +18,16 @@ struct ProcessState {
   bool Tracing = false;
   /// Between tasktrail::disable() and enable().
   std::atomic<bool> Paused = false;
-  /// One more in each forked child.
+  /// The program has called tasktrail::enable(), and so needs its hooks.
+  bool Enabled = false;
+  /// The options are those of `tasktrail attach`.
+  bool Attached = false;
+  /// One more in each forked child, and after each attach and detach.
   uint32_t Generation = 1;
-  /// One more in each forked child that starts a log of its own.
+  /// The one that began with the latest fork, and the latest one in which hooks
+  /// were not called.
+  uint32_t ForkGeneration = 0, OffGeneration = 0;
+  /// One more for each log that is dropped.
   uint32_t LogGeneration = 1;
   int32_t Rank = -1;
   /// When this process began to record.

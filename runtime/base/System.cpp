@@ -2,7 +2,9 @@
 
 #include "base/System.h"
 #include <fcntl.h>
+#include <linux/membarrier.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 namespace tasktrail::rt {
@@ -33,6 +35,16 @@ FileIdentity FileIdentity::at(const char *Path) {
 bool FileIdentity::isOpenAs(int Descriptor) const {
   FileIdentity Actual = of(Descriptor);
   return Inode && Actual.Inode == Inode && Actual.Device == Device;
+}
+
+void fenceAllThreads() {
+  // Registering again costs nothing.
+  if (!sys(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED) &&
+      !sys(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED))
+    return;
+  // A processor holds a store back for far less than this.
+  timespec Moment = {0, 50000};
+  sys(SYS_nanosleep, &Moment, &Moment);
 }
 
 } // namespace tasktrail::rt

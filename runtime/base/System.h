@@ -42,6 +42,10 @@ template <class... Types> long sys(long Number, Types... Arguments) {
   return systemCall(Number, (long)Arguments...);
 }
 
+/// Acts as a full memory fence on every thread of the process, so that their
+/// own code needs none.
+void fenceAllThreads();
+
 /// Which file a descriptor is open on, to notice that the program reused it.
 struct FileIdentity {
   uint64_t Device = 0;

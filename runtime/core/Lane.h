@@ -56,6 +56,12 @@ struct Lane {
   /// What the gate must show for a hook to take the fast way in.
   std::atomic<uint32_t> Pass = Summoned;
   uint32_t Generation = 0;
+  /// Its thread sets this and then reads Pass. Another sets Pass, fences all
+  /// threads, and if this is false may use the lane until it lets go of the
+  /// Lock.
+  std::atomic<bool> InHook = false;
+  /// The ring has asked for its chunks to be sealed.
+  bool Overdue TASKTRAIL_GUARDED = false;
 
   Scope *Top = nullptr;
   /// The scope at depth 0, a slice of no task that never ends.
@@ -128,6 +134,16 @@ struct Lane {
   LaneRows Rows;
   WalkState Walks;
   ValueStack Values;
+
+  /// For a thread that is Busy. Returns whether one of the gate's words lets it
+  /// use the lane. Either way, leave must follow.
+  bool enter(const std::atomic<uint32_t> &Word) {
+    InHook.store(true, std::memory_order_relaxed);
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    return Pass.load(std::memory_order_relaxed) ==
+           Word.load(std::memory_order_acquire);
+  }
+  void leave() { InHook.store(false, std::memory_order_release); }
 
   /// The clock, which on one lane never goes back.
   uint64_t now(uint64_t Ticks) {

@@ -4,19 +4,30 @@
 #include "core/LaneGuard.h"
 #include "base/Listeners.h"
 #include "base/Loss.h"
+#include "core/Attach.h"
 #include "core/LanePool.h"
 #include "core/Lifecycle.h"
 #include <utility>
 
 namespace tasktrail::rt {
 
+static void endThread(Lane &L) {
+  notifyListeners(Occasion::ThreadEnding);
+  releaseLane(L);
+}
+
 /// A later destructor of the thread may run hooks, and takes a lane again.
 static void onThreadExit(void * /*Value*/) {
   // A thread that was cancelled inside a hook is still Busy. Its lane may be
   // half changed, and is not reused.
   if (LaneGuard L(LaneGuard::AnyFrame); L) {
-    notifyListeners(Occasion::ThreadEnding);
-    releaseLane(*L);
+    endThread(*L);
+  } else if (ThisThread.Current && !ThisThread.Busy) {
+    // The process has been detached, and a later attach can use the lane.
+    BusyGuard Busy;
+    settleProcess();
+    Lock Guard;
+    endThread(*acquireLane());
   }
 }
 
@@ -49,22 +60,27 @@ Lane *LaneGuard::enterSlowly() {
   }
   setBusy(true);
   settleProcess();
-  bool HadLane = ThisThread.Current;
-  Lane *L = IsOn() ? acquireLane() : nullptr;
-  if (!L) {
-    setBusy(false);
-    return nullptr;
+  Lane *L = nullptr;
+  bool Summoned = false;
+  {
+    Lock Guard;
+    serveTool();
+    bool HadLane = ThisThread.Current;
+    if (IsOn() && (L = acquireLane())) {
+      if (!HadLane && !watchThreadExit(*L))
+        reclaimAfterThread(*L);
+      Summoned = L->Pass.exchange(Process.Generation) != Process.Generation;
+      L->InHook = true;
+      // While the gate is shut, hooks run under the Lock, which the destructor
+      // releases.
+      if (!Gate.OpenFor)
+        Lock::acquire();
+    }
   }
-  if (!HadLane && !watchThreadExit(*L))
-    reclaimAfterThread(*L);
-  // While the log is buffered, hooks run under the Lock, which the destructor
-  // releases.
-  if (!Gate.OpenFor.load(std::memory_order_acquire))
-    Lock::acquire();
-  if (L->Pass.load(std::memory_order_relaxed) != Process.Generation) {
-    L->Pass.exchange(Process.Generation);
+  if (Summoned)
     notifyListeners(Occasion::LaneSummoned);
-  }
+  if (!L)
+    setBusy(false);
   return L;
 }
 

@@ -9,24 +9,17 @@
 
 namespace tasktrail::rt {
 
-/// Whether the thread can use its lane, by one of the gate's words.
-inline bool isReady(const Lane *L,
-                    const std::atomic<uint32_t> &Word = Gate.OpenFor) {
-  return L && !ThisThread.Busy &&
-         L->Pass.load(std::memory_order_relaxed) ==
-             Word.load(std::memory_order_acquire);
-}
-
 /// The hooks that every task takes first try their common case, in code that
 /// calls nothing and so saves no registers. Attempt gets the lane, and returns
 /// false, having changed nothing, if it needs the general way.
 template <class Function>
 [[gnu::always_inline]] inline bool tryQuickly(Function Attempt) {
   Lane *L = ThisThread.Current;
-  if (TASKTRAIL_UNLIKELY(!isReady(L, Gate.QuickFor)))
+  if (TASKTRAIL_UNLIKELY(!L || ThisThread.Busy))
     return false;
   setBusy(true);
-  bool Done = Attempt(*L);
+  bool Done = TASKTRAIL_LIKELY(L->enter(Gate.QuickFor)) && Attempt(*L);
+  L->leave();
   setBusy(false);
   return TASKTRAIL_LIKELY(Done);
 }
@@ -44,18 +37,24 @@ public:
   /// For a hook that ends a scope. It may be a tail call, and so be above it.
   enum Unchecked : uint8_t { AnyFrame };
   explicit LaneGuard(Unchecked) : L(ThisThread.Current) {
-    if (TASKTRAIL_LIKELY(isReady(L)))
+    if (TASKTRAIL_LIKELY(L && !ThisThread.Busy)) {
       setBusy(true);
-    else
-      L = enterSlowly();
+      if (TASKTRAIL_LIKELY(L->enter(Gate.OpenFor)))
+        return;
+      L->leave();
+      setBusy(false);
+    }
+    L = enterSlowly();
   }
   LaneGuard(const LaneGuard &) = delete;
   ~LaneGuard() {
     if (TASKTRAIL_UNLIKELY(!L))
       return;
     // A thread that is ending has given its lane away.
-    if (TASKTRAIL_LIKELY(L == ThisThread.Current))
+    if (TASKTRAIL_LIKELY(L == ThisThread.Current)) {
       L->Rows.settle();
+      L->leave();
+    }
     if (TASKTRAIL_UNLIKELY(ThisThread.LockDepth))
       Lock::release();
     TASKTRAIL_ASSERT(ThisThread.Busy && !ThisThread.LockDepth);

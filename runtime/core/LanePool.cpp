@@ -4,6 +4,7 @@
 #include "core/LanePool.h"
 #include "base/Gate.h"
 #include "base/Listeners.h"
+#include "log/Ring.h"
 #include <unistd.h>
 #include <utility>
 
@@ -18,12 +19,48 @@ static uint64_t ThreadCount TASKTRAIL_GUARDED;
 
 Lane *firstLane() { return AllLanes; }
 
-static void sealLane(Lane &L) {
+static void sealStreams(Lane &L) TASKTRAIL_NEEDS_LOCK {
+  L.Overdue = false;
   L.Records.seal();
   L.Closing.seal();
   L.Jobs.seal();
+}
+
+/// A lane that is in a hook seals its own chunks, at its next.
+static void sealOverdueLane() TASKTRAIL_NEEDS_LOCK {
+  Lane *L = AllLanes;
+  while (L && L->Number != OverdueLane)
+    L = L->NextOfAll;
+  if (!L)
+    return;
+  L->Overdue = true;
+  L->Pass = Lane::Summoned;
+  fenceAllThreads();
+  if (!L->InHook && L != ThisThread.Current)
+    sealStreams(*L);
+}
+TASKTRAIL_LISTEN(ChunkOverdue, sealOverdueLane);
+
+bool summonLanes() {
+  for (Lane *L = AllLanes; L; L = L->NextOfAll)
+    L->Pass = Lane::Summoned;
+  if (AllLanes)
+    fenceAllThreads();
+  for (Lane *L = AllLanes; L; L = L->NextOfAll)
+    if (L->InHook)
+      return false;
+  return true;
+}
+
+static void sealLane(Lane &L) TASKTRAIL_NEEDS_LOCK {
+  sealStreams(L);
   L.Rows.seal();
   L.forgetRows();
+}
+
+void sealAllLanes() {
+  for (Lane *L = AllLanes; L; L = L->NextOfAll)
+    sealLane(*L);
 }
 
 /// Seals the chunks of this thread, and of threads that have ended.
@@ -38,6 +75,7 @@ TASKTRAIL_LISTEN(Exiting, sealIdleLanes);
 static void makeIdle(Lane &L) TASKTRAIL_NEEDS_LOCK {
   TASKTRAIL_ASSERT(!L.depth());
   L.Pass = Lane::Summoned;
+  L.leave();
   L.Walks.Readable = {};
   L.MissingScopes = 0;
   L.NextIdle = IdleLanes;
@@ -102,9 +140,16 @@ static Lane *makeLane() TASKTRAIL_NEEDS_LOCK {
   return L;
 }
 
-/// The forking thread stays in its tasks, but its open slices and compiles are
-/// charged in the parent alone.
-static void adoptInChild(Lane &L) TASKTRAIL_NEEDS_LOCK {
+/// After a fork, an attach or a detach. The thread stays in its tasks, but its
+/// open slices and compiles are charged in the earlier log alone.
+static void renewLane(Lane &L) TASKTRAIL_NEEDS_LOCK {
+  // If hooks have been off since, its scopes may have ended unseen.
+  if (L.Generation < Process.OffGeneration) {
+    L.Top = L.Bottom;
+    L.ScopeData.Size = L.ThreadJob = L.MissingScopes = 0;
+    L.HandedOver = {};
+  }
+  L.NameHash = 0;
   L.Records.forget();
   L.Closing.forget();
   L.Jobs.forget();
@@ -118,30 +163,31 @@ static void adoptInChild(Lane &L) TASKTRAIL_NEEDS_LOCK {
     else if (Open->isTimed())
       Open->Kind = ScopeKind::Cut;
   }
-  enlist(L);
+  if (L.Generation < Process.ForkGeneration)
+    enlist(L);
+  L.Generation = Process.Generation;
 }
 
 Lane *acquireLane() {
   Lane *L = ThisThread.Current;
-  if (L && L->Generation == Process.Generation)
+  if (L && L->Generation == Process.Generation) {
+    if (L->Overdue)
+      sealStreams(*L);
     return L;
-  {
-    Lock Guard;
-    reclaimLanes();
-    if (L)
-      adoptInChild(*L);
-    else if ((L = IdleLanes))
-      IdleLanes = L->NextIdle;
-    else if (!(L = makeLane()))
-      return nullptr;
-    pid_t Thread = L->ThreadId = gettid();
-    ++ThreadCount;
-    for (Stream *Each : {&L->Records, &L->Closing, &L->Jobs})
-      Each->handOver(L->Number, Thread, ThreadCount);
-    L->Rows.handOver(Thread, ThreadCount);
   }
-  ThisThread.Current = L;
-  return L;
+  reclaimLanes();
+  if (!L && (L = IdleLanes))
+    IdleLanes = L->NextIdle;
+  if (!L && !(L = makeLane()))
+    return nullptr;
+  if (L->Generation != Process.Generation)
+    renewLane(*L);
+  pid_t Thread = L->ThreadId = gettid();
+  ++ThreadCount;
+  for (Stream *Each : {&L->Records, &L->Closing, &L->Jobs})
+    Each->handOver(L->Number, Thread, ThreadCount);
+  L->Rows.handOver(Thread, ThreadCount);
+  return ThisThread.Current = L;
 }
 
 } // namespace tasktrail::rt

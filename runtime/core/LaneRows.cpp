@@ -14,8 +14,8 @@ using namespace format;
 /// Of all lanes.
 static std::atomic<uint32_t> JobRowCount, CoroutineRowCount;
 
-static void forgetParentRows() { JobRowCount = CoroutineRowCount = 0; }
-TASKTRAIL_LISTEN(Forked, forgetParentRows);
+static void forgetRows() { JobRowCount = CoroutineRowCount = 0; }
+TASKTRAIL_LISTEN(LogDropped, forgetRows);
 
 void LaneRows::openShare(uint32_t Stage) {
   TASKTRAIL_ASSERT(Stage < stageCount());

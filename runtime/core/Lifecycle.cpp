@@ -9,6 +9,7 @@
 #include "base/Memory.h"
 #include "base/Message.h"
 #include "core/Copies.h"
+#include "core/LanePool.h"
 #include "log/Log.h"
 #include "tasktrail/detail/abi.h"
 #include "unwind/FrameLayouts.h"
@@ -31,10 +32,9 @@ static bool selectsThisRank(const Options &Wanted) {
 }
 
 /// Returns whether the options ask this process for a log.
-static bool readOptions() TASKTRAIL_NEEDS_LOCK {
+static bool readOptions(const char *Variable) TASKTRAIL_NEEDS_LOCK {
   Process.Given = Options::defaults();
-  const char *Variable = optionsInEnvironment();
-  if (!Variable)
+  if (!Variable || !*Variable)
     return false;
   // The parser takes the quotes out of one copy; the log shows the other.
   Text Parsed = {Variable, strlen(Variable)};
@@ -50,6 +50,8 @@ static bool readOptions() TASKTRAIL_NEEDS_LOCK {
     return false;
   }
   Process.Given = Wanted;
+  if (Wanted.Start == StartMode::Attach)
+    return false;
   if (Wanted.Dir.empty()) {
     if (Wanted.profiling() || Wanted.DryRun)
       warn("%s has no dir=DIR; not recording", OptionsVariable);
@@ -71,7 +73,8 @@ static bool needsStacks() {
   OptionError Unused;
   return keepText(Parsed) &&
          Wanted.parse(const_cast<char *>(Parsed.Data), Unused) &&
-         !Wanted.Dir.empty() && selectsThisRank(Wanted) &&
+         (!Wanted.Dir.empty() || Wanted.Start == StartMode::Attach) &&
+         selectsThisRank(Wanted) &&
          (Wanted.Callers || (Wanted.profiling() && Wanted.SampleHz));
 }
 
@@ -102,19 +105,42 @@ static void activate() TASKTRAIL_NEEDS_LOCK {
   lookForOtherCopy();
 }
 
-static void configure() TASKTRAIL_NEEDS_LOCK {
+static void configure(const char *Options) TASKTRAIL_NEEDS_LOCK {
   KeepErrno Keep;
-  rememberStderr();
-  if (!readOptions()) {
-    __atomic_store_n(&__tasktrail_on, 0, __ATOMIC_RELAXED);
+  Process.Logging = readOptions(Options);
+  Process.Profiling = Process.Logging && Process.Given.profiling();
+  Process.Tracing = Process.Logging && !Process.Profiling &&
+                    Process.Given.Detail == DetailLevel::Trace;
+  Control.State = ControlState::Off;
+  if (!Process.Logging)
     return;
-  }
   activate();
-  Process.Logging = true;
-  Process.Profiling = Process.Given.profiling();
-  Process.Tracing =
-      Process.Given.Detail == DetailLevel::Trace && !Process.Profiling;
   prepareLog();
+  Control.State = isLogOpen() || isLogBuffered() ? ControlState::Recording
+                                                 : ControlState::Failed;
+}
+
+static void prepareToEndLog() TASKTRAIL_NEEDS_LOCK {
+  countSkippedHooks();
+  if (isLogOpen())
+    notifyListeners(Occasion::Exiting);
+}
+
+void reconfigureProcess(const char *Options) {
+  KeepErrno Keep;
+  prepareToEndLog();
+  sealAllLanes();
+  endLog();
+  dropLog();
+  ++Process.Generation;
+  notifyListeners(Occasion::LogDropped);
+  Process.Attached = true;
+  configure(Options);
+  notifyListeners(Occasion::Reconfigured);
+  if (Process.Logging || Process.Enabled)
+    return;
+  Process.OffGeneration = Process.Generation;
+  notifyListeners(Occasion::TurnedOff);
 }
 
 void settleProcess() {
@@ -126,11 +152,13 @@ void settleProcess() {
     return;
   SettledPid = getpid();
   if (Configured) {
-    ++Process.Generation;
+    Process.ForkGeneration = ++Process.Generation;
     notifyListeners(Occasion::LogDropped);
     notifyListeners(Occasion::Forked);
   } else {
-    configure();
+    KeepErrno Keep;
+    rememberStderr();
+    configure(optionsInEnvironment());
   }
   Configured = true;
   if (!isLogBuffered())
@@ -142,6 +170,7 @@ void enableProcess() {
   settleProcess();
   Lock Guard;
   activate();
+  Process.Enabled = true;
   setPaused(false);
   __atomic_store_n(&__tasktrail_on, 1, __ATOMIC_RELEASE);
 }
@@ -149,13 +178,13 @@ void enableProcess() {
 /// A library's destructor runs after those of everything that links to it. Any
 /// record that comes later still opens a chunk of its own.
 [[gnu::destructor(101)]] void finishProcess() {
-  if (ThisThread.Busy || !Gate.Settled || !Process.Logging)
+  if (ThisThread.Busy || !Gate.Settled)
     return;
   BusyGuard Busy;
   Lock Guard;
-  countSkippedHooks();
-  if (isLogOpen())
-    notifyListeners(Occasion::Exiting);
+  if (!Process.Logging)
+    return;
+  prepareToEndLog();
   endLog();
 }
 

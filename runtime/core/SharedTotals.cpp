@@ -24,14 +24,14 @@ static std::atomic<SharedStage *> SharedStages[MaxStages];
 static Table SharedSums TASKTRAIL_GUARDED(0, /*Leaves=*/0);
 static Table SharedHistograms TASKTRAIL_GUARDED(0, /*Leaves=*/1);
 
-static void forgetParentTotals() TASKTRAIL_NEEDS_LOCK {
+static void forgetTotals() TASKTRAIL_NEEDS_LOCK {
   SharedSums = Table(0, /*Leaves=*/0);
   SharedHistograms = Table(0, /*Leaves=*/1);
   for (uint32_t Stage = 0, End = stageCount(); Stage != End; ++Stage)
     if (SharedStages[Stage])
       SharedStages[Stage] = nullptr;
 }
-TASKTRAIL_LISTEN(Forked, forgetParentTotals);
+TASKTRAIL_LISTEN(LogDropped, forgetTotals);
 
 static SharedStage *sharedStage(uint32_t Stage) {
   if (SharedStage *Known = SharedStages[Stage])

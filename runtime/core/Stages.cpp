@@ -2,6 +2,7 @@
 
 #include "core/Stages.h"
 #include "base/HashTable.h"
+#include "base/Listeners.h"
 #include "base/Loss.h"
 #include <limits.h>
 #include <stdio.h>
@@ -21,9 +22,20 @@ static std::atomic<uint32_t> NextStage = OverflowStage + 1;
 
 uint32_t stageCount() { return NextStage; }
 
-static Stage *makeStage(const Text &Name) TASKTRAIL_NEEDS_LOCK {
+static bool isSelected(const Text &Name) {
   std::string_view Wanted = Process.Given.Stages;
-  bool Selected = Wanted.empty() || selection::selectsName(Wanted, Name.view());
+  return Wanted.empty() || selection::selectsName(Wanted, Name.view());
+}
+
+static void selectStagesAgain() {
+  OtherStages.Selected = Process.Given.Stages.empty();
+  for (uint32_t Number = OverflowStage + 1; Number != NextStage; ++Number)
+    StagesByNumber[Number]->Selected = isSelected(StagesByNumber[Number]->Name);
+}
+TASKTRAIL_LISTEN(Reconfigured, selectStagesAgain);
+
+static Stage *makeStage(const Text &Name) TASKTRAIL_NEEDS_LOCK {
+  bool Selected = isSelected(Name);
   uint32_t Number = NextStage;
   if (Number >= MaxStages - (Selected ? 0 : KeptForSelected))
     return nullptr;

@@ -22,16 +22,20 @@ constexpr size_t LongestThreadName = 15;
 /// Definitions are never overwritten, so endless threads must not fill the log.
 constexpr unsigned MostThreadNames = 4096;
 
+static unsigned NamesLogged TASKTRAIL_GUARDED;
+
+static void forgetNames() TASKTRAIL_NEEDS_LOCK { NamesLogged = 0; }
+TASKTRAIL_LISTEN(LogDropped, forgetNames);
+
 static void logThreadName(Lane &L, const char *Name) TASKTRAIL_NEEDS_LOCK {
-  static unsigned Logged;
   Text Given = Text::ofCString(Name);
   uint64_t Hash = mixHash(Given.hash(), L.ThreadId);
   if (std::exchange(L.NameHash, Hash) == Hash ||
-      Logged >=
+      NamesLogged >=
           std::min<uint64_t>(MostThreadNames, Process.Given.MaxSize >> 10) ||
       !strncmp(Name, programName(), LongestThreadName))
     return;
-  ++Logged;
+  ++NamesLogged;
   catalogStream(record::ThreadName::Tag)
       .write(record::ThreadName{readTicks(), static_cast<uint32_t>(L.ThreadId),
                                 Given});

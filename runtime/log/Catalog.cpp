@@ -22,10 +22,10 @@ static void sealCatalog() TASKTRAIL_NEEDS_LOCK {
 }
 TASKTRAIL_LISTEN(Exiting, sealCatalog);
 
-static void forgetParentCatalog() TASKTRAIL_NEEDS_LOCK {
+static void forgetCatalog() TASKTRAIL_NEEDS_LOCK {
   Definitions.forget();
   StageNames.forget();
 }
-TASKTRAIL_LISTEN(Forked, forgetParentCatalog);
+TASKTRAIL_LISTEN(LogDropped, forgetCatalog);
 
 } // namespace tasktrail::rt

@@ -52,12 +52,12 @@ format::LogIdentity bindToProcess(format::LogIdentity Log) {
   return Log;
 }
 
-format::LogIdentity identifyNewLog() {
+format::LogIdentity identifyNewLog(bool Forked) {
   uint64_t &LatestId = Process.LogId;
   if (!LatestId)
     Boot = hashOfBootId();
   format::LogIdentity Made = {};
-  Made.ParentId = LatestId;
+  Made.ParentId = Forked ? LatestId : 0;
   Made.Id = mixHash(mixHash(Boot, getpid()), readTicks());
   Made.Id = LatestId = mixHash(Made.Id, readNanoseconds(CLOCK_REALTIME)) | 1;
   Made.ClockId = TicksAreCycles ? Boot : 0;

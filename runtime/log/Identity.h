@@ -8,8 +8,8 @@
 
 namespace tasktrail::rt {
 
-/// Its parent is the log that this process, or an ancestor, named last.
-format::LogIdentity identifyNewLog() TASKTRAIL_NEEDS_LOCK;
+/// If Forked, its parent is the log that an ancestor named last.
+format::LogIdentity identifyNewLog(bool Forked) TASKTRAIL_NEEDS_LOCK;
 
 /// Makes it this process's, as when a daemon takes over its parent's buffered
 /// log.

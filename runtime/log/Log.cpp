@@ -15,8 +15,11 @@
 #include "log/Handover.h"
 #include "log/Identity.h"
 #include "log/LogFile.h"
+#include "log/LongJobs.h"
 #include "log/Numbers.h"
 #include "log/ParentHeader.h"
+#include "log/Ring.h"
+#include "log/Truncation.h"
 #include "log/Unwritten.h"
 #include <sys/mman.h>
 #include <unistd.h>
@@ -38,14 +41,6 @@ enum class LogState : uint8_t {
   Failed,
 };
 
-struct Segment {
-  char *Memory;
-  uint64_t Offset;
-  uint64_t Size;
-
-  uint64_t end() const { return Offset + Size; }
-};
-
 constexpr uint64_t FirstSegmentSize = 1 << 20;
 /// Each segment doubles the total, so this covers any max_size.
 constexpr unsigned MaxSegments = 40;
@@ -54,6 +49,14 @@ constexpr uint64_t DiskHeadroom = 32 << 10;
 constexpr uint64_t LargestFileStep = 8 << 20;
 /// Smaller chunks are not worth a system call to fault in or to let go.
 constexpr uint32_t LargeChunk = 16 << 10;
+
+/// Of a ring.
+struct SpaceTaken {
+  /// Bytes that never give way, and the registrations among them.
+  uint64_t Permanent, Registry;
+  /// The file can grow no more, so the ring is smaller than max_size.
+  bool DiskFull;
+};
 
 } // namespace
 
@@ -72,6 +75,7 @@ static uint64_t FirstTask TASKTRAIL_GUARDED = 1;
 static uint64_t FirstJob TASKTRAIL_GUARDED = 1;
 static uint64_t ParentLosses[MaxLosses] TASKTRAIL_GUARDED;
 static uint64_t ChunkCount TASKTRAIL_GUARDED;
+static SpaceTaken Taken TASKTRAIL_GUARDED;
 static bool Complained TASKTRAIL_GUARDED;
 /// What countUnwritten has counted so far.
 static Unwritten CountedAsLost TASKTRAIL_GUARDED;
@@ -150,6 +154,9 @@ static void copyLosses() TASKTRAIL_NEEDS_LOCK {
 }
 
 static void bufferNewLog() TASKTRAIL_NEEDS_LOCK {
+  bool Forked = State != LogState::None;
+  ChunkCount = 0;
+  Taken = {};
   State = LogState::Failed;
   if (!addSegment(0)) {
     complain(-ENOMEM);
@@ -160,6 +167,8 @@ static void bufferNewLog() TASKTRAIL_NEEDS_LOCK {
   Header->Version = Version;
   LogEnd = Header->End = Header->HeaderSize = sizeof(FileHeader);
   Header->Rank = Process.Rank;
+  Header->Flags = (keepsLast() ? HeaderRing : 0U) |
+                  (Process.Attached ? HeaderAttached : 0U);
   Header->FirstTask = FirstTask;
   copyLosses();
   Header->FirstJob = FirstJob;
@@ -169,7 +178,7 @@ static void bufferNewLog() TASKTRAIL_NEEDS_LOCK {
   Header->StartTicks = Process.OriginTicks;
   Header->StartUnixNs = readNanoseconds(CLOCK_REALTIME) -
                         toNanoseconds(readTicks() - Header->StartTicks);
-  Header->Identity = identifyNewLog();
+  Header->Identity = identifyNewLog(Forked);
   identifyProcess();
   notifyListeners(Occasion::LogBegun);
   FirstRecord = LogEnd;
@@ -251,6 +260,9 @@ static void openInChild() TASKTRAIL_NEEDS_LOCK {
 
 void prepareLog() {
   File.chooseFolder(Process.Given.Dir);
+  // The first fence takes milliseconds once there are other threads.
+  if (keepsLast())
+    fenceAllThreads();
   Process.OriginTicks = readTicks();
   bufferNewLog();
   if (Process.Given.Start == StartMode::Now)
@@ -270,12 +282,14 @@ static uint16_t headerSizeOf(ChunkKind Kind) {
   return sizeof(ChunkHeader) + (hasSummary(Kind) ? sizeof(ChunkSummary) : 0);
 }
 
-static Chunk appendChunk(const Segment &Into, const ChunkRequest &Request,
-                         uint64_t Size) TASKTRAIL_NEEDS_LOCK {
+static bool isStamped(ChunkKind Kind) {
+  return keepsLast() && hasSummary(Kind);
+}
+
+static Chunk makeChunk(char *Memory, const ChunkRequest &Request,
+                       uint64_t Size) TASKTRAIL_NEEDS_LOCK {
   TASKTRAIL_ASSERT(Size % ChunkAlignment == 0);
-  TASKTRAIL_ASSERT(LogEnd >= Into.Offset && LogEnd + Size <= Into.end());
-  auto *Placed =
-      reinterpret_cast<ChunkHeader *>(Into.Memory + LogEnd - Into.Offset);
+  auto *Placed = reinterpret_cast<ChunkHeader *>(Memory);
   ChunkHeader Fields = {};
   Fields.Kind = Request.Kind;
   Fields.Magic = ChunkMagic;
@@ -283,14 +297,33 @@ static Chunk appendChunk(const Segment &Into, const ChunkRequest &Request,
   Fields.Lane = Request.Lane;
   Fields.BaseTicks = Request.BaseTicks;
   Fields.HeaderSize = headerSizeOf(Request.Kind);
-  Fields.Sequence = ++ChunkCount;
+  Fields.Sequence = ChunkCount += Request.Kind != ChunkKind::Padding;
   Fields.HeaderChecksum = Fields.checksumOfFixedPart();
+  Fields.Magic = 0;
   *Placed = Fields;
+  __atomic_store_n(&Placed->Magic, ChunkMagic, __ATOMIC_RELEASE);
+  __atomic_store_n(&Header->LatestSequence, ChunkCount, __ATOMIC_RELEASE);
+  if (isStamped(Request.Kind)) {
+    stampChunk(Placed, Fields.Size, /*Sealing=*/false);
+    Fields.Size -= sizeof(ChunkStamp);
+  }
+  return {Placed, Fields.HeaderSize, Fields.Size};
+}
+
+/// Also makes the log's state current, which is why a ring calls it.
+static void extendLog(uint64_t Size) TASKTRAIL_NEEDS_LOCK {
   updateHeader([&]() TASKTRAIL_NEEDS_LOCK {
     logTickScale();
     __atomic_store_n(&Header->End, LogEnd += Size, __ATOMIC_RELEASE);
   });
-  return {Placed, Fields.HeaderSize, Fields.Size};
+}
+
+static Chunk appendChunk(const Segment &Into, const ChunkRequest &Request,
+                         uint64_t Size) TASKTRAIL_NEEDS_LOCK {
+  TASKTRAIL_ASSERT(LogEnd >= Into.Offset && LogEnd + Size <= Into.end());
+  Chunk Placed = makeChunk(Into.Memory + LogEnd - Into.Offset, Request, Size);
+  extendLog(Size);
+  return Placed;
 }
 
 /// How much of the space that is kept back a chunk must leave to others.
@@ -306,15 +339,18 @@ static uint64_t sizeLimit(const ChunkRequest &Request) {
   return Limit - Limit % ChunkAlignment;
 }
 
-/// Whether max_size and the disk allow the log to reach End.
-static bool makeRoom(uint64_t End, uint64_t Limit,
+static Chunk refuseChunk() TASKTRAIL_NEEDS_LOCK {
+  if (!std::exchange(Complained, true))
+    warn("the log has reached max_size%s",
+         keepsLast() ? " with what cannot give way, so some records are dropped"
+                     : "; only stage totals go on");
+  countLoss(Loss::SizeLimit);
+  return {};
+}
+
+/// Whether the disk allows the log to reach End.
+static bool makeRoom(uint64_t End,
                      const ChunkRequest &Request) TASKTRAIL_NEEDS_LOCK {
-  if (End > Limit) {
-    if (!std::exchange(Complained, true))
-      warn("the log has reached max_size; only stage totals go on");
-    countLoss(Loss::SizeLimit);
-    return false;
-  }
   if (!isLogOpen())
     return true;
   // After the trim at exit, nothing would take back a reserve.
@@ -329,30 +365,94 @@ static bool makeRoom(uint64_t End, uint64_t Limit,
   return !Error;
 }
 
+constexpr ChunkRequest PaddingRequest = {ChunkKind::Padding, false, 0, 0, 0, 0};
+
+/// Needed is the size of the smallest chunk that will do.
+static Chunk growLog(const ChunkRequest &Request, uint64_t Needed,
+                     uint64_t Wanted, uint64_t Limit) TASKTRAIL_NEEDS_LOCK {
+  const Segment &Last = Segments[SegmentCount - 1];
+  bool Fits = LogEnd + Needed <= Last.end();
+  uint64_t Start = Fits ? LogEnd : Last.end();
+  uint64_t Room = std::max(Fits ? std::min(Limit, Last.end()) : Limit, Start);
+  uint64_t Size = std::max(Needed, std::min(Wanted, Room - Start));
+  if (Start + Size > Limit)
+    return keepsLast() ? Chunk() : refuseChunk();
+  if (!makeRoom(Start + Size, Request)) {
+    Taken.DiskFull = true;
+    return {};
+  }
+  if (!Fits) {
+    if (LogEnd != Start)
+      appendChunk(Last, PaddingRequest, Start - LogEnd);
+    if (!addSegment(Size))
+      return {};
+  }
+  return appendChunk(Segments[SegmentCount - 1], Request, Size);
+}
+
+static Chunk reuseChunk(const ChunkRequest &Request, uint64_t Needed,
+                        uint64_t Wanted) TASKTRAIL_NEEDS_LOCK {
+  guardThread();
+  Segment Place = reclaimPlace(Segments, LogEnd, Needed, Wanted);
+  if (!Place.Size)
+    return {};
+  if (Place.Size > Wanted)
+    makeChunk(Place.Memory + Wanted, PaddingRequest, Place.Size - Wanted);
+  extendLog(0);
+  return makeChunk(Place.Memory, Request, std::min(Place.Size, Wanted));
+}
+
+/// What never gives way may take half of a ring. The last two sixteenths of
+/// that are closed to lanes' rows, and registrations have at most a quarter.
+static bool mayStayInRing(const ChunkRequest &Request,
+                          uint64_t Size) TASKTRAIL_NEEDS_LOCK {
+  uint64_t Sixteenth = Process.Given.MaxSize / 16;
+  return Taken.Permanent + Size <=
+             Sixteenth * (8 - (Request.Essential ? Request.Leaves : 1)) &&
+         (Request.Kind != ChunkKind::Registry ||
+          Taken.Registry + Size <= Sixteenth * 4);
+}
+
+static Chunk placeInRing(const ChunkRequest &Request,
+                         uint64_t Needed) TASKTRAIL_NEEDS_LOCK {
+  uint64_t Limit = Process.Given.MaxSize & -uint64_t(ChunkAlignment);
+  // Small chunks let many threads share a small ring.
+  uint64_t Largest = roundUp(Limit / 256 + 256, ChunkAlignment);
+  uint64_t Wanted = std::max(Needed, std::min(Request.Wanted, Largest));
+  bool Permanent = !hasSummary(Request.Kind);
+  if (Permanent && !mayStayInRing(Request, Wanted))
+    return refuseChunk();
+  if (Needed > Limit / 4)
+    return {};
+  Chunk Placed =
+      Taken.DiskFull ? Chunk() : growLog(Request, Needed, Wanted, Limit);
+  if (!Placed.Header)
+    Placed = reuseChunk(Request, Needed, Wanted);
+  if (!Placed.Header)
+    return Permanent || Needed <= Largest ? refuseChunk() : Chunk();
+  Taken.Permanent += Permanent ? Placed.Size : 0;
+  Taken.Registry += Request.Kind == ChunkKind::Registry ? Placed.Size : 0;
+  if (Request.Kind == ChunkKind::Table)
+    watchTable(*Placed.Header, Placed.Size);
+  return Placed;
+}
+
+bool mayHaveRoomLater() {
+  return keepsLast() && (isLogBuffered() || isLogOpen()) && !isLogTruncated();
+}
+
 static Chunk placeChunk(const ChunkRequest &Request) {
   Lock Guard;
   openInChild();
   if (!isLogBuffered() && !isLogOpen())
     return {};
-  uint64_t Limit = sizeLimit(Request);
-  const Segment &Last = Segments[SegmentCount - 1];
   uint64_t Needed =
-      roundUp(headerSizeOf(Request.Kind) + Request.Needed, ChunkAlignment);
-  bool Fits = LogEnd + Needed <= Last.end();
-  uint64_t Start = Fits ? LogEnd : Last.end();
-  uint64_t Room = std::max(Fits ? std::min(Limit, Last.end()) : Limit, Start);
-  uint64_t Size = std::max(Needed, std::min(Request.Wanted, Room - Start));
-  if (!makeRoom(Start + Size, Limit, Request))
-    return {};
-  if (!Fits) {
-    if (LogEnd != Start)
-      sealChunk(appendChunk(Last, {ChunkKind::Padding, false, 0, 0, 0, 0},
-                            Start - LogEnd),
-                0);
-    if (!addSegment(Size))
-      return {};
-  }
-  return appendChunk(Segments[SegmentCount - 1], Request, Size);
+      roundUp(headerSizeOf(Request.Kind) + Request.Needed +
+                  (isStamped(Request.Kind) ? sizeof(ChunkStamp) : 0),
+              ChunkAlignment);
+  if (!keepsLast())
+    return growLog(Request, Needed, Request.Wanted, sizeLimit(Request));
+  return isLogTruncated() ? Chunk() : placeInRing(Request, Needed);
 }
 
 Chunk allocateChunk(const ChunkRequest &Request) {
@@ -363,6 +463,8 @@ Chunk allocateChunk(const ChunkRequest &Request) {
 }
 
 void sealChunk(const Chunk &Full, uint32_t Used) {
+  if (Full.Size % ChunkAlignment)
+    stampChunk(Full.Header, Full.Size + sizeof(ChunkStamp), /*Sealing=*/true);
   Full.Header->Checksum =
       crc32c(Full.Header + 1, Full.HeaderSize - sizeof(ChunkHeader) + Used);
   __atomic_store_n(&Full.Header->Seal, ChunkSealed, __ATOMIC_RELEASE);
@@ -374,6 +476,27 @@ void addLogTrait(uint32_t Trait) {
   Lock Guard;
   if (Header)
     Header->Traits |= Trait;
+}
+
+static void unmapLog() TASKTRAIL_NEEDS_LOCK {
+  for (unsigned I = 0; I != SegmentCount; ++I)
+    unmapPages(Segments[I].Memory, Segments[I].Size);
+  SegmentCount = 0;
+  Header = nullptr;
+  File.forget();
+  ++Process.LogGeneration;
+  copyBytes(ParentLosses, LossCounts, sizeof(ParentLosses));
+  FirstTask = NextTaskNumber;
+  FirstJob = NextJobNumber;
+}
+
+void dropLog() {
+  unmapLog();
+  releaseParentHeader();
+  State = LogState::None;
+  RunStart = 0;
+  Complained = false;
+  CountedAsLost = {};
 }
 
 static void forgetParentLog() TASKTRAIL_NEEDS_LOCK {
@@ -391,15 +514,7 @@ static void forgetParentLog() TASKTRAIL_NEEDS_LOCK {
     Segments[0].Memory += pageSize();
     Segments[0].Size -= pageSize();
   }
-  for (unsigned I = 0; I != SegmentCount; ++I)
-    unmapPages(Segments[I].Memory, Segments[I].Size);
-  SegmentCount = 0;
-  Header = nullptr;
-  File.forget();
-  ++Process.LogGeneration;
-  copyBytes(ParentLosses, LossCounts, sizeof(ParentLosses));
-  FirstTask = NextTaskNumber;
-  FirstJob = NextJobNumber;
+  unmapLog();
   Process.OriginTicks = readTicks();
   if (WasBuffered) {
     bufferNewLog();

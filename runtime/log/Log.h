@@ -25,6 +25,7 @@ struct ChunkRequest {
 struct Chunk {
   format::ChunkHeader *Header = nullptr;
   uint32_t HeaderSize = 0;
+  /// Without the stamp of a ring's chunk.
   uint32_t Size = 0;
 
   uint8_t *begin() const {
@@ -50,9 +51,13 @@ uint64_t runNanoseconds();
 
 bool isLogBuffered();
 bool isLogOpen();
+/// Whether a log that has refused a Lane or Jobs chunk may give the next.
+bool mayHaveRoomLater();
 
 void prepareLog() TASKTRAIL_NEEDS_LOCK;
 void endLog() TASKTRAIL_NEEDS_LOCK;
+/// Unmaps the log, after which prepareLog may start another.
+void dropLog() TASKTRAIL_NEEDS_LOCK;
 
 } // namespace tasktrail::rt
 

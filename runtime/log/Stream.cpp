@@ -44,9 +44,10 @@ bool Stream::openChunk(size_t Size) {
   if (!Next.Header && Size > LargestChunk)
     return false;
   seal();
-  Stopped = !Next.Header;
-  if (Stopped)
+  if (!Next.Header) {
+    Stopped = !hasSummary(Kind) || !mayHaveRoomLater();
     return false;
+  }
   Current = Next;
   ChunkSize = Wanted;
   Cursor = First = Current.begin();

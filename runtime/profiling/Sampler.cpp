@@ -27,6 +27,12 @@ constexpr uint64_t LongestIdleNs = 50000000;
 static void stopOwnTicks() { closeTickSource(ThisThread.Current->Sampler); }
 TASKTRAIL_LISTEN(ThreadEnding, stopOwnTicks);
 
+static void stopAllTicks() {
+  for (Lane *L = firstLane(); L; L = L->NextOfAll)
+    closeTickSource(L->Sampler);
+}
+TASKTRAIL_LISTEN(Reconfigured, stopAllTicks);
+
 static void logSample(Lane &L, const ucontext_t &Context, uint64_t WeightNs) {
   uint64_t Task = L.Top->Task.task();
   size_t Depth = Task ? unwindSample(L.Walks, Context) : 0;
@@ -38,8 +44,7 @@ static void logSample(Lane &L, const ucontext_t &Context, uint64_t WeightNs) {
                            L.Top->Task.job(), L.Top->Task.stage()});
 }
 
-static void takeSample(siginfo_t *Info, void *Context) {
-  Lane &L = *ThisThread.Current;
+static void useTick(Lane &L, siginfo_t *Info, void *Context) {
   // A timer is checked only at the scheduler's tick, so it may be late.
   uint64_t WeightNs =
       tickPeriodNs() * (1 + (Info->si_code == SI_TIMER ? Info->si_overrun : 0));
@@ -55,6 +60,20 @@ static void takeSample(siginfo_t *Info, void *Context) {
   }
   if (renewTickSource(L.Sampler))
     countLoss(Loss::SamplesLost);
+}
+
+static void takeSample(siginfo_t *Info, void *Context) {
+  Lane &L = *ThisThread.Current;
+  bool Entered = L.enter(Gate.OpenFor);
+  // A lane that is summoned may not come to a hook for a long time.
+  if (!Entered) {
+    L.leave();
+    Lock Guard;
+    L.InHook = Entered = L.Generation == Process.Generation;
+  }
+  if (Entered)
+    useTick(L, Info, Context);
+  L.leave();
 }
 
 static void onTick(int Number, siginfo_t *Info, void *Context) {

@@ -31,12 +31,12 @@ bool chooseForProfiling(uint32_t Number, bool JobSelected) {
   return true;
 }
 
-/// A forked child has a task_limit of its own.
+/// Each log has a task_limit of its own.
 static void renewTaskLimits() {
   OtherStages.Taken = 0;
   for (uint32_t Number = OverflowStage + 1; Number != stageCount(); ++Number)
     StagesByNumber[Number]->Taken = 0;
 }
-TASKTRAIL_LISTEN(Forked, renewTaskLimits);
+TASKTRAIL_LISTEN(LogDropped, renewTaskLimits);
 
 } // namespace tasktrail::rt

@@ -18,8 +18,17 @@ static Stream Changes TASKTRAIL_GUARDED(format::ChunkKind::Registry);
 static void sealRegistry() TASKTRAIL_NEEDS_LOCK { Changes.seal(); }
 TASKTRAIL_LISTEN(Exiting, sealRegistry);
 
-static void forgetParentRegistry() TASKTRAIL_NEEDS_LOCK { Changes.forget(); }
-TASKTRAIL_LISTEN(Forked, forgetParentRegistry);
+static void forgetRegistry() TASKTRAIL_NEEDS_LOCK { Changes.forget(); }
+TASKTRAIL_LISTEN(LogDropped, forgetRegistry);
+
+/// Keys will now be added and removed unseen.
+static void forgetKeys() TASKTRAIL_NEEDS_LOCK {
+  if (!journalLength())
+    return;
+  rewriteJournal([](const Change &, void *) { return false; }, nullptr);
+  restartKeyIndex();
+}
+TASKTRAIL_LISTEN(TurnedOff, forgetKeys);
 
 namespace {
 /// Where a change is recorded as having been made.

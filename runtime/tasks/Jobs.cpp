@@ -2,6 +2,7 @@
 // they are done.
 
 #include "tasks/Jobs.h"
+#include "base/Listeners.h"
 #include "base/Loss.h"
 #include "log/Numbers.h"
 #include <utility>
@@ -120,6 +121,13 @@ void closeJob(uint64_t Job) {
   Slot.Open.set(false);
   OpenJobs.fetch_sub(1, std::memory_order_relaxed);
 }
+
+static void closeAllJobs() {
+  for (JobSlot *Slot = Slots; OpenJobs && Slot != std::end(Slots); ++Slot)
+    if (Slot->Open.get())
+      closeJob(Slot->Tag.get());
+}
+TASKTRAIL_LISTEN(TurnedOff, closeAllJobs);
 
 void setJobRow(uint64_t Job, format::JobRow &Row) {
   Row.Holds = 1;

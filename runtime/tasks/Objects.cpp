@@ -4,6 +4,7 @@
 // kept apart by a lock chosen by its hash, so a key is never in twice.
 
 #include "tasks/Objects.h"
+#include "base/Listeners.h"
 #include "base/Lock.h"
 
 namespace tasktrail::rt {
@@ -41,6 +42,20 @@ static ObjectSlot Entries[EntryCount + Window];
 /// The highest number of a window that any key has needed.
 static std::atomic<uint32_t> LastWindow;
 static std::atomic<uint32_t> Writers[4096];
+static std::atomic<bool> AnyObject;
+
+/// Objects will now run and die unseen, so what is at an address later may be
+/// another. Entries stay, with no task, since a callback may still be due.
+static void disownObjects() {
+  if (!AnyObject.exchange(false))
+    return;
+  for (ObjectSlot &Each : Entries)
+    if (uint32_t State = Each.State; State & RunsMask) {
+      Each.Words[0] = Each.Words[1] = 0;
+      Each.State = (State & ~RunsMask) | uint32_t(RunCount::Once) << 1;
+    }
+}
+TASKTRAIL_LISTEN(TurnedOff, disownObjects);
 
 static uint64_t hashOf(ObjectKey Key) {
   return mixHash(Key.Address, uint64_t(Key.Space) << 48);
@@ -170,6 +185,8 @@ bool changeObject(ObjectKey Key, ObjectChange Change, Token Task) {
       return false;
   } while (!Seen.Place->State.compare_exchange_strong(Seen.State,
                                                       Seen.State | Changing));
+  if (!AnyObject.load(std::memory_order_relaxed))
+    AnyObject = true;
   tasktrail_token Raw = New.Task;
   Seen.Place->Address.store(Key.Address, std::memory_order_release);
   Seen.Place->Space.store(Key.Space, std::memory_order_release);

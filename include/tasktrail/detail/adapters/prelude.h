@@ -79,7 +79,9 @@ struct __slice {
   unsigned __mark;
   [[gnu::__always_inline__,
     gnu::__nodebug__]] explicit __slice(const __token &__task) noexcept
-      : __mark(__builtin_expect(__on, 0) ? __enter(__task) : 0) {}
+      : __mark(__builtin_expect(__atomic_load_n(&__on, /*relaxed*/ 0), 0)
+                   ? __enter(__task)
+                   : 0) {}
   [[gnu::__always_inline__, gnu::__nodebug__]] ~__slice() {
     if (__builtin_expect(__mark != 0, 0))
       __exit(__mark);
