@@ -67,6 +67,7 @@ private:
     Sum.Compiles += Given.Compiles;
     Sum.Samples += Given.Samples;
     WallNs = std::max(WallNs, Given.EndNs - Given.StartNs);
+    OverwrittenNs = std::max(OverwrittenNs, Given.Proc->OverwrittenNs);
   }
 
   /// Of the tasks that were running as a process died, the likeliest causes:
@@ -109,6 +110,8 @@ private:
     Add("run_ns", RunNs, Unit::Nanoseconds);
     Add("compile_ns", CompileNs, Unit::Nanoseconds);
     Add("unattributed_compile_ns", UnattributedNs, Unit::Nanoseconds);
+    if (OverwrittenNs || !ForPeople)
+      Add("overwritten_ns", OverwrittenNs, Unit::Nanoseconds);
     return Figures;
   }
 
@@ -186,6 +189,7 @@ private:
   std::vector<std::tuple<bool, uint64_t, size_t>> CutShort;
   uint64_t Processes = 0, Duplicates = 0, Spawned = 0;
   uint64_t WallNs = 0, RunNs = 0, CompileNs = 0, UnattributedNs = 0;
+  uint64_t OverwrittenNs = 0;
   /// The count, and the first one's detail.
   std::map<std::string, std::pair<uint64_t, std::string>> Problems;
   Table Running{"running",

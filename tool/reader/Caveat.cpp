@@ -1,4 +1,4 @@
-// The caveat that follows from a run's options.
+// The caveats that follow from how a run was recorded.
 
 #include "reader/Caveat.h"
 #include "internal/options.h"
@@ -21,4 +21,11 @@ Caveat tasktrail::tasksOnlyCounted(const records::Process &Proc) {
           "jobs.wall_ns jobs.run_ns jobs.blocked_ns jobs.late_ns jobs.tasks "
           "jobs.p*_ns jobs.max_ns compare.*_p*_ns",
           "jobs.compile_share tasks.id why.duration_ns stuck.state"};
+}
+
+Caveat tasktrail::attachedLate(const records::Process &Proc) {
+  return {&Proc, "attached",
+          "recording was attached to a running process, so earlier "
+          "registrations were not seen, and work that was in flight has no job",
+          "", "registrations.* duplicates.* changes.*"};
 }

@@ -32,6 +32,9 @@ bool countsTasks(const records::Process &Proc);
 /// For a process that did leave some tasks out.
 Caveat tasksOnlyCounted(const records::Process &Proc);
 
+/// For a process that `tasktrail attach` began to record.
+Caveat attachedLate(const records::Process &Proc);
+
 } // namespace tasktrail
 
 #endif

@@ -306,8 +306,9 @@ void Assembler::deliverPage(uint64_t Page, Source NextSlice) {
     Partial &Sums = Partials[Number];
     // In a running program's log, a spawn that is missing for no other reason
     // happened after its lane was listed.
-    bool Shown = Sums.HasSpawn || (Sums.Seen && (File.ended() || File.lossy() ||
-                                                 Names.isContinued(Number)));
+    bool Shown = Sums.HasSpawn ||
+                 (Sums.Seen && (File.ended() || File.lossy() ||
+                                File.wrapped() || Names.isContinued(Number)));
     if (Shown) {
       finishTask(Number, Sums, More[Index].get());
       Tasks(Whole);

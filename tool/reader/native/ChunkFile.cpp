@@ -49,6 +49,15 @@ bool native::startsLikeLog(StringRef Start) {
   return First == sizeof(FileHeader) || First == Format1HeaderSize;
 }
 
+bool native::isStillThere(Input &Bytes, const Chunk &Listed) {
+  std::atomic_thread_fence(std::memory_order_acquire);
+  char Raw[sizeof(ChunkHeader)];
+  ChunkHeader Now;
+  return parseChunkHeader({Raw, Bytes.read(Listed.Offset, Raw, sizeof(Raw))},
+                          Now) &&
+         Now.Sequence == Listed.Sequence && Now.Kind == Listed.Kind;
+}
+
 void ChunkFile::problem(std::string_view Name, const Twine &Cause,
                         uint64_t Count) {
   if (Proc)
@@ -104,6 +113,8 @@ Error ChunkFile::readHeader() {
     Header.Identity = {};
   if (!StateTrusted)
     Header.End = Header.EndTicks = 0;
+  if (!isRing())
+    Header.OverwrittenTicks = 0;
   if (!HeaderCut &&
       !(FixedTrusted && StateTrusted && IdentityTrusted && Header.TickScale))
     problem("damaged_header", "the header is damaged, so times may be wrong");
@@ -120,7 +131,7 @@ void ChunkFile::reportHeaderState() {
             "a child of process " + Twine(Header.Pid) +
                 " could not write to the folder, as after a change of user",
             Header.MissingChildren);
-  if (!ended() && !Continued)
+  if (!ended() && !Continued && !isSnapshot())
     problem("unclean_exit", "process " + Twine(Header.Pid) +
                                 " did not end cleanly, or is still running");
   struct LossInfo {
@@ -159,11 +170,13 @@ void ChunkFile::adopt(const SharedClock &Best) {
                                : Best.StartUnixNs - nanoseconds(Apart);
 }
 
-void ChunkFile::endAt(uint64_t UnixNs) {
+uint64_t ChunkFile::ticksAt(uint64_t UnixNs) const {
   uint64_t Lasted = UnixNs - std::min(UnixNs, Header.StartUnixNs);
-  Header.EndTicks = Header.StartTicks +
-                    uint64_t((__uint128_t(Lasted) << 32) / Header.TickScale);
+  return Header.StartTicks +
+         uint64_t((__uint128_t(Lasted) << 32) / Header.TickScale);
 }
+
+void ChunkFile::endAt(uint64_t UnixNs) { Header.EndTicks = ticksAt(UnixNs); }
 
 uint32_t ChunkFile::readChunkHeader(uint64_t Offset, Chunk &Read) {
   char Raw[sizeof(ChunkHeader) + sizeof(ChunkSummary)];
@@ -206,6 +219,15 @@ void ChunkFile::addChunk(const Chunk &Read, uint32_t Size) {
   }
 }
 
+/// Whether a place has been used again since the header was read.
+bool ChunkFile::ringHasMoved() {
+  FileHeader Now = {};
+  return isRing() &&
+         Bytes.read(0, reinterpret_cast<char *>(&Now), sizeof(Now)) &&
+         (Now.ReusedAt != Header.ReusedAt ||
+          Now.LatestSequence != Header.LatestSequence);
+}
+
 uint64_t ChunkFile::skipToChunk(uint64_t From) {
   constexpr size_t BlockSize = 64 << 10;
   std::vector<char> Buffer(BlockSize);
@@ -223,6 +245,8 @@ uint64_t ChunkFile::skipToChunk(uint64_t From) {
   // last header unfinished. The stub of a header is counted as the cut.
   bool Expected = ended() ? Blank && From >= Header.End
                           : Blank || (StateTrusted && From >= Header.End);
+  Expected = Expected || (isRing() && !ended() && From == Header.ReusedAt) ||
+             ringHasMoved();
   if (!Expected && Offset - From >= sizeof(ChunkHeader)) {
     uint64_t Sequence = Chunks.empty() ? 0 : Chunks.back().Sequence;
     Chunk &Lost = Chunks.emplace_back();
@@ -255,7 +279,10 @@ void ChunkFile::listChunks() {
       continue;
     }
     Offset = skipToChunk(Offset);
-    if (!readChunkHeader(Offset, Read))
+    if (readChunkHeader(Offset, Read))
+      continue;
+    // In a ring, the chunk that was found may have just been overwritten.
+    if (!isRing() || (Offset += ChunkAlignment) >= Bytes.size())
       break;
   }
   llvm::sort(Chunks, [](const Chunk &A, const Chunk &B) {
@@ -270,6 +297,8 @@ void ChunkFile::listChunks() {
   for (Chunk &Each : Chunks) {
     if (Each.BaseTicks)
       Earliest = std::min(Earliest, Each.BaseTicks);
+    if (wrapped() && hasSummary(Each.Kind))
+      Each.KeptFrom = Header.OverwrittenTicks + 1;
     uint64_t Start = Each.Offset + Each.HeaderSize;
     if (Each.Used && Start + Each.Used > Size) {
       Each.Used = Size - std::min(Size, Start);
@@ -320,8 +349,13 @@ std::string_view ChunkFile::load(Chunk &From, std::vector<char> &Buffer) {
   size_t Got = Bytes.read(From.Offset + From.HeaderSize - Summary,
                           Buffer.data(), Wanted);
   bool Verify = std::exchange(From.Unverified, false);
-  if (Got != Wanted ||
-      (Verify && crc32c(Buffer.data(), Got) != From.Checksum)) {
+  if (isRing() && !ended() && hasSummary(From.Kind) && Got == Wanted &&
+      !isStillThere(Bytes, From)) {
+    damage(From, "overwritten_while_read",
+           "was overwritten while it was read; read a `tasktrail snapshot`");
+    From.Used = 0;
+  } else if (Got != Wanted ||
+             (Verify && crc32c(Buffer.data(), Got) != From.Checksum)) {
     damage(From, "damaged_chunk", "does not match its checksum");
     From.Used = 0;
   }

@@ -6,6 +6,7 @@
 #include "internal/log_format.h"
 #include "reader/Input.h"
 #include "reader/Sink.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace tasktrail::native {
@@ -18,6 +19,9 @@ bool startsLikeLog(llvm::StringRef Start);
 
 struct Chunk {
   uint64_t Offset = 0, BaseTicks = 0, Sequence = 0;
+  /// Records before this time are only some of their time's, since a ring has
+  /// overwritten others. Decoding leaves them out.
+  uint64_t KeptFrom = 0;
   uint32_t Lane = 0, Used = 0, Checksum = 0;
   uint16_t HeaderSize = 0;
   format::ChunkKind Kind = format::ChunkKind::Padding;
@@ -34,6 +38,10 @@ struct Chunk {
   bool Damaged = false;
 };
 
+/// Whether what has been read at a chunk's place was its own, and not that of a
+/// later chunk of a ring.
+bool isStillThere(Input &Bytes, const Chunk &Listed);
+
 /// The chunks are listed once, so that every pass over a log that is still
 /// being written sees the same records.
 class ChunkFile {
@@ -43,6 +51,8 @@ public:
   /// Fails only for a newer version. What is damaged is left unknown.
   llvm::Error readHeader();
   void listChunks();
+  /// Oldest first.
+  llvm::ArrayRef<Chunk> chunks() const { return Chunks; }
   bool has(format::ChunkKind Kind) const;
   /// The process went on in another log, by exec. Set it before listChunks.
   bool Continued = false;
@@ -80,6 +90,14 @@ public:
 
   const format::FileHeader &header() const { return Header; }
   bool ended() const { return Header.Flags & format::HeaderEnded; }
+  bool isSnapshot() const { return Header.Flags & format::HeaderSnapshot; }
+  bool isRing() const { return Header.Flags & format::HeaderRing; }
+  /// Whether the log's start has been overwritten, and whether a time is in it.
+  bool wrapped() const { return Header.OverwrittenTicks; }
+  bool isOverwritten(uint64_t Ticks) const {
+    return wrapped() && Ticks <= Header.OverwrittenTicks;
+  }
+  uint64_t ticksAt(uint64_t UnixNs) const;
   uint64_t nanoseconds(uint64_t Ticks) const {
     auto Scaled = (__uint128_t(Ticks) * Header.TickScale) >> 32;
     return Scaled > INT64_MAX ? INT64_MAX : uint64_t(Scaled);
@@ -94,6 +112,7 @@ protected:
   uint32_t readChunkHeader(uint64_t Offset, Chunk &Read);
   void addChunk(const Chunk &Read, uint32_t Size);
   uint64_t skipToChunk(uint64_t Offset);
+  bool ringHasMoved();
   void refreshCatalog();
   void reportHeaderState();
   std::string_view load(Chunk &From, std::vector<char> &Buffer);

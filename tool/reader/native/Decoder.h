@@ -76,6 +76,8 @@ struct Slice {
 /// A visitor derives from this, and overloads visit for what it wants.
 struct Visitor {
   template <class Record> void visit(const Record &) {}
+  /// Whether it also gets the records from before Chunk::KeptFrom.
+  static constexpr bool WantsLeftovers = false;
 };
 
 struct Decoded {
@@ -89,8 +91,8 @@ struct Decoded {
 template <format::ChunkKind Kind, class Pass> class Decoder {
 public:
   Decoder(const Chunk &From, std::string_view Bytes, Pass &Visitor)
-      : In(Bytes), Visitor(Visitor), Format1(From.Format1),
-        Now(From.BaseTicks) {}
+      : In(Bytes), Visitor(Visitor), Format1(From.Format1), Now(From.BaseTicks),
+        KeptFrom(From.KeptFrom) {}
 
   /// Stops at a record that makes no sense.
   Decoded run() {
@@ -150,6 +152,9 @@ private:
   deliver(const Record &Read) {
     if (LLVM_UNLIKELY(!In.ok()))
       return;
+    if constexpr (!Pass::WantsLeftovers && !std::is_same_v<Record, Thread>)
+      if (LLVM_UNLIKELY(Now < KeptFrom))
+        return;
     ++Records;
     Last = Now;
     Visitor.visit(Read);
@@ -266,7 +271,7 @@ private:
   Cursor In;
   Pass &Visitor;
   bool Format1, Open = false;
-  uint64_t Now, Last = 0, Records = 0;
+  uint64_t Now, KeptFrom, Last = 0, Records = 0;
   /// What differences are from.
   uint64_t Task = 0, Job = 0, Instance = 0;
   Spawn Spawned;

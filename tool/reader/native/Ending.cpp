@@ -41,7 +41,7 @@ static bool hasMapped(uint32_t Pid, StringRef Path) {
 
 void native::findEnding(ChunkFile &File, records::Process &Described) {
   const FileHeader &Header = File.header();
-  if (File.ended() || !Header.StartUnixNs)
+  if (File.ended() || File.isSnapshot() || !Header.StartUnixNs)
     return;
   if (Header.DeathUnixNs && Header.DeathChecksum == checksumOfDeath(Header)) {
     Described.DeathSignal = Header.DeathSignal;

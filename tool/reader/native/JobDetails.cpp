@@ -9,6 +9,7 @@ using namespace tasktrail;
 using namespace tasktrail::native;
 
 struct JobDetails::Loader : stored::Visitor {
+  static constexpr bool WantsLeftovers = true;
   JobDetails &To;
   function_ref<void(uint64_t, uint64_t)> SeeLink;
 

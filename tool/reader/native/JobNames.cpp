@@ -13,8 +13,11 @@ using namespace tasktrail;
 using namespace tasktrail::native;
 using format::ChunkKind;
 
+const records::JobRef JobNames::Nameless = {{}, "(name lost)"};
+
 class JobNames::Loader : public stored::Visitor {
 public:
+  static constexpr bool WantsLeftovers = true;
   explicit Loader(JobNames &To) : To(To) {}
 
   void run() {
@@ -25,7 +28,7 @@ public:
         }))
       To.Names.Details = std::make_shared<JobDetails>(To.File);
     // Rows come first, so that a record, which has the whole name, wins.
-    if (!To.File.ended() || To.File.lossy())
+    if (!To.File.ended() || To.File.lossy() || To.File.wrapped())
       forEachRow<format::JobRow>(To.File, [&](const format::JobRow &Row,
                                               uint32_t) { return add(Row); });
     stored::visitAll<ChunkKind::Jobs>(To.File, *this);
@@ -45,6 +48,7 @@ public:
     add(Read.Job, Read.Task, Follows ? LatestSpawn->Site : 0, Read.Name, {});
   }
   void visit(const stored::Job &Read) {
+    StartTicks = Read.Ticks;
     if (Read.Group.Cut)
       add(Read.Job, Read.Task, Read.Site, Read.Name, Read.Group.marked(),
           Read.Trace.Bytes);
@@ -62,6 +66,7 @@ private:
   bool add(const format::JobRow &Row) {
     if ((Row.Job | Row.Task) >> 62 || Row.Site >> 31)
       return false;
+    StartTicks = Row.StartTicks;
     add(Row.Job, Row.Task, Row.Site, nameIn(Row), {});
     return true;
   }
@@ -92,8 +97,8 @@ private:
       if (!Kept && OnlySelected)
         return;
     }
-    To.Entries[Job] = {Task, To.Texts.addText(Name), Site,
-                       true, !Group.empty(),         !Trace.empty()};
+    To.Entries[Job] = {Task,           To.Texts.addText(Name), Site,      true,
+                       !Group.empty(), !Trace.empty(),         StartTicks};
     if (!Group.empty())
       To.Texts.addText(Group);
     if (!Trace.empty())
@@ -101,6 +106,8 @@ private:
   }
 
   JobNames &To;
+  /// Of the job that is being added.
+  uint64_t StartTicks = 0;
   std::map<uint32_t, stored::Spawn> LatestSpawns;
   stored::Spawn *LatestSpawn = nullptr;
 };
@@ -140,6 +147,13 @@ const records::JobRef *JobNames::findJoined(uint64_t Number) {
 bool JobNames::has(uint64_t Number) {
   bool SumsParts = Into.Joined && Into.Joined->phase() == Joins::Phase::Parts;
   return Number && ((SumsParts && findJoined(Number)) || entryOf(Number));
+}
+
+std::optional<JobNames::Start> JobNames::overwrittenStart(uint64_t Number) {
+  const Entry *Found = File.wrapped() ? entryOf(Number) : nullptr;
+  if (!Found || !File.isOverwritten(Found->StartTicks))
+    return std::nullopt;
+  return Start{File.timeOf(Found->StartTicks), Found->Site};
 }
 
 static records::Trace traceOf(uint64_t LogId, uint64_t Job,
@@ -190,7 +204,8 @@ const records::JobRef *JobNames::findAnother(uint64_t Number) {
   }
   const Entry *Found = entryOf(Number);
   if (!Found)
-    return nullptr;
+    return File.wrapped() && Number >= File.header().FirstJob ? &Nameless
+                                                              : nullptr;
 
   Recent &Slot = Pair[&Pair[0].Job == Latest];
   uint64_t Next = Texts.text(Found->Name, Slot.Name);

@@ -38,6 +38,16 @@ public:
   /// Whether the job is to be summed up in this log.
   bool has(uint64_t Number);
 
+  /// What find gives for a job whose name a ring has overwritten.
+  static const records::JobRef Nameless;
+
+  struct Start {
+    uint64_t Ns;
+    uint32_t Site;
+  };
+  /// Set for a job that has its name, but began in the overwritten time.
+  std::optional<Start> overwrittenStart(uint64_t Number);
+
   /// Reads the names now, and returns the numbers of the jobs that the query
   /// may keep, in rising order; or nothing if there are too many to be of use.
   /// With OnlyThose, the other jobs are unknown from then on.
@@ -59,6 +69,7 @@ private:
     uint64_t Name = 0;
     uint32_t Site = 0;
     bool Known = false, HasGroup = false, HasTrace = false;
+    uint64_t StartTicks = 0;
   };
   struct Recent {
     uint64_t Number = 0;

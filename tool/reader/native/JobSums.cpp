@@ -57,6 +57,32 @@ void JobSums::addCount(uint64_t Job, const std::string_view &Name,
     Counts.add(Job / JobsPerPage, {Job, &Name, Amount});
 }
 
+/// A job that began before a ring's oldest record lacks some of its tasks. It
+/// is worth showing if it is unfinished, or took a tenth of the time that the
+/// log has kept. Returns whether it is.
+bool JobSums::completeOverwritten(uint64_t Number, records::Job &Given) {
+  std::optional<JobNames::Start> Began = Names.Jobs.overwrittenStart(Number);
+  if (!Began)
+    return true;
+  uint64_t KeptNs =
+      AtEnd.EndNs - std::min(Names.Proc->OverwrittenNs, AtEnd.EndNs);
+  uint64_t EndNs = Given.TimeNs + Given.WallNs;
+  Given.TimeNs = Began->Ns;
+  Given.WallNs = EndNs - std::min(EndNs, Began->Ns);
+  if (Given.State == records::WorkState::Done && Given.WallNs < KeptNs / 10)
+    return false;
+  Given.At = Names.site(Began->Site);
+  if (!std::exchange(AnyOverwritten, true))
+    Caveats(
+        {Names.Proc, "jobs_partly_overwritten",
+         "the jobs that began before the log's overwritten_ns have their "
+         "start and wall time, but lack the tasks and compiles of that time",
+         "",
+         "jobs.run_ns jobs.tasks jobs.compile_ns jobs.blocked_ns "
+         "why.duration_ns"});
+  return true;
+}
+
 void JobSums::deliverJob(uint64_t Number,
                          std::vector<records::Counter> Counters) {
   const records::JobRef *Named = Names.Jobs.find(Number);
@@ -80,6 +106,8 @@ void JobSums::deliverJob(uint64_t Number,
   Given.Counters = std::move(Counters);
   Given.Failed = Of.Failed;
   Late.finishJob(Number, Given);
+  if (!completeOverwritten(Number, Given))
+    return;
   if (Joined && Joined->phase() != Joins::Phase::Done)
     return Joined->offer(Given, Number,
                          Names.Details ? Names.Details->links(Number)
@@ -106,6 +134,10 @@ void JobSums::deliver() {
     }
   };
 
+  // An unfinished job may have no record left.
+  if (Names.Proc->OverwrittenNs)
+    for (uint64_t Job : AtEnd.unfinishedJobs())
+      sumOf(Job);
   for (uint64_t Page : Sums.pages()) {
     DenseMap<uint64_t, CounterSums> OfPage;
     Counts.take(Page, [&](const Count &Each) {

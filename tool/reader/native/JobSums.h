@@ -3,6 +3,7 @@
 #ifndef TASKTRAIL_READER_NATIVE_JOBSUMS_H
 #define TASKTRAIL_READER_NATIVE_JOBSUMS_H
 
+#include "reader/Caveat.h"
 #include "reader/native/LateTime.h"
 #include "reader/native/OpenWork.h"
 
@@ -21,7 +22,7 @@ class JobSums {
 public:
   JobSums(Catalog &Names, const OpenWork &AtEnd, Sink &Into)
       : Names(Names), AtEnd(AtEnd), Jobs(Into.channel<records::Job>()),
-        Joined(Into.Joined), Late(Into) {}
+        Joined(Into.Joined), Late(Into), Caveats(Into.channel<Caveat>()) {}
 
   void addTask(uint64_t Job, const records::Task &Added);
   /// A compile or a wait for one. Numbered says if its task is in the log.
@@ -52,6 +53,7 @@ private:
   };
 
   Sum *sumOf(uint64_t Job);
+  bool completeOverwritten(uint64_t Number, records::Job &Given);
   void deliverJob(uint64_t Number, std::vector<records::Counter> Counters);
 
   Catalog &Names;
@@ -59,6 +61,8 @@ private:
   Channel<records::Job> Jobs;
   Joins *Joined;
   LateTime Late;
+  Channel<Caveat> Caveats;
+  bool AnyOverwritten = false;
   PagedTable<Sum, JobsPerPage> Sums{8 << 20};
   PagedLists<Count> Counts{4 << 20};
 };

@@ -11,6 +11,7 @@ using format::ChunkKind;
 namespace {
 
 struct SpawnFinder : stored::Visitor {
+  static constexpr bool WantsLeftovers = true;
   /// By task: its spawn, and the thread of that.
   DenseMap<uint64_t, std::pair<stored::Spawn, uint32_t>> Wanted;
   uint32_t Thread = 0;

@@ -1,6 +1,7 @@
 // Reads tasktrail's own format, making only the passes that the sink needs.
 
 #include "reader/native/NativeFormat.h"
+#include "reader/Caveat.h"
 #include "reader/Joins.h"
 #include "reader/Log.h"
 #include "reader/native/Assembly.h"
@@ -9,6 +10,7 @@
 #include "reader/native/LaneRecords.h"
 #include "reader/native/Registries.h"
 #include "reader/native/Shortcuts.h"
+#include "reader/native/Snapshot.h"
 #include "reader/native/Totals.h"
 #include "reader/native/UnfinishedJobs.h"
 #include "reader/native/UnseenCompilers.h"
@@ -31,11 +33,15 @@ records::Process native::describeProcess(const ChunkFile &File,
   Described.Path = Path;
   Described.Format = FormatName;
   Described.StartUnixNs = Header.StartUnixNs;
-  Described.Ended = File.ended() || File.Continued;
+  Described.Ended = File.ended() || File.Continued || File.isSnapshot();
+  Described.OverwrittenNs = File.timeOf(Header.OverwrittenTicks);
+  Described.Attached = Header.Flags & format::HeaderAttached;
   return Described;
 }
 
-static Error readLog(Input &Bytes, Sink &Into) {
+static Error readLog(Input &Original, Sink &Into) {
+  std::unique_ptr<Input> Steady = steadyCopy(Original);
+  Input &Bytes = Steady ? *Steady : Original;
   ChunkFile File(Bytes, Into);
   if (Error Failed = File.readHeader())
     return Failed;
@@ -58,7 +64,7 @@ static Error readLog(Input &Bytes, Sink &Into) {
   File.ExpectedPasses += Assembling + Translating;
   File.listChunks();
   // Its registrations are made again in the next log, and it has nothing else.
-  if (Restarted && !File.has(format::ChunkKind::Lane)) {
+  if (Restarted && !File.ended() && !File.has(format::ChunkKind::Lane)) {
     Into.Note(Bytes.name() + " is left out: the program started itself "
                              "again before it ran a task");
     return Error::success();
@@ -75,6 +81,8 @@ static Error readLog(Input &Bytes, Sink &Into) {
     return Error::success();
   }
 
+  if (Names.Proc->Attached)
+    Into.channel<Caveat>()(attachedLate(*Names.Proc));
   for (const records::ThreadName &Named : Names.ThreadNames)
     Into.channel<records::ThreadName>()(Named);
   if (Into.query())

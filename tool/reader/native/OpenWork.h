@@ -7,6 +7,7 @@
 #include "internal/log_rows.h"
 #include "reader/native/Survey.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace tasktrail::native {
 
@@ -43,6 +44,7 @@ public:
   /// the end of the log.
   records::WorkState stateOfTask(uint64_t Task) const;
   records::WorkState stateOfJob(uint64_t Job) const;
+  auto unfinishedJobs() const { return llvm::make_first_range(Jobs); }
   /// The time of the task's open waits.
   uint64_t blockedNs(uint64_t Task) const { return Blocked.lookup(Task); }
   /// Whether a task of the stage that has no slice in the log never ran. If

@@ -1,7 +1,7 @@
 // Follows each lane's stack of slices, to find those still open at the end.
 //
 // The records are exact, so they decide wherever they are complete. Where some
-// are lost or left out, the lane's rows say which slices are open.
+// are lost, overwritten or left out, the lane's rows say which slices are open.
 
 #include "reader/native/Survey.h"
 #include "reader/native/FlowChecks.h"
@@ -97,6 +97,8 @@ public:
     for (auto &[Number, Each] : Lanes) {
       bool Certain =
           (File.lossy() || File.partial()) && takeStackFromRows(Each);
+      if (!Certain && File.wrapped())
+        addOverwrittenStarts(Each);
       // Where records were lost, a slice may have ended long before others.
       extendOpenSlices(Each, Certain || !File.lossy() ? End : Each.LastTicks);
       append_range(Result.OpenCompiles,
@@ -237,6 +239,17 @@ private:
       Of.Stack.push_back(
           {Row.task(), Row.job(), Row.StartTicks, 0, Row.NestedTicks});
     return true;
+  }
+
+  void addOverwrittenStarts(LaneState &Of) {
+    if (!Of.Rows)
+      return;
+    for (const ScopeRow &Row : reverse(Of.Rows->Open))
+      if (File.isOverwritten(Row.StartTicks)) {
+        Of.On = {Of.Rows->Thread.System, Of.Rows->Thread.Number};
+        Of.Stack.insert(Of.Stack.begin(), {Row.task(), Row.job(),
+                                           Row.StartTicks, 0, Row.NestedTicks});
+      }
   }
 
   void extendOpenSlices(const LaneState &Of, uint64_t End) {

@@ -36,7 +36,9 @@ struct Origin {
   uint32_t Site = 0;
 };
 
-template <class Function> struct SpawnVisitor : stored::Visitor {
+template <bool Leftovers, class Function>
+struct SpawnVisitor : stored::Visitor {
+  static constexpr bool WantsLeftovers = Leftovers;
   Function Visit;
   using Visitor::visit;
   void visit(const stored::Spawn &Read) { Visit(Read); }
@@ -53,8 +55,8 @@ public:
   void run();
 
 private:
-  template <class Function> void forEachSpawn(Function Visit) {
-    SpawnVisitor<Function> Pass{{}, Visit};
+  template <bool Leftovers, class Function> void forEachSpawn(Function Visit) {
+    SpawnVisitor<Leftovers, Function> Pass{{}, Visit};
     stored::visitAll<format::ChunkKind::Lane>(File, Pass);
   }
   void offer(uint64_t Job, Witness Offered);
@@ -113,7 +115,7 @@ void Finder::offerSpawns() {
       WithoutRow.insert(Each.Task);
   if (WithoutRow.empty() && !Known.Unstarted.any())
     return;
-  forEachSpawn([&](const stored::Spawn &Read) {
+  forEachSpawn</*Leftovers=*/false>([&](const stored::Spawn &Read) {
     if (!Names.jobOf(Read.Task, Read.Job))
       return;
     if (!WithoutRow.empty() && WithoutRow.contains(Read.Task))
@@ -125,7 +127,7 @@ void Finder::offerSpawns() {
 }
 
 void Finder::collectOrigins() {
-  forEachSpawn([&](const stored::Spawn &Read) {
+  forEachSpawn</*Leftovers=*/true>([&](const stored::Spawn &Read) {
     const Witness *Of = Witnesses.find(Read.Job);
     if (!Of || Of->State == WorkState::Done)
       return;
@@ -175,12 +177,13 @@ void Finder::addSpawns(UnfinishedJob &To, uint64_t Task, uint32_t JobSite) {
 }
 
 void Finder::deliver(uint64_t Job, const Witness &Chosen) {
-  static const records::JobRef Nameless = {{}, "(name lost)"};
+  std::optional<JobNames::Start> Early = Names.Jobs.overwrittenStart(Job);
   const records::JobRef *Named = Names.Jobs.find(Job);
   UnfinishedJob Given;
   static_cast<records::Record &>(Given) = {
       Names.Proc, Named ? Named->Task : records::Id(),
-      Named ? Named : &Nameless, std::min(Chosen.StartNs, Open.EndNs)};
+      Named ? Named : &JobNames::Nameless,
+      std::min({Chosen.StartNs, Open.EndNs, Early ? Early->Ns : UINT64_MAX})};
   Given.State = Chosen.State;
   Given.AgeNs = Open.EndNs - Given.TimeNs;
   if (Chosen.Index && Chosen.State == WorkState::Suspended) {
@@ -191,7 +194,8 @@ void Finder::deliver(uint64_t Job, const Witness &Chosen) {
     for (const auto &Inner : reverse(Open.Activities[Chosen.Index - 1].Inside))
       addStep(Given, Inner.At);
   }
-  addSpawns(Given, Chosen.Task, Open.HeldJobs.lookup(Job).Site);
+  addSpawns(Given, Chosen.Task,
+            Early ? Early->Site : Open.HeldJobs.lookup(Job).Site);
   if (!Joined || Joined->complete(Given, Job))
     Out(Given);
 }
