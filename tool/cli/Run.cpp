@@ -1,8 +1,9 @@
-// tasktrail run: records a program. Its flags come from the runtime's table.
+// tasktrail run: records a program.
 
 #include "cli/Child.h"
 #include "cli/Command.h"
 #include "cli/DropFolder.h"
+#include "cli/OptionFlags.h"
 #include "cli/RunFolder.h"
 #include "cli/RunOutcome.h"
 #include "internal/options.h"
@@ -10,57 +11,6 @@
 
 using namespace llvm;
 using namespace tasktrail;
-
-static std::string flagName(const OptionInfo &Option) {
-  std::string Name = Option.Name;
-  std::replace(Name.begin(), Name.end(), '_', '-');
-  return Name;
-}
-
-/// The program is about to run, so its log may as well be safe from the start.
-static StringRef defaultOf(const OptionInfo &Option) {
-  return StringRef(Option.Name) == "start" ? "now" : Option.Default;
-}
-
-static std::vector<Flag> optionFlags() {
-  std::vector<Flag> Flags;
-  for (const OptionInfo &Option : OptionTable) {
-    Flag &Added = Flags.emplace_back(
-        Flag{flagName(Option), Option.IsFlag ? "" : Option.Form, Option.Help});
-    Added.SwitchTakesValue = Option.IsFlag;
-    if (Added.Name == "dir")
-      Added.Letter = 'o';
-    if (!Option.IsFlag && !defaultOf(Option).empty())
-      Added.Help += (" (default " + defaultOf(Option) + ")").str();
-  }
-  return Flags;
-}
-
-/// The options that are already in the environment, and then the flags.
-static Expected<std::string> optionsText(const Arguments &Given) {
-  std::string Text = "start=now";
-  std::string Inherited = StringRef(optionsInEnvironment()).str();
-  Options Checked = Options::defaults();
-  OptionError Fault;
-  for (OptionPairs Pairs(Inherited.data(), findOption); !Pairs.atEnd();) {
-    if (!Pairs.take(Fault) || !Checked.set(Fault.Name, Fault.Value, Fault))
-      return usageError(Twine(OptionsVariable) + ": " + Fault.Name + "=" +
-                        Fault.Value + ": " + Fault.Reason);
-    appendOption(Text, Fault.Name, Fault.Value);
-  }
-
-  for (const OptionInfo &Option : OptionTable)
-    for (StringRef Value : Given.all(flagName(Option))) {
-      if (Option.IsFlag && Value.empty())
-        Value = "1";
-      if (!Checked.set(Option.Name, Value, Fault))
-        return usageError("--" + flagName(Option) + "=" + Value + ": " +
-                          Fault.Reason);
-      if (StringRef(Option.Name) != "dir")
-        appendOption(Text, Option.Name, Value);
-    }
-  return Text;
-}
 
 static Expected<int> record(const Arguments &Given) {
   Expected<std::string> Text = optionsText(Given);

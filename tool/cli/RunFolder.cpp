@@ -62,9 +62,8 @@ Expected<const char *> RunFolder::lock() const {
   if (flock(Folder, (Rank ? LOCK_SH : LOCK_EX) | LOCK_NB) &&
       errno == EWOULDBLOCK)
     return "another run is using it; name another folder";
-  if (hasLogs())
-    return "it holds the logs of an earlier run; remove them or name another "
-           "folder";
+  if (Made && hasLogs())
+    return "it holds the logs of an earlier run";
   for (const std::string &Path : files())
     if (errorOfLostLog(Path))
       unlink(Path.c_str());
@@ -122,7 +121,18 @@ Expected<RunFolder> RunFolder::claim(StringRef Named) {
     return Taken.takeError();
   if (*Taken)
     return fileError(Named, *Taken);
+  Claimed.noteEarlierRuns();
   return Claimed;
+}
+
+/// A service that restarts must keep the log of its crash.
+void RunFolder::noteEarlierRuns() {
+  if (hasLogs())
+    tell("note: " + Shown +
+         " holds logs of an earlier run, which commands read together with "
+         "this one's; name one file to read it alone");
+  for (const std::string &Path : files())
+    EarlierFiles.insert(Path);
 }
 
 bool RunFolder::isOurs(StringRef FileName) const {
@@ -137,7 +147,8 @@ std::vector<std::string> RunFolder::files() const {
     std::error_code Failed;
     for (sys::fs::directory_iterator Entry(Folder, Failed), End;
          !Failed && Entry != End; Entry.increment(Failed))
-      if (isOurs(sys::path::filename(Entry->path())))
+      if (isOurs(sys::path::filename(Entry->path())) &&
+          !EarlierFiles.contains(Entry->path()))
         Paths.push_back(Entry->path());
   }
   return Paths;

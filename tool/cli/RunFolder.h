@@ -1,9 +1,10 @@
-// The folder of one run's logs, which no other run writes to.
+// The folder of a run's logs, which no other run writes to meanwhile.
 
 #ifndef TASKTRAIL_CLI_RUNFOLDER_H
 #define TASKTRAIL_CLI_RUNFOLDER_H
 
 #include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Error.h"
 #include <optional>
 #include <string>
@@ -22,7 +23,7 @@ public:
   /// Where a launcher runs one `tasktrail run` for each rank, another rank's
   /// files are not this run's.
   bool isOurs(llvm::StringRef FileName) const;
-  /// The paths of this run's files.
+  /// The paths of this run's files, and not of an earlier run's.
   std::vector<std::string> files() const;
   bool hasLogs() const;
   /// Removes it if it was made here and is empty.
@@ -36,7 +37,9 @@ private:
   llvm::Error resolve();
   llvm::Expected<const char *> lock() const;
   llvm::Error makeNew();
+  void noteEarlierRuns();
 
+  llvm::StringSet<> EarlierFiles;
   bool Made = false, Disposable = false;
 };
 

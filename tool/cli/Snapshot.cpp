@@ -1,0 +1,114 @@
+// tasktrail snapshot: copies logs that may be being written.
+
+#include "reader/native/Snapshot.h"
+#include "cli/LogFiles.h"
+#include "cli/LogSession.h"
+#include "cli/SelectionFlags.h"
+#include "reader/native/ChunkFile.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace tasktrail;
+
+static Expected<std::vector<std::string>> findSources(StringRef Path) {
+  if (sys::fs::is_directory(Path)) {
+    auto Paths = listLogFiles(Path, /*FollowLinks=*/true);
+    if (Paths && Paths->empty())
+      return fileError(Path, "the folder holds no tasktrail log");
+    return Paths;
+  }
+  Expected<std::unique_ptr<Input>> Opened = Input::open(Path);
+  if (!Opened)
+    return Opened.takeError();
+  char Start[sizeof(format::FileHeader) + format::ChunkAlignment];
+  if (!sys::fs::is_regular_file(Path) ||
+      !native::startsLikeLog({Start, (*Opened)->read(0, Start, sizeof(Start))}))
+    return fileError(Path, "not the file of a tasktrail log");
+  return std::vector{Path.str()};
+}
+
+/// Drops the logs that ended before the last Ns of them all, and returns when
+/// that stretch begins.
+static Expected<uint64_t> keepRecent(std::vector<std::string> &Paths,
+                                     uint64_t Ns) {
+  StringMap<uint64_t> Ends;
+  uint64_t Latest = 0;
+  for (const std::string &Path : Paths) {
+    Expected<std::unique_ptr<Input>> Opened = Input::open(Path);
+    if (!Opened)
+      return Opened.takeError();
+    if (Error Failed = native::endOfLog(**Opened).moveInto(Ends[Path]))
+      return std::move(Failed);
+    Latest = std::max(Latest, Ends[Path]);
+  }
+  uint64_t Since = Latest - std::min(Latest, Ns);
+  erase_if(Paths, [&](const std::string &Path) { return Ends[Path] < Since; });
+  return Since;
+}
+
+/// The copy of a compressed log is not compressed.
+static std::string targetOf(StringRef Source, StringRef Folder) {
+  StringRef Name = sys::path::filename(Source);
+  return (Folder + "/" + Name.take_front(Name.rfind(format::FileExtension)) +
+          format::FileExtension)
+      .str();
+}
+
+/// The copy gets its name only when it is whole.
+static Error copyLog(StringRef Source, StringRef Target,
+                     std::optional<uint64_t> Since) {
+  Expected<std::unique_ptr<Input>> Opened = Input::open(Source);
+  if (!Opened)
+    return Opened.takeError();
+  Expected<sys::fs::TempFile> Draft = sys::fs::TempFile::create(
+      sys::path::parent_path(Target) + "/.snapshot-%%%%%%",
+      sys::fs::owner_read | sys::fs::owner_write);
+  if (!Draft)
+    return fileError(Target, toString(Draft.takeError()));
+  raw_fd_ostream Out(Draft->FD, /*shouldClose=*/false);
+  Error Failed = native::writeSnapshot(**Opened, Since, Out);
+  Out.flush();
+  if (!Failed && Out.error())
+    Failed = fileError(Target, Out.error().message());
+  Out.clear_error();
+  return Failed ? joinErrors(std::move(Failed), Draft->discard())
+                : Draft->keep(Target);
+}
+
+static Expected<int> snapshot(const Arguments &Given) {
+  StringRef Folder = Given.value("dir").value_or("");
+  if (Folder.empty())
+    return usageError("-o is missing; name a folder for the copy");
+  Expected<std::optional<uint64_t>> LastNs = duration(Given, "last");
+  if (!LastNs)
+    return LastNs.takeError();
+  auto Sources =
+      findSources(Given.Operands.empty() ? LatestRun : Given.Operands[0]);
+  if (!Sources)
+    return Sources.takeError();
+  std::optional<uint64_t> Since;
+  if (*LastNs)
+    if (Error Failed = keepRecent(*Sources, **LastNs).moveInto(Since))
+      return std::move(Failed);
+  for (const std::string &Source : *Sources)
+    if (std::string Target = targetOf(Source, Folder); sys::fs::exists(Target))
+      return fileError(Target, "it exists already; name another folder");
+
+  if (std::error_code Failed = sys::fs::create_directories(
+          Folder, /*IgnoreExisting=*/true, sys::fs::owner_all))
+    return fileError(Folder, Failed.message());
+  for (const std::string &Source : *Sources)
+    if (Error Failed = copyLog(Source, targetOf(Source, Folder), Since))
+      return std::move(Failed);
+  return ExitDone;
+}
+
+static const Registered<Command>
+    Entry({"snapshot",
+           "[LOG]",
+           "Copy a log, even while it is being written",
+           "tasktrail snapshot /var/log/engine -o incident --last=5m",
+           {{"dir", "DIR", "The folder for the copy", 'o'},
+            {"last", "DURATION", "Only this much of the run's end"}},
+           snapshot});
