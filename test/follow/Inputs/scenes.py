@@ -113,6 +113,31 @@ def an_interrupt_gives_the_unfinished_jobs():
     server.end()
 
 
+def a_ring_loses_nothing_until_it_overtakes():
+    server = Server("--keep=last", "--max-size=256K")
+    server.do("await", "patient")
+    follower = Follower("jobs")
+    name = "request-" * 20
+    for _ in range(12):
+        served = server.do("quick", name, 300)
+        follower.wait_for(name=f"{name}{served - 1}")
+    assert len({row["name"] for row in follower.rows}) == len(follower.rows) == served
+    follower.freeze()
+    served = server.do("quick", name, 6000)
+    follower.thaw()
+    follower.wait_for(name=f"{name}{served - 1}")
+    late = Follower("jobs")
+    late.wait_for(name=f"{name}{served - 1}")
+    server.do("open")
+    server.end()
+    assert "[overtaken]" in follower.end() and late.end() == ""
+    for rows in follower.rows, late.rows:
+        assert len({row["name"] for row in rows}) == len(rows) < served
+        assert {(row["state"], row["tasks"]) for row in rows} == {("done", 1)}
+    early, adopted = (next(r for r in f.rows if r["name"] == "patient") for f in (follower, late))
+    assert abs(early["wall_ns"] / adopted["wall_ns"] - 1) < 0.01
+
+
 def metrics_are_replaced_and_never_fall():
     server = Server()
     server.do("await", "await")
@@ -148,6 +173,7 @@ for scene in [
     new_logs_are_followed_while_the_run_lasts,
     a_killed_process_ends_the_follower,
     an_interrupt_gives_the_unfinished_jobs,
+    a_ring_loses_nothing_until_it_overtakes,
     metrics_are_replaced_and_never_fall,
 ]:
     print(scene.__name__, flush=True)
