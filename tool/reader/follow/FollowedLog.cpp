@@ -111,15 +111,15 @@ records::Process &FollowedLog::process() {
 }
 
 bool FollowedLog::hasEnded() {
-  bool Marked = File.ended() || header().DeathUnixNs || File.Shrunk ||
-                header().Flags & format::HeaderSnapshot;
+  bool Marked =
+      File.ended() || header().DeathUnixNs || File.Shrunk || File.isSnapshot();
   // To read a process's maps holds up its own calls of mmap.
   if (!Marked && (Hidden || Clock::now() - LastChange < 500ms))
     return false;
   LastChange = Clock::now();
   records::Process &Proc = process();
   Proc.Live = false;
-  Proc.Ended = File.ended();
+  Proc.Ended |= File.ended();
   findEnding(File, Proc);
   Proc.Live &= !File.Shrunk;
   if (!Proc.Live)
@@ -147,6 +147,8 @@ bool FollowedLog::readRound(function_ref<bool()> GoOn) {
     Jobs.noteLoss(header().OverwrittenTicks);
     if (header().OverwrittenTicks)
       ExpendableUntil = File.LatestTicks;
+    if (Described.Attached)
+      Own.channel<Caveat>()(attachedLate(*Names.Proc));
     if (countsTasks(*Names.Proc))
       Own.channel<Caveat>()(tasksOnlyCounted(*Names.Proc));
     deliverUnseenCompilers(Names, Own);
