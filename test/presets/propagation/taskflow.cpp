@@ -1,6 +1,7 @@
 // A Taskflow graph belongs to whoever runs it, and a condition task stays one.
 // REQUIRES: taskflow
 // RUN: %build %strict %s -o %t && %t && %record %t && %trails
+// RUN: tasktrail sites --skipped %t | FileCheck %s --check-prefix=SKIPPED
 
 #include "Inputs/engine.h"
 #include <taskflow/algorithm/for_each.hpp>
@@ -37,6 +38,9 @@ int main() {
     // CHECK-DAG: dependent: c > [[#@LINE+1]]
     Executor.dependent_async([] { note("dependent"); }, First);
   });
+  tf::Taskflow Inner;
+  // SKIPPED: tf::Executor::corun {{.*}}:[[#@LINE+1]]
+  Executor.silent_async([&] { Executor.corun(Inner); });
   Executor.wait_for_all();
   assert(Turns == 3);
 }

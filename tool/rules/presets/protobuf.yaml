@@ -2,6 +2,13 @@
 # second one ends the process.
 registries:
   - name: protobuf
-    add: google::protobuf::internal::AddDescriptorsRunner
+    add:
+      - google::protobuf::internal::AddDescriptorsRunner
+      - google::protobuf::internal::AddDescriptors
+    # The library calls the latter again, for a file's imports and for reflection.
+    except:
+      - google::protobuf::internal::AddDescriptorsRunner
+      - google::protobuf::internal::A*Descriptors*
+      - google::protobuf::A*Descriptors*
     key: $0->filename
     duplicates: fatal

@@ -2,6 +2,7 @@
 # the module's import.
 adapters:
   - after: pybind11/pybind11.h
+    beside: pybind11
     header: pybind11
 
 registries:

@@ -9,6 +9,11 @@ registries:
     add: qRegisterMetaType
     key: $T0
     duplicates: allowed
+  # Since Qt 6.5 it may be given a QMetaType.
+  - name: qt-metatypes
+    add: qRegisterMetaType
+    key: $0.name()
+    duplicates: allowed
   # Qt warns of a second converter between two types, and ignores it.
   - name: qt-converters
     add: QMetaType::registerConverter

@@ -55,7 +55,7 @@ spawns:
     adapt: $slot
     adapter: __qt_call
     through: [QMetaObject::invokeMethod, QTimer::singleShot]
-  - call: QTimer::singleShotImpl
+  - call: [QTimer::singleShotImpl, QMetaObject::invokeMethodImpl]
     adapt: $slotObj
     adapter: __qt_call
     except: QTimer::singleShotImpl

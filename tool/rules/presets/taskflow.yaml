@@ -19,6 +19,10 @@ spawns:
     callable: $func
     copies: true
 
+  - call: [tf::Executor::corun, tf::Runtime::corun]
+    skip: $target
+    because: a graph that is run from inside a task has no run of its own
+
 waits:
   # A run's tf::Future is a std::future.
   - call:
