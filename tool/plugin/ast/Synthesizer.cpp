@@ -356,6 +356,16 @@ bool Synthesizer::isComplete(QualType Type) {
   return S.isCompleteType(Loc, Type);
 }
 
+bool Synthesizer::copiesByTemplate(CXXRecordDecl *Class) {
+  auto IsTemplate = [](const CXXConstructorDecl *Chosen) {
+    return Chosen && Chosen->getPrimaryTemplate();
+  };
+  return llvm::any_of(S.LookupConstructors(Class),
+                      llvm::IsaPred<FunctionTemplateDecl>) &&
+         (IsTemplate(S.LookupCopyingConstructor(Class, 0)) ||
+          IsTemplate(S.LookupMovingConstructor(Class, Qualifiers::Const)));
+}
+
 bool Synthesizer::isNoexcept(const FunctionDecl *F) {
   const FunctionProtoType *Type =
       S.ResolveExceptionSpec(Loc, F->getType()->castAs<FunctionProtoType>());

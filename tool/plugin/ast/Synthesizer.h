@@ -90,6 +90,9 @@ public:
   clang::ValueDecl *staticMember(QualType Class, llvm::StringRef Name);
   bool isComplete(QualType Type);
   bool isNoexcept(const clang::FunctionDecl *F);
+  /// Whether a constructor template copies a non-const lvalue of the class, or
+  /// a const rvalue.
+  bool copiesByTemplate(clang::CXXRecordDecl *Class);
 
   /// Declares a local for \p Value in \p Out, so that it is computed once and
   /// outlives its uses.

@@ -88,6 +88,17 @@ StringRef CallWrapper::findMisfit(Timing When) {
   const FunctionDecl *Pattern = Old->getTemplateInstantiationPattern();
   if (!Pattern || !Pattern->isDefined(Pattern))
     return "the callee's body is not visible";
+  if (CXXRecordDecl *Class = callableType()->getAsCXXRecordDecl()) {
+    if (Make.copiesByTemplate(Class))
+      return "the callable is copied by a constructor template that a "
+             "wrapper's copy would not choose";
+    for (OverloadedOperatorKind Own : {OO_New, OO_Delete})
+      if (!rules::findMembers(Class,
+                              Ctx.DeclarationNames.getCXXOperatorName(Own))
+               .empty())
+        return "the callable has its own operator new or delete, which a "
+               "wrapper would not use";
+  }
   if (When == Timing::Early && !R.Copies)
     return "the call is compiled before its callee is instantiated, as in the "
            "initializer of a global; 'copies: true' would override this";
