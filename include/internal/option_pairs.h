@@ -38,8 +38,9 @@ struct OptionError {
     auto Shown = [](std::string_view Text) {
       return static_cast<int>(Text.size() < 200 ? Text.size() : 200);
     };
-    return snprintf(Buffer, Size, "bad option %.*s=%.*s: %s", Shown(Name),
-                    Name.data(), Shown(Value), Value.data(), Reason);
+    return snprintf(Buffer, Size, "bad option %.*s%s%.*s: %s", Shown(Name),
+                    Name.data(), Value.data() ? "=" : "", Shown(Value),
+                    Value.data(), Reason);
   }
 
   /// Returns false, for the parser to pass on.
@@ -95,7 +96,8 @@ public:
     while (*At && *At != ':')
       ++At;
     Pair.Name = {Start, static_cast<size_t>(At - Start)};
-    return Pair.refuse("expected name=value; quote a value with a colon");
+    return Pair.refuse("expected name=value; a colon starts a new option, "
+                       "unless it is quoted");
   }
 
 private:

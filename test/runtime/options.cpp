@@ -19,7 +19,7 @@
 // CHECK: tasktrail: {{.*}} max_size=1X: expected a size
 // CHECK: tasktrail: {{.*}} detail=all: expected trace|count
 // CHECK: tasktrail: {{.*}} colour=red: no such option
-// CHECK: tasktrail: {{.*}} 7=: expected name=value; quote a value with a colon
+// CHECK: tasktrail: {{.*}} 7: expected name=value; a colon starts a new option
 // CHECK: tasktrail: {{.*}} stages=a: a quote is not closed
 
 // RUN: cd $(dirname %t) && for text in 'dir=x detial=count' 'dir=“x”' 'dir=~/x' \
@@ -30,7 +30,7 @@
 // TYPED: curly quotes do not quote
 // TYPED: the shell did not expand ~
 // TYPED: runs on into another line
-// TYPED: max-size 4M=: expected name=value
+// TYPED: max-size 4M: expected name=value
 // TYPED: max_size=1,5G: expected a size
 
 // Quotes hide colons; spaces, overlaps and a trailing comma are fine.
