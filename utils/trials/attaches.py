@@ -11,7 +11,12 @@ from pathlib import Path
 
 from rig import ROOT, Rig
 
-OPTIONS = [[], ["--keep=last", "--max-size=256K"], ["--detail=count"], ["--stages=work"]]
+OPTIONS: list[list[str]] = [
+    [],
+    ["--keep=last", "--max-size=256K"],
+    ["--detail=count"],
+    ["--stages=work"],
+]
 
 
 def wait_until(child: subprocess.Popen[bytes], condition: Callable[[], bool]) -> None:
