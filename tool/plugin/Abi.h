@@ -38,8 +38,8 @@ struct EntryPoint {
 template <class Function> struct AbiSignature;
 template <class Result, class... Parameters>
 struct AbiSignature<Result(Parameters...)> {
-  static constexpr AbiType Types[] = {abiTypeOf<Result>(),
-                                      abiTypeOf<Parameters>()...};
+  static constexpr AbiType Types[1 + sizeof...(Parameters)] = {
+      abiTypeOf<Result>(), abiTypeOf<Parameters>()...};
 
   static constexpr EntryPoint named(llvm::StringLiteral Symbol) {
     return {Symbol, Types[0], {Types + 1, sizeof...(Parameters)}};
