@@ -1,7 +1,6 @@
 // The hooks for a job that is several calls, or that is described after it has
 // begun.
 
-#include "base/Listeners.h"
 #include "core/LaneGuard.h"
 #include "tasks/JobDetails.h"
 #include "tasks/Jobs.h"
@@ -26,7 +25,8 @@ static Scope *takeStep(Lane &L, Site &Origin, const ValueList &Given,
                        unsigned Step) {
   auto &Latest = L.LatestSteps;
   uint64_t Current = L.Top->Task.job();
-  if (Latest.Rule == Origin.Family) {
+  if (Latest.Rule == Origin.Family && Latest.Thread == L.ThreadId &&
+      Latest.Generation == Process.Generation) {
     // One step calls another.
     if (Current == Latest.Task.job())
       return nullptr;
@@ -38,12 +38,10 @@ static Scope *takeStep(Lane &L, Site &Origin, const ValueList &Given,
   Scope *Slice =
       Step == tasktrail_last_step ? nullptr : beginJob(L, Origin, Given);
   if (Slice)
-    Latest = {Slice->Task, Current, Origin.Family, Step};
+    Latest = {Slice->Task,        Current,   Origin.Family, Step,
+              Process.Generation, L.ThreadId};
   return Slice;
 }
-
-static void forgetSteps() { ThisThread.Current->LatestSteps.Rule = nullptr; }
-TASKTRAIL_LISTEN(LaneSummoned, forgetSteps);
 
 } // namespace tasktrail::rt
 

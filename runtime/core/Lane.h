@@ -117,6 +117,9 @@ struct Lane {
     uint64_t Outside;
     const SiteFamily *Rule;
     unsigned Step;
+    /// It does not go on in another log, or for the lane's next thread.
+    uint32_t Generation;
+    pid_t Thread;
   } LatestSteps = {};
   /// Of the job and the name that were last logged with details.
   uint64_t DescribedHash = 0;
