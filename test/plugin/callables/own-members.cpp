@@ -1,9 +1,10 @@
-// A callable that a wrapper would copy or allocate differently is left alone,
-// even where a preset vouches for the callee.
+// A callable that a wrapper would copy, allocate or call differently is left
+// alone.
 // RUN: %plain %s -o %t && %t > %t.plain
 // RUN: %build %strict %s -o %t && %record %t | diff %t.plain -
 // RUN: tasktrail sites --skipped %t --format=jsonl | FileCheck %s
 // CHECK-DAG: copied by a constructor template
+// CHECK-DAG: would destroy sooner
 // CHECK-DAG: its own operator new or delete
 #include <cstdio>
 #include <cstdlib>
@@ -23,7 +24,11 @@ struct Pooled {
   void operator()() const {}
   char Bytes[64] = {};
 };
+struct Loud {
+  ~Loud() { std::puts("destroyed"); }
+};
 struct Pool {
+  template <class F> static void submit(F Work, int) { Work(), std::puts("called"); }
   template <class F> static void submit(F Work) { std::function<void()>(std::move(Work))(); }
 };
 
@@ -31,4 +36,5 @@ int main() {
   Greedy Named;
   std::thread{Named}.join();
   Pool::submit(Pooled());
+  Pool::submit([](const Loud & = Loud()) {}, 0);
 }

@@ -95,6 +95,10 @@ Verdict findUnforwardable(const Expr *Argument) {
       return Obstacle{Default->getUsedLocation(),
                       "calls the callable with a default argument that tells "
                       "the place of the call"};
+    if (movesVisibly(Default->getType()->getAsCXXRecordDecl()))
+      return Obstacle{Default->getUsedLocation(),
+                      "calls the callable with a default argument that a "
+                      "wrapper would destroy sooner"};
   } else if (isZeroAsPointer(Argument)) {
     return Obstacle{Argument->getExprLoc(),
                     "passes the callable a 0 as a pointer, which a wrapper "
