@@ -39,4 +39,8 @@ static void renewTaskLimits() {
 }
 TASKTRAIL_LISTEN(LogDropped, renewTaskLimits);
 
+bool isJobChosen(const Text &Name) {
+  return selection::selectsName(Process.Given.Jobs, Name.view());
+}
+
 } // namespace tasktrail::rt

@@ -138,8 +138,7 @@ Scope *enterJob(Lane &L, Site &Origin, const Text &Name, const Text &Group,
                 const Text &TraceParent) {
   startRunIfBuffered();
   uint32_t JobFlags = Token::IsJob;
-  if (!Process.Given.Jobs.empty() &&
-      selection::selectsName(Process.Given.Jobs, Name.view()))
+  if (!Process.Given.Jobs.empty() && isJobChosen(Name))
     JobFlags |= Token::JobSelected;
   if (Origin.Flags & SiteHasUntil)
     JobFlags |= Token::JobHasUntil;
