@@ -64,6 +64,7 @@ enum SiteFlags : uint16_t {
   /// Add: the callee may forward to another overload, so the add is a scope.
   SiteScoped = 1 << 0,
   /// Add: written inside a function that the same rule matches.
+  /// Spawn: a preset's, whose callee may spawn through another preset's.
   SiteForwarding = 1 << 1,
   /// Spawn: starts a thread of a pool, which has no parent and no job.
   SiteWorker = 1 << 2,

@@ -114,7 +114,7 @@ void __tasktrail_coro_wake(tasktrail_coroutine *Raw,
     wake(Of, Frame, Hook);
 }
 
-void __tasktrail_coro_finish(tasktrail_coroutine *Raw) noexcept {
+TASKTRAIL_RARE void __tasktrail_coro_finish(tasktrail_coroutine *Raw) noexcept {
   if (LaneGuard L(LaneGuard::AnyFrame); L) {
     releaseRows(Coroutine::of(Raw));
     // Freeing a coroutine that has finished is no slice of its task.

@@ -16,7 +16,8 @@ tasktrail_mark __tasktrail_add(tasktrail_site *Handle,
   return Origin ? recordAdd(*L, *Origin, Values, From) : 0;
 }
 
-void __tasktrail_remove(tasktrail_site *Handle, tasktrail_values Key) noexcept {
+TASKTRAIL_RARE void __tasktrail_remove(tasktrail_site *Handle,
+                                       tasktrail_values Key) noexcept {
   Caller From = Caller::ofThisHook();
   LaneGuard L;
   if (!L)
@@ -26,8 +27,8 @@ void __tasktrail_remove(tasktrail_site *Handle, tasktrail_values Key) noexcept {
     recordRemove(*L, *Origin, Values, From);
 }
 
-void __tasktrail_reset(tasktrail_site *Handle,
-                       tasktrail_values Instance) noexcept {
+TASKTRAIL_RARE void __tasktrail_reset(tasktrail_site *Handle,
+                                      tasktrail_values Instance) noexcept {
   LaneGuard L;
   if (!L)
     return;

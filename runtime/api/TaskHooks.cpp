@@ -69,7 +69,8 @@ tasktrail_mark __tasktrail_enter(tasktrail_token Task) noexcept {
   return enter(Task, Hook);
 }
 
-tasktrail_mark __tasktrail_resume(tasktrail_token Task) noexcept {
+TASKTRAIL_RARE tasktrail_mark
+__tasktrail_resume(tasktrail_token Task) noexcept {
   LaneGuard L;
   return L ? L->markOf(pushResumption(*L, Task, 0)) : 0;
 }
@@ -94,7 +95,7 @@ void __tasktrail_leave(tasktrail_mark Mark) noexcept {
     leave(Mark);
 }
 
-tasktrail_token __tasktrail_current() noexcept {
+TASKTRAIL_RARE tasktrail_token __tasktrail_current() noexcept {
   LaneGuard L;
   return L ? L->Top->Task : Token();
 }
@@ -112,7 +113,8 @@ tasktrail_mark __tasktrail_job(tasktrail_site *Handle,
   return Origin ? L->markOf(beginJob(*L, *Origin, Given)) : 0;
 }
 
-tasktrail_mark __tasktrail_until(tasktrail_site *Handle) noexcept {
+TASKTRAIL_RARE tasktrail_mark
+__tasktrail_until(tasktrail_site *Handle) noexcept {
   LaneGuard L;
   Site *Origin = L ? resolveSite(Handle) : nullptr;
   return Origin ? L->markOf(leaveJobsOf(*L, *Origin)) : 0;

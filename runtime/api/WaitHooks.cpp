@@ -25,7 +25,7 @@ static void forgetSleeps() { ThisThread.Current->Sleeps = 0; }
 TASKTRAIL_LISTEN(LaneSummoned, forgetSleeps);
 
 /// Charges the top scope, a wait.
-static void endBlocking(Lane &L) {
+TASKTRAIL_RARE static void endBlocking(Lane &L) {
   Scope &Open = *L.Top;
   uint64_t Now = L.now();
   uint64_t Compiled = Open.slice().Compiled - Open.Compiled;
