@@ -2,6 +2,7 @@
 // times. A home always began before its part, which rules out cycles.
 
 #include "reader/Joins.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
