@@ -69,7 +69,9 @@ static bool kernelTrustsCycles() {
 }
 
 void startClock(bool AllowCycles) {
-  TicksAreCycles = AllowCycles && kernelTrustsCycles();
+  // An emulator shows its host's clock source, on a machine with no such
+  // counter.
+  TicksAreCycles = AllowCycles && readCycles() && kernelTrustsCycles();
   if (!TicksAreCycles)
     return;
   // Long enough for a few parts in ten thousand, should the process die now.
