@@ -26,9 +26,12 @@ constexpr auto Time = Column::Unit::Nanoseconds, Count = Column::Unit::Count;
 /// The jobs of a group, or the compiles of an engine.
 class Durations {
 public:
-  void add(uint64_t EndUnixNs, uint64_t Ns) {
+  /// One that ended before FromUnixNs counts only in the totals.
+  void add(uint64_t EndUnixNs, uint64_t Ns, uint64_t FromUnixNs) {
     ++Total;
     TotalNs += Ns;
+    if (EndUnixNs < FromUnixNs)
+      return;
     uint64_t In = EndUnixNs / Second;
     Slot &To = Slots[In % std::size(Slots)];
     if (To.In < In)
@@ -82,6 +85,8 @@ struct Sums {
   StringMap<StageFigures> Stages;
   StringMap<uint64_t> Unfinished;
   std::vector<OldJob> Oldest;
+  /// The start of the earliest process that is running.
+  uint64_t LiveSinceUnixNs = UINT64_MAX;
 };
 
 Value unlessZero(uint64_t Number) { return Number ? Number : Value(); }
@@ -120,6 +125,13 @@ public:
     Context.on<Process>([this](const Process &Proc) {
       if (Program.empty() && !Proc.Arguments.empty())
         Program = sys::path::filename(Proc.Arguments.front());
+      if (Proc.OverwrittenNs) {
+        uint64_t From = Proc.StartUnixNs + Proc.OverwrittenNs;
+        // Other processes' work is already summed by whole seconds.
+        bool IsFirst = Groups.empty() && Engines.empty();
+        WholeFromUnixNs =
+            std::max(WholeFromUnixNs, IsFirst ? From : alignTo(From, Second));
+      }
       StartUnixNs = std::min(StartUnixNs, Proc.StartUnixNs);
     });
     Context.on<Job>([this](const Job &Given) {
@@ -154,11 +166,11 @@ private:
   }
 
   template <class Work>
-  static void add(StringMap<Durations> &To, StringRef Name, const Work &Given,
-                  bool Flagged) {
+  void add(StringMap<Durations> &To, StringRef Name, const Work &Given,
+           bool Flagged) const {
     Durations &Sum = entryOf(To, Name);
-    Sum.add(Given.Proc->StartUnixNs + Given.TimeNs + Given.WallNs,
-            Given.WallNs);
+    Sum.add(Given.Proc->StartUnixNs + Given.TimeNs + Given.WallNs, Given.WallNs,
+            WholeFromUnixNs);
     Sum.Flagged += Flagged;
   }
 
@@ -175,21 +187,25 @@ private:
     Gathered = true;
     Next.UnixNs = std::max(Next.UnixNs, Now.Proc->StartUnixNs + Now.TimeNs);
     Next.Processes += Now.Proc->Live;
+    if (Now.Proc->Live)
+      Next.LiveSinceUnixNs =
+          std::min(Next.LiveSinceUnixNs, Now.Proc->StartUnixNs);
     addStages(Next, Now);
     if (Now.Last)
       addStages(Ended, Now);
     Ended.UnixNs = Next.UnixNs;
 
+    Sums &To = Now.Last && !Now.Proc->Live ? Abandoned : Next;
     std::vector<Moment::OpenJob> Open = Now.Unfinished;
     llvm::sort(Open,
                [](const auto &A, const auto &B) { return A.AgeNs > B.AgeNs; });
     for (const Moment::OpenJob &Each : Open) {
       entryOf(Groups, Each.Job->Group);
-      ++Next.Unfinished[Groups.contains(Each.Job->Group) ? Each.Job->Group
-                                                         : "(other)"];
+      ++To.Unfinished[Groups.contains(Each.Job->Group) ? Each.Job->Group
+                                                       : "(other)"];
     }
     for (const auto &Each : ArrayRef(Open).take_front(MostOldest))
-      Next.Oldest.push_back(
+      To.Oldest.push_back(
           {Each.AgeNs,
            {Each.Job, Each.Job->Task, stateName(Each.State), Each.AgeNs,
             Each.At ? Value(displaySite(*Each.At)) : Value()}});
@@ -199,6 +215,12 @@ private:
     if (!std::exchange(Gathered, false))
       return;
     Shown = std::exchange(Next, Ended);
+    Sums Left = std::exchange(Abandoned, {});
+    if (!Shown.Processes) {
+      for (const auto &[Group, Jobs] : Left.Unfinished)
+        Shown.Unfinished[Group] += Jobs;
+      append_range(Shown.Oldest, Left.Oldest);
+    }
     llvm::sort(Shown.Oldest, [](const OldJob &A, const OldJob &B) {
       return A.AgeNs > B.AgeNs;
     });
@@ -219,10 +241,14 @@ private:
         : Shown.Processes == 1
             ? "running for"
             : formatv("{0} processes running for", Shown.Processes).str();
-    return formatv("{0}: {1} {2}; rates and percentiles are of the last {3} s",
+    uint64_t Since = Shown.Processes ? Shown.LiveSinceUnixNs : StartUnixNs;
+    uint64_t WholeNs = Shown.UnixNs - std::min(Shown.UnixNs, WholeFromUnixNs);
+    return formatv("{0}: {1} {2}; rates and percentiles are of the last {3}",
                    Program, State,
-                   displayDuration(int64_t(Shown.UnixNs - StartUnixNs)),
-                   WindowSeconds);
+                   displayDuration(int64_t(Shown.UnixNs - Since)),
+                   WholeNs < WindowSeconds * Second
+                       ? displayDuration(int64_t(WholeNs))
+                       : std::to_string(WindowSeconds) + " s");
   }
 
   /// The rate, the median, the 99th percentile and the longest, and then Rest.
@@ -230,14 +256,16 @@ private:
                  const std::vector<Value> &Rest) const {
     uint64_t First = Shown.UnixNs / Second;
     First -= std::min(First, WindowSeconds);
+    First = std::max(First, WholeFromUnixNs / Second);
     StageSum Sum = Of.since(First);
     auto IfAny = [&](const Value &Figure) {
       return Sum.Started ? Figure : Value();
     };
-    uint64_t FromNs = std::max(First * Second, StartUnixNs);
+    uint64_t FromNs = std::max({First * Second, StartUnixNs, WholeFromUnixNs});
     std::vector<Value> Cells = {
-        perSecond(double(Sum.Started),
-                  Shown.UnixNs - std::min(Shown.UnixNs, FromNs)),
+        Shown.UnixNs > FromNs
+            ? perSecond(double(Sum.Started), Shown.UnixNs - FromNs)
+            : Value(),
         IfAny(Sum.percentile(0.5)), IfAny(Sum.percentile(0.99)),
         IfAny(Sum.MaxNs), Of.Total};
     append_range(Cells, Rest);
@@ -309,10 +337,15 @@ private:
 
   std::string Program;
   uint64_t StartUnixNs = UINT64_MAX;
+  /// Before this, a ring had overwritten work by the time it was first read.
+  uint64_t WholeFromUnixNs = 0;
   StringMap<Durations> Groups, Engines;
   std::map<std::string, std::string> Warnings;
   /// Of the processes that have ended, of the latest pause, and of the next.
   Sums Ended, Shown, Next;
+  /// The unfinished jobs of the processes that ended since the latest pause.
+  /// They are shown only if no process is running.
+  Sums Abandoned;
   bool Gathered = false;
   /// About one a second, over the window.
   std::deque<Sums> Earlier;

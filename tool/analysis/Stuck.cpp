@@ -43,9 +43,8 @@ namespace {
 
 class Stuck final : public Listing<UnfinishedJob> {
 public:
-  Stuck(ListingOptions Options, uint64_t OlderThanNs, bool &AnyPending)
-      : Listing("stuck", std::move(Options)), OlderThanNs(OlderThanNs),
-        AnyPending(AnyPending) {
+  Stuck(ListingOptions Options, StuckSearch &Search)
+      : Listing("stuck", std::move(Options)), Search(Search) {
     constexpr auto Scripts = Audience::Scripts, People = Audience::People;
     field("job", &UnfinishedJob::Job);
     field("id", &UnfinishedJob::Task);
@@ -67,27 +66,30 @@ public:
 
 private:
   void subscribe(ParserContext &Context) override {
+    if (Search.OnlyLive)
+      Context.on<records::Process>([this](const records::Process &Given) {
+        Search.AnyLive |= Given.Live;
+      });
     Context.on<UnfinishedJob>([this](const UnfinishedJob &Given) {
-      if (Given.AgeNs < OlderThanNs)
+      if (Given.AgeNs < Search.OlderThanNs ||
+          (Search.OnlyLive && !Given.Proc->Live))
         return;
       add(Given);
       if (Given.State == records::WorkState::Pending)
-        AnyPending = true;
+        Search.AnyPending = true;
     });
   }
 
-  uint64_t OlderThanNs;
-  bool &AnyPending;
+  StuckSearch &Search;
 };
 
 } // namespace
 
 std::unique_ptr<ListingBase> tasktrail::listStuck(ListingOptions Options,
-                                                  uint64_t OlderThanNs,
-                                                  bool &AnyPending) {
+                                                  StuckSearch &Search) {
   if (Options.Sort.empty() || Options.Sort == "age")
     Options.Sort = "age_ns";
-  return std::make_unique<Stuck>(std::move(Options), OlderThanNs, AnyPending);
+  return std::make_unique<Stuck>(std::move(Options), Search);
 }
 
 void OldestUnfinished::add(const UnfinishedJob &Given) {

@@ -7,10 +7,19 @@
 
 namespace tasktrail {
 
+/// Which jobs to list, and what else was found.
+struct StuckSearch {
+  uint64_t OlderThanNs = 0;
+  /// Leaves out the processes that have ended.
+  bool OnlyLive = false;
+  /// A listed job is pending; a process is running.
+  bool AnyPending = false, AnyLive = false;
+};
+
 /// Oldest first, unless the options say otherwise. A compile in progress
-/// outside any job has a row too. AnyPending is set if a listed job is pending.
+/// outside any job has a row too.
 std::unique_ptr<ListingBase> listStuck(ListingOptions Options,
-                                       uint64_t OlderThanNs, bool &AnyPending);
+                                       StuckSearch &Search);
 
 /// For a summary: how many jobs are unfinished, and the few oldest.
 class OldestUnfinished {

@@ -237,5 +237,6 @@ static const Registered<Command> Entry(
           {"output", "FILE", "Where to write; standard output if left out",
            'o'},
           {"stage", "LIST", "For pprof and folded: only these stages"},
-          followFlag()}),
+          followFlag(),
+          foreverFlag()}),
      exportLog});

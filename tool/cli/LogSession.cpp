@@ -24,6 +24,10 @@ Flag tasktrail::followFlag() {
   return {"follow", "", "Read on as the log grows, until its processes end"};
 }
 
+Flag tasktrail::foreverFlag() {
+  return {"forever", "", "With --follow, then wait for the folder's next log"};
+}
+
 Expected<LogSession> LogSession::open(const Arguments &Given, size_t Operand,
                                       bool Follows) {
   Expected<std::optional<uint64_t>> Rank = Given.number("rank");
@@ -42,6 +46,11 @@ Expected<LogSession> LogSession::open(const Arguments &Given, size_t Operand,
                       " here; record one with `tasktrail run`");
   StringRef Path = Named ? Given.Operands[Operand] : LatestRun;
   Follows |= Given.has("follow");
+  bool Forever = Given.has("forever");
+  if (Forever && !Follows)
+    return usageError("--forever needs --follow");
+  if (Forever && !sys::fs::is_directory(Path))
+    return fileError(Path, "--forever needs a folder that exists");
   Expected<Log> Opened = Follows ? Log() : Log::open(Path);
   if (!Opened)
     return Opened.takeError();
@@ -49,6 +58,7 @@ Expected<LogSession> LogSession::open(const Arguments &Given, size_t Operand,
   if (*Rank)
     Session.Rank = int(std::min<uint64_t>(**Rank, INT_MAX));
   Session.Follows = Follows;
+  Session.Forever = Forever;
   Session.Followed = Path.str();
   Session.Strict = Given.has("strict");
   return std::move(Session);
@@ -79,7 +89,7 @@ bool LogSession::isMerged() const {
 }
 
 /// A follower may run for months, so it warns at once: of each kind of problem
-/// once, and of every gap.
+/// once, and of gaps at most once a second.
 Error LogSession::follow(Driver &Parsers) {
   Sink &Records = Parsers.sink();
   if (Wait) {
@@ -90,10 +100,18 @@ Error LogSession::follow(Driver &Parsers) {
   }
   catchStopSignals();
   std::set<std::string> Said;
+  std::chrono::steady_clock::time_point NextGapWarning;
   auto Warn = [&](StringRef Detail, StringRef Name) {
     clearProgress();
-    if (Said.insert(Name.str()).second || Name == "overtaken")
-      tell("warning: " + Detail + " [" + Name + "]");
+    if (Name == "overtaken") {
+      auto Now = std::chrono::steady_clock::now();
+      if (Now < NextGapWarning)
+        return;
+      NextGapWarning = Now + std::chrono::seconds(1);
+    } else if (!Said.insert(Name.str()).second) {
+      return;
+    }
+    tell("warning: " + Detail + " [" + Name + "]");
   };
   return Parsers.run([&](Sink &Into) {
     Into.subscribe(records::Problem::Kind, [&](const void *Erased) {
@@ -106,12 +124,13 @@ Error LogSession::follow(Driver &Parsers) {
         if (!Said.count(Each->Name))
           Warn(Each->Detail, Each->Name);
     });
-    return followLog(Followed, Into, [&](std::chrono::milliseconds Length) {
+    auto Sleep = [&](std::chrono::milliseconds Length) {
       // Unlike a sleep, this ends at a signal.
       poll(nullptr, 0, int(Length.count()));
       return !isStopAsked() && !outs().has_error() && !Parsers.failed() &&
              !HasEnough();
-    });
+    };
+    return followLog(Followed, Into, Sleep, Forever);
   });
 }
 

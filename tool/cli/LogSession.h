@@ -18,6 +18,7 @@ constexpr llvm::StringLiteral LatestRun = "tasktrail-logs/latest";
 std::vector<Flag> withLogFlags(std::vector<Flag> Own);
 
 Flag followFlag();
+Flag foreverFlag();
 
 class LogSession {
 public:
@@ -67,7 +68,7 @@ private:
 
   Log Opened;
   std::string Followed;
-  bool Follows = false;
+  bool Follows = false, Forever = false;
   Selection Chosen;
   std::optional<int> Rank;
   bool Strict = false;

@@ -12,12 +12,14 @@ static Expected<int> runStuck(const Arguments &Given) {
   if (!OlderThan)
     return OlderThan.takeError();
   ListingCommand Listing(Given);
-  bool AnyPending = false;
+  StuckSearch Search{OlderThan->value_or(selection::NsPerSecond),
+                     Given.has("live")};
   Expected<int> Status = Listing.listLog(0, [&](ListingOptions Options) {
-    return listStuck(std::move(Options),
-                     OlderThan->value_or(selection::NsPerSecond), AnyPending);
+    return listStuck(std::move(Options), Search);
   });
-  if (AnyPending)
+  if (Status && Search.OnlyLive && !Search.AnyLive)
+    return usageError("--live: no running process writes to this log");
+  if (Search.AnyPending)
     tell("note: a pending job has a task that never ran; it is queued, or was "
          "dropped, as a stopped timer or cancelled work is");
   if (Status && Listing.Rows)
@@ -29,5 +31,7 @@ static const Registered<Command> Entry(
     {"stuck", "[LOG]", "List the unfinished jobs, and what each waits for",
      "tasktrail stuck --older-than=30s",
      withLogListingFlags({{"older-than", "DURATION",
-                           "Only jobs that began this long ago (default 1s)"}}),
+                           "Only jobs that began this long ago (default 1s)"},
+                          {"live", "",
+                           "Only running processes; exit 2 if there is none"}}),
      runStuck});

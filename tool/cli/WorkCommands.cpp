@@ -36,7 +36,8 @@ static const Registered<Command>
           "tasktrail jobs --sort compile --top 10\ntasktrail jobs --by group",
           withLogListingFlags({{"by", "KEY",
                                 "Sum by group or name, with percentiles"},
-                               followFlag()}),
+                               followFlag(),
+                               foreverFlag()}),
           runJobs});
 
 static const Registered<Command>
@@ -91,7 +92,8 @@ static const Registered<Command> Compiles(
     {"compiles", "[LOG]", "List each compile, or groups of them",
      "tasktrail compiles --by label --sort recompile",
      withLogListingFlags({{"by", "GROUP", "Sum by engine, label or site"},
-                          followFlag()}),
+                          followFlag(),
+                          foreverFlag()}),
      runCompiles});
 
 static Expected<int> runEvents(const Arguments &Given) {
@@ -107,7 +109,8 @@ static const Registered<Command> Events(
     {"events", "[LOG]", "List the program's own records",
      "tasktrail events --kind 'cache_*' --format jsonl",
      withLogListingFlags({{"kind", "LIST", "Only these kinds: names and globs"},
-                          followFlag()}),
+                          followFlag(),
+                          foreverFlag()}),
      runEvents});
 
 static Expected<int> runProfile(const Arguments &Given) {

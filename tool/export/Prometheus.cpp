@@ -95,8 +95,13 @@ private:
       if (Given.Name != "unclean_exit" || !Given.Proc || !Given.Proc->Live)
         Problems[Given.Name] += Given.Count;
     });
-    if (Settings.Follows)
-      return Context.on<Moment>([this](const Moment &Now) { addMoment(Now); });
+    if (Settings.Follows) {
+      Context.on<Moment>([this](const Moment &Now) { addMoment(Now); });
+      Context.on<Pause>([this](const Pause &Given) {
+        HasAllLogs |= HasMoment && Given.CaughtUp;
+      });
+      return;
+    }
     Context.on<StageTotals>([this](const StageTotals &Given) {
       StageFigures &Sum = Stages[stageName(Given.In)];
       Sum.Tasks += Given.Spawned;
@@ -121,6 +126,7 @@ private:
 
   /// A total can fall a little, as the clock's rate is measured better.
   void addMoment(const Moment &Now) {
+    HasMoment = true;
     for (const StageTotals &Given : Now.Stages) {
       StageFigures &Sum = Stages[stageName(Given.In)];
       auto &[Tasks, RunNs] = Counted[Now.Proc][Given.In];
@@ -138,7 +144,7 @@ private:
 
   void pause() override {
     auto Now = std::chrono::steady_clock::now();
-    if (Settings.Replace && !Counted.empty() && Now >= NextRewrite) {
+    if (Settings.Replace && HasAllLogs && Now >= NextRewrite) {
       writeAll(&GroupFigures::UnfinishedNow);
       Settings.Replace(std::exchange(Pending, {}));
       NextRewrite = Now + RewriteEvery;
@@ -206,6 +212,8 @@ private:
   std::map<const Process *,
            DenseMap<const Stage *, std::pair<uint64_t, uint64_t>>>
       Counted;
+  /// Figures of only some of a folder's logs would look like a reset.
+  bool HasMoment = false, HasAllLogs = false;
   std::chrono::steady_clock::time_point NextRewrite;
 };
 

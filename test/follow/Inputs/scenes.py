@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import subprocess
+import time
 from pathlib import Path
 
 from live import Follower, Server, until
@@ -165,6 +166,80 @@ def metrics_are_replaced_and_never_fall():
     assert sorted(os.listdir()) == ["log", "server", "shop.prom", "tasktrail-logs"]
 
 
+def crashed_server():
+    """Leaves a log with the unfinished job `lost`."""
+    server = Server()
+    server.do("hang", "lost")
+    (process,) = [row for row in exported() if row["kind"] == "process"]
+    os.kill(process["pid"], signal.SIGKILL)
+    server.process.wait()
+
+
+def run(*command):
+    return subprocess.run(["tasktrail", *command], capture_output=True, text=True, check=False)
+
+
+def forever_outlasts_a_restart():
+    crashed_server()
+    os.mkfifo("log/pipe.ttlog")
+    jobs = Follower("jobs", "--forever")
+    metrics = Follower("export", "--forever", "--to=prometheus", "-o", "shop.prom")
+    jobs.wait_for(name="lost")
+    until(Path("shop.prom").exists)
+    server = Server()
+    server.do("quick", "again", 2)
+    server.end()
+    jobs.wait_for(name="again2")
+    until(lambda: '_count{group="app::request"} 4\n' in Path("shop.prom").read_text())
+    for follower in jobs, metrics:
+        assert follower.process.poll() is None
+        follower.process.terminate()
+        assert "pipe" not in follower.end()
+
+
+def a_dead_process_is_not_taken_for_the_present():
+    crashed_server()
+    check = ["stuck", "log", "--older-than=0s", "--live"]
+    assert "lost" in run("top", "log").stdout
+    down = run(*check)
+    assert down.returncode == 2 and "no running process" in down.stderr, down
+    server = Server("--keep=last", "--max-size=256K")
+    assert run(*check).returncode == 0 and run(*check[:-1]).returncode == 1
+    server.do("await", "patient")
+    stuck = run(*check)
+    assert stuck.returncode == 1, stuck
+    for text in stuck.stdout, run("top", "log").stdout:
+        assert "patient" in text and " lost " not in " ".join(["", *text.split()]), text
+    server.end()
+
+
+def a_rate_is_of_the_time_that_the_ring_holds():
+    server = Server("--keep=last", "--max-size=256K", "--clock=monotonic")
+    server.do("slow", "early", 100)
+    server.do("quick", "request-" * 20, 6000)
+    server.end()
+    summary = json.loads(run("summary", "log", "--format=jsonl").stdout)
+    held = (summary["wall_ns"] - summary["overwritten_ns"]) / 1e9
+    frame = run("top", "log").stdout
+    rate = next(line.split()[1] for line in frame.splitlines() if line.startswith("app::request"))
+    assert abs(float(rate.replace(",", "")) * held / summary["jobs"] - 1) < 0.1, (frame, summary)
+
+
+def gaps_are_not_warned_of_one_by_one():
+    server = Server("--keep=last", "--max-size=64K")
+    began = time.monotonic()
+    follower = Follower("jobs", "--job=first0,mark*")
+    follower.wait_for(name="first0")
+    for _ in range(8):
+        follower.freeze()
+        server.do("quick", "request-" * 20, 600)
+        served = server.do("quick", "mark", 1)
+        follower.thaw()
+        follower.wait_for(name=f"mark{served - 1}")
+    server.end()
+    assert 1 <= follower.end().count("[overtaken]") <= 1 + time.monotonic() - began
+
+
 top = Path.cwd()
 for scene in [
     every_record_is_as_a_later_reader_finds_it,
@@ -175,6 +250,10 @@ for scene in [
     an_interrupt_gives_the_unfinished_jobs,
     a_ring_loses_nothing_until_it_overtakes,
     metrics_are_replaced_and_never_fall,
+    forever_outlasts_a_restart,
+    a_dead_process_is_not_taken_for_the_present,
+    a_rate_is_of_the_time_that_the_ring_holds,
+    gaps_are_not_warned_of_one_by_one,
 ]:
     print(scene.__name__, flush=True)
     (top / scene.__name__).mkdir()

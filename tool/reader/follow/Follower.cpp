@@ -38,7 +38,7 @@ class Follower {
 public:
   Follower(StringRef Path, Sink &Into)
       : Path(Path), IsFolder(sys::fs::is_directory(Path)), Into(Into) {}
-  Error run(FollowerWait Wait);
+  Error run(FollowerWait Wait, bool Forever);
 
 private:
   struct KnownFile {
@@ -125,6 +125,9 @@ void Follower::findLogs() {
     File.Listing = Listings;
     if (std::exchange(File.Settled, true))
       continue;
+    // To open a FIFO would wait for a writer.
+    if (IsFolder && !sys::fs::is_regular_file(Name))
+      continue;
     if (Error Failed = open(Name, File)) {
       std::string Cause = toString(std::move(Failed));
       if (IsFolder)
@@ -172,14 +175,14 @@ void Follower::pause(bool CaughtUp) {
   Ended.clear();
 }
 
-Error Follower::run(FollowerWait Wait) {
+Error Follower::run(FollowerWait Wait, bool Forever) {
   Clock::time_point NextPause;
   for (bool WasIdle = false;;) {
     Clock::time_point NextRound = Clock::now() + RoundEvery;
     findLogs();
     placeSelection();
-    bool Idle =
-        Logs.empty() && !Unsettled && !(IsFolder && isLockedByRun(Path));
+    bool Idle = !Forever && Logs.empty() && !Unsettled &&
+                !(IsFolder && isLockedByRun(Path));
     // A log may have been made between the listing and the look at the lock.
     if (std::exchange(WasIdle, Idle) && Idle)
       break;
@@ -222,7 +225,8 @@ Error Follower::run(FollowerWait Wait) {
   return fileError(Path, "the folder holds no tasktrail log");
 }
 
-Error tasktrail::followLog(StringRef Path, Sink &Into, FollowerWait Wait) {
+Error tasktrail::followLog(StringRef Path, Sink &Into, FollowerWait Wait,
+                           bool Forever) {
   // Each log stays open.
   if (rlimit Files; !getrlimit(RLIMIT_NOFILE, &Files)) {
     Files.rlim_cur = Files.rlim_max;
@@ -232,5 +236,5 @@ Error tasktrail::followLog(StringRef Path, Sink &Into, FollowerWait Wait) {
   SmallString<256> Real;
   if (sys::fs::is_symlink_file(Path) && !sys::fs::real_path(Path, Real))
     Path = Real;
-  return Follower(Path, Into).run(Wait);
+  return Follower(Path, Into).run(Wait, Forever);
 }

@@ -15,8 +15,9 @@ namespace tasktrail {
 /// false to stop following.
 using FollowerWait = llvm::function_ref<bool(std::chrono::milliseconds)>;
 
-/// Returns when every process has ended, or when Wait says so.
-llvm::Error followLog(llvm::StringRef Path, Sink &Into, FollowerWait Wait);
+/// Returns when Wait says so or, unless Forever, when every process has ended.
+llvm::Error followLog(llvm::StringRef Path, Sink &Into, FollowerWait Wait,
+                      bool Forever = false);
 
 } // namespace tasktrail
 
