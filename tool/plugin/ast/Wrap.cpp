@@ -89,7 +89,8 @@ StringRef CallWrapper::findMisfit(Timing When) {
   if (!Pattern || !Pattern->isDefined(Pattern))
     return "the callee's body is not visible";
   if (CXXRecordDecl *Class = callableType()->getAsCXXRecordDecl()) {
-    if (Make.copiesByTemplate(Class))
+    // That of a token such as as_tuple takes its handler, and never copies.
+    if (!callOperators(callableType()).empty() && Make.copiesByTemplate(Class))
       return "the callable is copied by a constructor template that a "
              "wrapper's copy would not choose";
     for (OverloadedOperatorKind Own : {OO_New, OO_Delete})
