@@ -8,6 +8,7 @@
 #include "plugin/ast/Inject.h"
 #include "plugin/ast/Planner.h"
 #include "plugin/ast/Walker.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/ASTMutationListener.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Sema/SemaConsumer.h"
@@ -62,6 +63,13 @@ public:
   void HandleCXXStaticMemberVarInstantiation(VarDecl *D) override { walk(D); }
   void CompletedImplicitDefinition(const FunctionDecl *D) override {
     walk(const_cast<FunctionDecl *>(D));
+  }
+
+  /// Clang may never hand over a generic lambda that is first instantiated in
+  /// an unevaluated operand, as by std::function's constraint.
+  void FunctionDefinitionInstantiated(const FunctionDecl *D) override {
+    if (isLambdaCallOperator(D))
+      walk(const_cast<FunctionDecl *>(D));
   }
 
   void HandleTranslationUnit(ASTContext &Ctx) override {
