@@ -50,11 +50,25 @@ static const Expr *plain(const Expr *E) {
   return E->IgnoreImplicit()->IgnoreParenImpCasts()->IgnoreImplicit();
 }
 
+/// Null unless \p Class is a map.
+static const TypedefNameDecl *mappedType(const CXXRecordDecl *Class) {
+  if (!Class || !Class->hasDefinition())
+    return nullptr;
+  return findMembers(Class, &Class->getASTContext().Idents.get("mapped_type"))
+      .find_first<TypedefNameDecl>();
+}
+
 static bool holdsMap(const Expr *E) {
   const CXXRecordDecl *Class = E->getType()->getAsCXXRecordDecl();
   return Class &&
          !findMembers(Class, &Class->getASTContext().Idents.get("mapped_type"))
               .empty();
+}
+
+static bool isMapOfMaps(const CXXRecordDecl *Class) {
+  const TypedefNameDecl *Mapped = mappedType(Class);
+  return Mapped &&
+         mappedType(Mapped->getUnderlyingType()->getAsCXXRecordDecl());
 }
 
 static void forEachNode(const Stmt *Root,
@@ -166,6 +180,20 @@ static Expr *assignedBy(Stmt *Node) {
   return Call && Call->getOperator() == OO_Equal ? Call->getArg(0) : nullptr;
 }
 
+/// The operand that `++`, `--` or a compound assignment changes.
+static const Expr *updatedBy(const Stmt *Node) {
+  if (const auto *Unary = dyn_cast<UnaryOperator>(Node))
+    return Unary->isIncrementDecrementOp() ? Unary->getSubExpr() : nullptr;
+  if (const auto *Compound = dyn_cast<CompoundAssignOperator>(Node))
+    return Compound->getLHS();
+  const auto *Call = dyn_cast<CXXOperatorCallExpr>(Node);
+  return Call && (Call->isAssignmentOp() ||
+                  Call->getOperator() == OO_PlusPlus ||
+                  Call->getOperator() == OO_MinusMinus)
+             ? Call->getArg(0)
+             : nullptr;
+}
+
 namespace {
 
 class ChangeFinder {
@@ -265,6 +293,9 @@ void ChangeFinder::readMethod(const MethodCall &Call) {
   else if (Call.is(
                {"swap", "merge", "insert_range", "push_back", "emplace_back"}))
     Add(Effect::Unknown, "'" + Call.Name + "' is given no key");
+  if (Call.is({"erase", "extract", "remove", "take", "clear"}) &&
+      isMapOfMaps(Call.Method->getParent()))
+    Add(Effect::Unknown, "the keys of an inner map are not removed with it");
   if (!Call.isArrow() && !Call.Method->isConst() &&
       !Call.Method->isOverloadedOperator())
     readElement(Call.Object);
@@ -282,6 +313,8 @@ void ChangeFinder::readMap(Stmt *Node) {
       add(Left, false, Effect::Unknown, Left, "the whole map is assigned");
     return readElement(Left);
   }
+  if (const Expr *Operand = updatedBy(Node))
+    readElement(Operand);
   if (MethodCall Call(Node); Call.Whole)
     readMethod(Call);
   if (auto *Call = dyn_cast<CallExpr>(Node))
