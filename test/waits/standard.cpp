@@ -4,7 +4,7 @@
 // RUN: %places wait %t.log | FileCheck %s --implicit-check-not='?'
 // RUN: %rows jobs %t.log "name, blocked_ns" > %t.jobs
 // RUN: paste %t.out %t.jobs | awk '$4 > $2 * 1.01 || $4 < 2e6 { print; exit 1 }'
-// RUN: %if libc++ %{ %build %libcxx %s -O2 -o %t && %record %t %}
+// RUN: %if libc++ %{ %build %libcxx -D_LIBCPP_ENABLE_EXPERIMENTAL %s -O2 -o %t && %record %t %}
 // RUN: %places wait %t.log | FileCheck %s --implicit-check-not='?'
 
 #include "Inputs/engine.h"

@@ -5,6 +5,7 @@
 #include "cli/LogSession.h"
 #include "cli/SelectionFlags.h"
 #include "reader/native/ChunkFile.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
