@@ -30,4 +30,4 @@ def measure(bench: Bench) -> Iterator[Row]:
         if not bench.has_header(header):
             raise Skipped(f"there is no <{header}>")
         base, large = (slowdown(bench, flags, TASKS * scale) for scale in SCALES)
-        yield Row(f"{name}, 10 us tasks, traced", base, "% slower", large, at_most=2)
+        yield Row(f"{name}, 10 us tasks, traced", base, "% slower", large, at_most=1.5)

@@ -21,10 +21,25 @@ def take(bench: Bench, count: int) -> dict[str, float]:
             "count": lambda: cost(program, "tasks", count, options="detail=count"),
             "limit": lambda: cost(program, "tasks", count, options="task_limit=3"),
             "threads": lambda: cost(program, "threads", count, options=""),
+            "ring": lambda: cost(program, "tasks", count, options="keep=last:max_size=4M"),
             "trace": lambda: cost(program, "tasks", count, options=""),
         }
     )
-    return costs | {"off": costs["off"] - costs["plain"], "bytes": bench.log_size() / count}
+    costs |= {"off": costs["off"] - costs["plain"], "bytes": bench.log_size() / count}
+    for mode in "staged", "jobs":
+        run = partial(cost, program, mode, count)
+        least = bench.least(
+            {
+                "xray": xray_span(bench, count),
+                "plain": partial(cost, plain, mode, count),
+                "off": run,
+                "count": partial(run, options="detail=count"),
+                "trace": partial(run, options=""),
+            }
+        )
+        costs |= {f"{mode} {name}": least[name] - least["plain"] for name in least}
+        costs |= {f"{mode} xray": least["xray"], f"{mode} bytes": bench.log_size() / count}
+    return costs
 
 
 def measure(bench: Bench) -> Iterator[Row]:
@@ -45,12 +60,21 @@ def measure(bench: Bench) -> Iterator[Row]:
     for work, peer in ("An XRay flight-recorder span", "xray"), ("A uftrace span", "uftrace"):
         yield Row(work, base[peer], "ns", large[peer], over_floor=base[peer] / (2 * base["clock"]))
     yield ratio("A task, recording off, over plain", "off", "xray", "XRay spans", 0.02)
-    yield ratio("A task, detail=count", "count", "xray", "XRay spans", 0.4, reads=2)
+    yield ratio("A task, detail=count", "count", "xray", "XRay spans", 0.33, reads=2)
     yield ratio("A task, past its stage's task_limit", "limit", "xray", "XRay spans", 0.4, reads=2)
-    yield ratio("A task, traced", "trace", "xray", "XRay spans", 0.7, reads=3)
+    yield ratio("A task, traced", "trace", "xray", "XRay spans", 0.55, reads=3)
+    yield ratio("A task, traced, keep=last", "ring", "xray", "XRay spans", 0.5, reads=3)
     yield ratio("A task, traced", "trace", "uftrace", "uftrace spans", 1, reads=3)
     yield ratio("A task, traced, two threads at once", "threads", "trace", "of one thread", 1.15, 3)
-    yield Row("Log size per traced task", base["bytes"], "bytes", large["bytes"], at_most=16)
+    yield Row("Log size per traced task", base["bytes"], "bytes", large["bytes"], at_most=12)
+    for work, mode, limits in (
+        ("A std::function in a named stage", "staged", {"off": 0.02, "count": 0.6, "trace": 0.85}),
+        ("A named job", "jobs", {"off": 0.02, "trace": 0.8}),
+    ):
+        for state, limit in limits.items():
+            ours, peer = f"{mode} {state}", f"{mode} xray"
+            yield ratio(f"{work}, {state}, over plain", ours, peer, "XRay spans", limit)
+    yield Row("Log size per named job", base["jobs bytes"], "bytes", large["jobs bytes"])
 
     program, plain = bench.build("allocations.cpp"), bench.build("allocations.cpp", plain=True)
     for form, size in product(("std::function", "deduced"), (16, 64)):

@@ -1,12 +1,23 @@
-// tasks (tasks|threads|clock) COUNT: empty tasks on one or two threads, or
-// reads of the CPU's counter.
+// tasks (tasks|threads|staged|jobs|clock) COUNT: empty lambdas on one or two
+// threads, std::functions in four named stages, named jobs, or reads of the
+// CPU's counter.
 
 #include "measure.h"
+#include <functional>
 #include <future>
+#include <string>
 #ifdef WITH_XRAY
 #include <xray/xray_interface.h>
 #include <xray/xray_log_interface.h>
 #endif
+
+namespace bench {
+[[gnu::noinline]] void runInStage(const std::string &,
+                                  std::function<void()> Work) {
+  Work();
+}
+[[gnu::noinline]] void query(const std::string &) { asm volatile(""); }
+} // namespace bench
 
 static double costOfTask(long Count) {
   return bench::costOf(Count,
@@ -24,7 +35,18 @@ int main(int, char **Arguments) {
 #endif
   std::string_view Mode = Arguments[1];
   long Count = std::atol(Arguments[2]);
-  if (Mode == "tasks") {
+  const std::string Names[] = {"parse", "index lookup", "merge",
+                               "POST /search"};
+  if (Mode == "staged") {
+    bench::report(bench::costOf(Count, [&](long Index) {
+      bench::runInStage(Names[Index % 4], [&Index] {
+        asm volatile("" : : "r"(Index));
+      });
+    }));
+  } else if (Mode == "jobs") {
+    bench::report(bench::costOf(
+        Count, [&](long Index) { bench::query(Names[Index % 4]); }));
+  } else if (Mode == "tasks") {
     bench::report(costOfTask(Count));
   } else if (Mode == "threads") {
     auto Other = std::async(std::launch::async, costOfTask, Count);

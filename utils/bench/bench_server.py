@@ -1,0 +1,32 @@
+"""A Beast server on loopback that does nothing but answer, with a flight recorder and plain."""
+
+import json
+from collections.abc import Iterator
+
+from harness import SCALES, Bench, Row, Skipped
+
+REQUESTS = 5_000
+
+
+def slowdown(bench: Bench, count: int) -> tuple[float, float]:
+    """Returns the plain nanoseconds of a request, and the percentage that recording adds."""
+    program, plain = bench.build("server.cpp"), bench.build("server.cpp", plain=True)
+    cost, ratio = bench.paired(
+        lambda: bench.figure("ns", plain, count),
+        lambda: bench.figure("ns", program, count, options="keep=last:max_size=64M"),
+        repeats=2,
+    )
+    jobs = json.loads(bench.run(bench.tool, "summary", bench.log, "--format=jsonl"))["jobs"]
+    if jobs != count:
+        raise RuntimeError(f"{jobs} of {count} requests were jobs")
+    return cost, 100 * (ratio - 1)
+
+
+def measure(bench: Bench) -> Iterator[Row]:
+    if not bench.has_header("boost/beast/http.hpp"):
+        raise Skipped("there is no Boost.Beast")
+    (cost, base), (_, large) = (slowdown(bench, REQUESTS * scale) for scale in SCALES)
+    note = f"plain takes {cost / 1000:.1f} us"
+    yield Row("A Beast request, keep=last", base, "% more CPU", large, at_most=2, note=note)
+    size = bench.log_size() / (REQUESTS * SCALES[-1])
+    yield Row("Log size per request", size, "bytes", at_most=80)
