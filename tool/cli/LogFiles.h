@@ -10,6 +10,10 @@
 
 namespace tasktrail {
 
+/// An empty file in a folder that holds snapshots alone. The copy of an ended
+/// log has the same bytes as the log, so nothing else tells the two apart.
+constexpr char SnapshotMarker[] = ".tasktrail-snapshot";
+
 /// The paths, in order, of a folder's files that are both named as logs and
 /// start as logs. Links are among them only if they are to be followed.
 llvm::Expected<std::vector<std::string>> listLogFiles(llvm::StringRef Folder,

@@ -47,7 +47,8 @@ static bool saysItEnded(StringRef Path) {
          (Header.Version >= 2 && Header.DeathUnixNs);
 }
 
-/// The folders that `run` and `attach` name themselves.
+/// The folders that `run` and `attach` name themselves. A snapshot's folder may
+/// be named by its time too.
 static std::vector<std::string> runFoldersIn(StringRef Folder) {
   Regex Named("^([0-9]{8}-[0-9]{6}|job-[0-9a-f]{12})(-[0-9]+)?$");
   std::vector<std::string> Found;
@@ -56,7 +57,8 @@ static std::vector<std::string> runFoldersIn(StringRef Folder) {
        !Failed && Entry != End; Entry.increment(Failed))
     if (Named.match(sys::path::filename(Entry->path())) &&
         sys::fs::get_file_type(Entry->path(), /*Follow=*/false) ==
-            sys::fs::file_type::directory_file)
+            sys::fs::file_type::directory_file &&
+        !sys::fs::exists(Entry->path() + "/" + SnapshotMarker))
       Found.push_back(Entry->path());
   return Found;
 }

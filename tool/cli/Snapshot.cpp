@@ -8,6 +8,7 @@
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include <unistd.h>
 
 using namespace llvm;
 using namespace tasktrail;
@@ -77,6 +78,26 @@ static Error copyLog(StringRef Source, StringRef Target,
                 : Draft->keep(Target);
 }
 
+/// A run's folder is not marked, since its own logs must still be pruned.
+static Error prepareFolder(StringRef Folder) {
+  if (std::error_code Failed = sys::fs::create_directories(
+          Folder, /*IgnoreExisting=*/true, sys::fs::owner_all))
+    return fileError(Folder, Failed.message());
+  auto Logs = expectedToOptional(listLogFiles(Folder, /*FollowLinks=*/false));
+  if (!Logs || !Logs->empty())
+    return Error::success();
+  std::string Marker = (Folder + "/" + SnapshotMarker).str();
+  int File = -1;
+  if (std::error_code Failed = sys::fs::openFileForWrite(
+          Marker, File, sys::fs::CD_CreateNew, sys::fs::OF_None,
+          sys::fs::owner_read | sys::fs::owner_write))
+    return Failed == std::errc::file_exists
+               ? Error::success()
+               : fileError(Folder, Failed.message());
+  close(File);
+  return Error::success();
+}
+
 static Expected<int> snapshot(const Arguments &Given) {
   StringRef Folder = Given.value("dir").value_or("");
   if (Folder.empty())
@@ -96,9 +117,8 @@ static Expected<int> snapshot(const Arguments &Given) {
     if (std::string Target = targetOf(Source, Folder); sys::fs::exists(Target))
       return fileError(Target, "it exists already; name another folder");
 
-  if (std::error_code Failed = sys::fs::create_directories(
-          Folder, /*IgnoreExisting=*/true, sys::fs::owner_all))
-    return fileError(Folder, Failed.message());
+  if (Error Failed = prepareFolder(Folder))
+    return std::move(Failed);
   for (const std::string &Source : *Sources)
     if (Error Failed = copyLog(Source, targetOf(Source, Folder), Since))
       return std::move(Failed);
