@@ -1,14 +1,19 @@
 // Reads a table's cells from its rows, and draws each kind of cell. A row is a
 // list of cells or, in a stored table, an object with the store's fields.
 
-const barParts =
-    [ [ "run", "run" ], [ "compile", "compile" ], [ "compile wait", "wait" ] ];
+const barParts = [
+  [ "run", "run" ], [ "compile", "compile" ], [ "compile wait", "wait" ], [ "blocked", "blocked" ]
+];
 
-/** Compiling and waiting are parts of the run time, so they lie within it. */
-function drawBars([ run, compile, wait ], longest) {
-  const widths = [ Math.max(0, run - compile - wait), compile, wait ];
-  const label = `run ${formatDuration(run)}, of which compile ` +
-                `${formatDuration(compile)} and wait ${formatDuration(wait)}`;
+/**
+ * The other parts lie within the run time. A wait inside a compile counts as
+ * both, so blocked time gets at most the room that compiling leaves.
+ */
+function drawBars([ run, compile, wait, blocked ], longest) {
+  const rest = Math.max(0, run - compile - wait);
+  const widths = [ Math.max(0, rest - blocked), compile, wait, Math.min(rest, blocked) ];
+  const label = `run ${formatDuration(run)}, of which compile ${formatDuration(compile)}, ` +
+                `compile wait ${formatDuration(wait)} and blocked ${formatDuration(blocked)}`;
   return element("div.bar", {role : "img", title : label},
                  widths.map((width, index) => element("i", {
                               style : {
@@ -70,7 +75,7 @@ function withReader(column, index, isStored) {
     id : row => row[field] ? linkToId(row.process, row[field]) : null,
     job : linked((row, name) => linkToId(row.process, row.job, name || "(no name)")),
     link : linked((row, text) => ({text, href : row.href})),
-    bars : row => [row.run_ns, row.compile_ns, row.compile_wait_ns]
+    bars : row => [row.run_ns, row.compile_ns, row.compile_wait_ns, row.blocked_ns]
   };
   const search = linked((_, text) => ({text, href : prefix + encodeURIComponent(text)}));
   return {

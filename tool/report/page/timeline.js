@@ -68,7 +68,7 @@ class Timeline {
                     : element("label", null, "Colour by ", this.colorBy)),
         this.picture.node, this.readout,
         element("div.caption", null, this.status,
-                drawLegend([...barParts.slice(1), [ "blocked", "blocked" ], ...job ? [] : [ [ "in no job", "idle" ] ] ])),
+                drawLegend([...barParts.slice(1), ...job ? [] : [ [ "in no job", "idle" ] ] ])),
         element("p.about", null,
                 "Drag to pan; Ctrl and the wheel zoom. Arrows select (far with Shift), N and P " +
                     "go to matches, Enter zooms in, O opens, Escape shows all."));

@@ -129,8 +129,8 @@ blockTypes.tree = block => {
 blockTypes.branches = async (block, {scope}) => {
   const rows = await Store.named("branches").rowsBetween(scope);
   const positions = new Map(rows.map((row, index) => [row.node, index]));
-  const nodes = rows.map(({parent, name, place, count, run, compile, wait}) => ({
-    parent : positions.get(parent) ?? -1, name, place, count, bars : [ run, compile, wait ]
+  const nodes = rows.map(({parent, name, place, count, run, compile, wait, blocked}) => ({
+    parent : positions.get(parent) ?? -1, name, place, count, bars : [ run, compile, wait, blocked ]
   }));
   return nodes.length ? blockTypes.tree({...block, nodes}) : null;
 };

@@ -69,8 +69,9 @@ Block record(const char *Of, const std::vector<Heading> &Headings) {
   return Block("record", "").set("of", Of).set("columns", describe(Headings));
 }
 
-Value bars(uint64_t RunNs, uint64_t CompileNs, uint64_t CompileWaitNs) {
-  return Value::List{RunNs, CompileNs, CompileWaitNs};
+Value bars(uint64_t RunNs, uint64_t CompileNs, uint64_t CompileWaitNs,
+           uint64_t BlockedNs) {
+  return Value::List{RunNs, CompileNs, CompileWaitNs, BlockedNs};
 }
 
 Value::Map link(std::string_view Text, std::string_view Address,

@@ -95,7 +95,8 @@ private:
 Value figure(const Heading &Name, Value Amount);
 /// On a job's page, the stored fields of its "job" or of its "task".
 Block record(const char *Of, const std::vector<Heading> &Headings);
-Value bars(uint64_t RunNs, uint64_t CompileNs, uint64_t CompileWaitNs);
+Value bars(uint64_t RunNs, uint64_t CompileNs, uint64_t CompileWaitNs,
+           uint64_t BlockedNs);
 
 /// To a place in the report. A list of links shows the note.
 Value::Map link(std::string_view Text, std::string_view Address,

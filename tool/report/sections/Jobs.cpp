@@ -53,11 +53,11 @@ private:
     AnyCompiled |= Job.CompileNs != 0;
     AnyWaited |= Job.CompileWaitNs != 0;
     if (Job.CompileNs && Compilers.admits(Job.CompileNs))
-      Compilers.add(Job.CompileNs,
-                    {jobLink(Job.Record::Job),
-                     link(Job.Task.str(), addressOf(Job.Task)), Job.CompileNs,
-                     Job.RecompileNs, Job.CompileWaitNs, Job.RunNs,
-                     bars(Job.RunNs, Job.CompileNs, Job.CompileWaitNs)});
+      Compilers.add(
+          Job.CompileNs,
+          {jobLink(Job.Record::Job), link(Job.Task.str(), addressOf(Job.Task)),
+           Job.CompileNs, Job.RecompileNs, Job.CompileWaitNs, Job.RunNs,
+           bars(Job.RunNs, Job.CompileNs, Job.CompileWaitNs, Job.BlockedNs)});
   }
 
   void showTopCompilers() {

@@ -77,7 +77,7 @@ private:
                      : Proc.Live ? "running"
                                  : "cut short",
                      End.EndNs, End.Jobs, Tasks, End.Registrations,
-                     bars(std::max(RunNs, CompileNs), CompileNs, 0), RunNs,
+                     bars(std::max(RunNs, CompileNs), CompileNs, 0, 0), RunNs,
                      CompileNs, IdleNs,
                      Proc.Host.empty() ? Value() : Value(Proc.Host),
                      Words.empty() ? Value() : join(Words, " ")});

@@ -29,7 +29,8 @@ public:
       Paths.add(Task);
       Members.add({Task.id().Number,
                    packId(jobOf(Task)),
-                   {1, Task.RunNs, Task.CompileNs, Task.CompileWaitNs}});
+                   {1, Task.RunNs, Task.CompileNs, Task.CompileWaitNs,
+                    Task.BlockedNs}});
     });
     Context.on<records::Census>(
         [this](const records::Census &End) { endProcess(*End.Proc); });
@@ -38,6 +39,7 @@ public:
 private:
   struct Sum {
     uint64_t Tasks = 0, RunNs = 0, CompileNs = 0, CompileWaitNs = 0;
+    uint64_t BlockedNs = 0;
   };
   struct Member {
     uint64_t Task, Job;
@@ -66,7 +68,7 @@ private:
       Line Of = lineOf(Key.second);
       Branches.add(unpackId(Key.first), Of.Node, Spawns[Of.Node].Parent,
                    Of.Name, Of.Place, Total.Tasks, Total.RunNs, Total.CompileNs,
-                   Total.CompileWaitNs);
+                   Total.CompileWaitNs, Total.BlockedNs);
     }
   }
 
@@ -83,6 +85,7 @@ private:
       Total.RunNs += Each.Own.RunNs;
       Total.CompileNs += Each.Own.CompileNs;
       Total.CompileWaitNs += Each.Own.CompileWaitNs;
+      Total.BlockedNs += Each.Own.BlockedNs;
       if (Sums.size() == MostSumsHeld)
         storeSums();
     }
@@ -117,7 +120,8 @@ private:
   Store Branches{
       Stored,
       "branches",
-      {"process job node parent name place count run compile wait", 2, 4}};
+      {"process job node parent name place count run compile wait blocked", 2,
+       5}};
   /// PyTorch's jobs are one task each, which makes no tree.
   bool AnyNative = false;
 };
