@@ -138,6 +138,7 @@ struct CoroutineRow {
   /// If its call returns something: the frame of the coroutine that called it.
   uint64_t Caller;
 
+  uint32_t stage() const { return Token[0] % MaxStages; }
   uint64_t task() const { return Token[0] / MaxStages; }
   uint64_t job() const { return Token[1] >> 20; }
 };

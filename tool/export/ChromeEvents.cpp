@@ -125,7 +125,7 @@ void ChromeEvents::addSlice(const records::Slice &Slice) {
     Json.key("running").value(true);
   sendSpan(Slice);
   if (std::exchange(LastTask, Slice.Task) != Slice.Task && Task && Task->At &&
-      !IsJob)
+      Task->QueueNs && !IsJob)
     addFlow(Slice);
 }
 

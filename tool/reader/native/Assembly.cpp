@@ -10,6 +10,7 @@
 #include "reader/native/Counters.h"
 #include "reader/native/JobSums.h"
 #include "reader/native/LaneRecords.h"
+#include "reader/native/Rows.h"
 #include "llvm/ADT/DenseSet.h"
 #include <queue>
 #include <variant>
@@ -137,13 +138,18 @@ public:
   }
 
 private:
+  struct EarlySpawns;
+
+  Partial &partialOf(uint64_t Task) {
+    if (LLVM_UNLIKELY(!Partials.hasPage(Task / TasksPerPage)))
+      Unfinished.emplace(Known.lastUse(Task), Task / TasksPerPage);
+    return Partials[Task];
+  }
   /// Null for no task. The job, if not 0, serves should the spawn be lost.
   Partial *find(uint64_t Task, uint64_t Job) {
     if (!Names.task(Task))
       return nullptr;
-    if (LLVM_UNLIKELY(!Partials.hasPage(Task / TasksPerPage)))
-      Unfinished.emplace(Known.lastUse(Task), Task / TasksPerPage);
-    Partial &Found = Partials[Task];
+    Partial &Found = partialOf(Task);
     Found.Seen = true;
     if (!Found.HasSpawn && Job)
       Found.Spawned.Job = Job;
@@ -171,6 +177,7 @@ private:
   Channel<records::Task> Tasks;
   Channel<records::Slice> Slices;
   JobSums Jobs;
+  DenseMap<uint64_t, uint32_t> OpenStages = readOpenStages(File);
 
   stored::Thread On;
   PagedTable<Partial, TasksPerPage> Partials{16 << 20};
@@ -182,6 +189,29 @@ private:
   MinQueue<uint64_t> Finished;
   /// The one being delivered.
   records::Task Whole;
+};
+
+/// A spawn from the overwritten time still says where its task came from. It
+/// does not list the task, and its time is not used: slices may be missing.
+struct Assembler::EarlySpawns : stored::Visitor {
+  static constexpr bool WantsLeftovers = true;
+  Assembler &For;
+  uint32_t Thread = 0;
+
+  using Visitor::visit;
+  void visit(const stored::Thread &Read) { Thread = Read.System; }
+  void visit(const stored::Spawn &Read) {
+    bool MayRunLater = For.Known.lastUse(Read.Task) ||
+                       For.Partials.hasPage(Read.Task / TasksPerPage);
+    if (!For.File.isOverwritten(Read.Ticks) || !MayRunLater ||
+        !For.Names.task(Read.Task))
+      return;
+    Partial &Task = For.partialOf(Read.Task);
+    Task.Spawned.Parent = Read.Parent;
+    Task.Spawned.Site = Read.Site;
+    Task.Spawned.Stage = Read.Stage;
+    Task.SpawnThread = Thread;
+  }
 };
 
 } // namespace
@@ -221,6 +251,8 @@ void Assembler::finishTask(uint64_t Number, Partial &Sums, Extras *More) {
   if (!Sums.HasSpawn) {
     Sums.Spawned.Task = Number;
     Sums.Spawned.Ticks = Sums.Slices ? Sums.FirstBegin : 0;
+    if (!Sums.Spawned.Stage)
+      Sums.Spawned.Stage = OpenStages.lookup(Number);
   }
   uint64_t Start = Sums.Spawned.Ticks;
   // Two processors' counters may differ by a few ticks.
@@ -356,6 +388,10 @@ void Assembler::run() {
     visit(Open);
   File.forEach(
       format::ChunkKind::Lane, [&](const Chunk &From, std::string_view Bytes) {
+        if (From.BaseTicks < From.KeptFrom) {
+          EarlySpawns Pass{{}, *this};
+          stored::decode<format::ChunkKind::Lane>(From, Bytes, Pass);
+        }
         bool Sound =
             stored::decode<format::ChunkKind::Lane>(From, Bytes, *this).Sound;
         retirePages(++ChunksRead, QueuedPages);

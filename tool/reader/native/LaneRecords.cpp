@@ -1,6 +1,7 @@
 // Each function here is one more pass over the lanes, made only if needed.
 
 #include "reader/native/LaneRecords.h"
+#include "reader/native/Rows.h"
 #include "reader/native/Translator.h"
 
 using namespace llvm;
@@ -43,9 +44,11 @@ void native::deliverLaneRecords(ChunkFile &File, Catalog &Names, Survey &Known,
 void native::deliverRunningTasks(ChunkFile &File, Catalog &Names,
                                  const Survey &Known, Sink &Into) {
   SpawnFinder Pass;
+  DenseMap<uint64_t, uint32_t> Stages = readOpenStages(File);
   for (const OpenSlice &Open : Known.Open)
     if (Names.task(Open.Task))
-      Pass.Wanted[Open.Task].first = {0, Open.Task, 0, Open.Job};
+      Pass.Wanted[Open.Task].first = {
+          0, Open.Task, 0, Open.Job, 0, Stages.lookup(Open.Task)};
   if (Pass.Wanted.empty())
     return;
   stored::visitAll<ChunkKind::Lane>(File, Pass);

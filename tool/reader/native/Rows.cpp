@@ -39,3 +39,22 @@ std::map<uint32_t, ThreadState> native::readThreadStates(ChunkFile &File) {
       });
   return Lanes;
 }
+
+llvm::DenseMap<uint64_t, uint32_t> native::readOpenStages(ChunkFile &File) {
+  llvm::DenseMap<uint64_t, uint32_t> Stages;
+  if (!File.wrapped())
+    return Stages;
+  forEachRow<format::ScopeRow>(File,
+                               [&](const format::ScopeRow &Row, uint32_t) {
+                                 if (Row.StartTicks && !Row.Site)
+                                   Stages[Row.task()] = Row.stage();
+                                 return true;
+                               });
+  forEachRow<format::CoroutineRow>(
+      File, [&](const format::CoroutineRow &Row, uint32_t) {
+        if (Row.Frame)
+          Stages[Row.task()] = Row.stage();
+        return true;
+      });
+  return Stages;
+}

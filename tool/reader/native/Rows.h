@@ -5,6 +5,7 @@
 
 #include "internal/log_rows.h"
 #include "reader/native/ChunkFile.h"
+#include "llvm/ADT/DenseMap.h"
 #include <cstring>
 #include <map>
 
@@ -45,6 +46,10 @@ struct ThreadState {
 
 /// By lane. Format 1 has none.
 std::map<uint32_t, ThreadState> readThreadStates(ChunkFile &File);
+
+/// If the log's start is gone: by task, the stages of those that are on a
+/// thread or suspended, whose spawns may be gone with it.
+llvm::DenseMap<uint64_t, uint32_t> readOpenStages(ChunkFile &File);
 
 } // namespace tasktrail::native
 
