@@ -6,6 +6,7 @@
 #include "reader/Caveat.cpp"
 #include "reader/Decompress.cpp"
 #include "reader/Input.cpp"
+#include "reader/Joins.cpp"
 #include "reader/Selection.cpp"
 #include "reader/Sink.cpp"
 #include "reader/SiteTables.cpp"
