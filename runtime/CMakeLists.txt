@@ -52,8 +52,8 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release")
     target_link_options(tasktrail-runtime PRIVATE ${as_one})
   endif()
   set_source_files_properties(api/CoroutineHooks.cpp api/WaitHooks.cpp api/TaskHooks.cpp
-    log/Records.cpp tasks/Tasks.cpp
-    PROPERTIES COMPILE_OPTIONS "-O2;-fno-lto")
+    log/Records.cpp log/RecordWriter.cpp tasks/Jobs.cpp tasks/Tasks.cpp
+    PROPERTIES COMPILE_OPTIONS "-O2;-fno-lto;-fno-unroll-loops;-fno-tree-vectorize;-fno-tree-slp-vectorize")
   set_source_files_properties(api/RegistryHooks.cpp api/ValueHooks.cpp base/Text.cpp
     core/Values.cpp registry/Registry.cpp tasks/Slices.cpp unwind/Stacks.cpp unwind/Unwind.cpp
     PROPERTIES COMPILE_OPTIONS "-Os;-fno-lto")

@@ -14,14 +14,6 @@ void __tasktrail_fail(tasktrail_mark Mark) noexcept {
     failTo(*L, Mark, ScopeExit::Exception);
 }
 
-void __tasktrail_anchor(tasktrail_mark Mark, void *Canary,
-                        const void *ReturnSlot) noexcept {
-  if (LaneGuard L(LaneGuard::AnyFrame); L && Mark && Mark == L->depth())
-    L->Top->Frame.tieTo(TASKTRAIL_CALLER_STACK,
-                        static_cast<uintptr_t *>(Canary),
-                        static_cast<const uintptr_t *>(ReturnSlot));
-}
-
 tasktrail_mark __tasktrail_depth() noexcept {
   // A thread with no lane has no scopes, and a setjmp is no reason to take one.
   if (!ThisThread.Current)

@@ -4,7 +4,7 @@
 #include "core/LaneGuard.h"
 #include "registry/KeyIndex.h"
 #include "tasks/Counters.h"
-#include "tasks/Jobs.h"
+#include "tasks/JobFigures.h"
 #include "tasks/Traces.h"
 #include "tasktrail/detail/header_abi.h"
 

@@ -16,7 +16,7 @@ static Scope *resumeJob(Lane &L, Site &Origin, Token Task, const Text &Name) {
   Slice->Origin = &Origin;
   Slice->Flags |= ScopeClosesJob;
   if (Process.Logging)
-    showJob(L, Origin, Task,
+    showJob(L, slotOf(Task.job()), Origin, Task,
             LoggedText(Name, Origin.Flags & SitePrivateLabel).Shown);
   return Slice;
 }

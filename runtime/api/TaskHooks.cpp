@@ -5,14 +5,15 @@
 #include "tasks/JobDetails.h"
 #include "tasks/Jobs.h"
 #include "tasks/Jumps.h"
+#include "tasks/QuickJobs.h"
 #include "tasks/Slices.h"
 #include "tasks/Tasks.h"
 #include "tasks/Until.h"
 
 using namespace tasktrail::rt;
 
-[[gnu::noinline]] static tasktrail_token spawn(tasktrail_site *Handle,
-                                               tasktrail_values Stage) {
+TASKTRAIL_RARE static tasktrail_token spawn(tasktrail_site *Handle,
+                                            tasktrail_values Stage) {
   LaneGuard L;
   return L ? spawnTask(*L, Handle, Stage) : Token();
 }
@@ -21,16 +22,16 @@ tasktrail_token __tasktrail_spawn(tasktrail_site *Handle,
                                   tasktrail_values Stage) noexcept {
   Token Task;
   uintptr_t Stack = TASKTRAIL_CALLER_STACK;
-  if (!Stage && tryQuickly([&](Lane &L) {
-        return trySpawn(L, knownSite(Handle), Stack, Task);
+  if (tryQuickly([&](Lane &L) {
+        return trySpawn(L, knownSite(Handle), Stage, Stack, Task);
       }))
     return Task;
   return spawn(Handle, Stage);
 }
 
-tasktrail_token __tasktrail_respawn(tasktrail_site *Handle,
-                                    tasktrail_values Stage,
-                                    tasktrail_token Earlier) noexcept {
+TASKTRAIL_RARE tasktrail_token
+__tasktrail_respawn(tasktrail_site *Handle, tasktrail_values Stage,
+                    tasktrail_token Earlier) noexcept {
   LaneGuard L;
   return L ? spawnTask(*L, Handle, Stage, Earlier) : Token();
 }
@@ -75,22 +76,24 @@ __tasktrail_resume(tasktrail_token Task) noexcept {
   return L ? L->markOf(pushResumption(*L, Task, 0)) : 0;
 }
 
-[[gnu::noinline]] static void leave(tasktrail_mark Mark) {
+TASKTRAIL_RARE static void leave(tasktrail_mark Mark) {
   LaneGuard L(LaneGuard::AnyFrame);
   if (!L || !Mark)
     return;
   if (TASKTRAIL_UNLIKELY(Mark != L->depth()))
     explainMismatch(*L, Mark);
-  uint64_t Job = L->Top->Task.job();
-  if (L->depth() == Mark && Gate.QuickFor && tryPopSlice(*L, ScopeClosesJob))
-    closeJob(Job);
-  else
-    popTo(*L, Mark);
+  popTo(*L, Mark);
 }
 
 void __tasktrail_leave(tasktrail_mark Mark) noexcept {
   if (!tryQuickly([&](Lane &L) {
-        return Mark && L.depth() == Mark && tryPopSlice(L, 0);
+        const Scope &Slice = *L.Top;
+        if (!Mark || L.depth() != Mark ||
+            !tryPopSlice(L, Slice.Flags & ScopeClosesJob))
+          return false;
+        if (TASKTRAIL_UNLIKELY(Slice.Flags & ScopeClosesJob))
+          closeJob(Slice.Task.job());
+        return true;
       }))
     leave(Mark);
 }
@@ -100,9 +103,9 @@ TASKTRAIL_RARE tasktrail_token __tasktrail_current() noexcept {
   return L ? L->Top->Task : Token();
 }
 
-tasktrail_mark __tasktrail_job(tasktrail_site *Handle,
-                               tasktrail_values Values) noexcept {
-  LaneGuard L;
+TASKTRAIL_RARE static tasktrail_mark
+beginAnyJob(tasktrail_site *Handle, tasktrail_values Values, uintptr_t Stack) {
+  LaneGuard L(HookCall{Stack});
   if (!L)
     return 0;
   // The coroutine will be the job's, so its spawned task runs now or never.
@@ -111,6 +114,37 @@ tasktrail_mark __tasktrail_job(tasktrail_site *Handle,
   const ValueList &Given = L->Values.take(Values);
   Site *Origin = siteToRecord(Handle);
   return Origin ? L->markOf(beginJob(*L, *Origin, Given)) : 0;
+}
+
+tasktrail_mark __tasktrail_job(tasktrail_site *Handle,
+                               tasktrail_values Values) noexcept {
+  tasktrail_mark Mark = 0;
+  uintptr_t Stack = TASKTRAIL_CALLER_STACK;
+  if (tryQuickly([&](Lane &L) {
+        Mark = L.depth() + 1;
+        return tryBeginJob(L, knownSite(Handle), Values, Stack);
+      }))
+    return Mark;
+  return beginAnyJob(Handle, Values, Stack);
+}
+
+TASKTRAIL_RARE static void anchor(tasktrail_mark Mark, uintptr_t Stack,
+                                  uintptr_t *Canary,
+                                  const uintptr_t *ReturnSlot) {
+  if (LaneGuard L(LaneGuard::AnyFrame); L && Mark && Mark == L->depth())
+    L->Top->Frame.tieTo(Stack, Canary, ReturnSlot);
+}
+
+void __tasktrail_anchor(tasktrail_mark Mark, void *Canary,
+                        const void *ReturnSlot) noexcept {
+  uintptr_t Stack = TASKTRAIL_CALLER_STACK;
+  auto *Word = static_cast<uintptr_t *>(Canary);
+  const auto *Slot = static_cast<const uintptr_t *>(ReturnSlot);
+  if (!tryQuickly([&](Lane &L) {
+        return Mark && Mark == L.depth() &&
+               L.Top->Frame.tryTieTo(Stack, Word, Slot);
+      }))
+    anchor(Mark, Stack, Word, Slot);
 }
 
 TASKTRAIL_RARE tasktrail_mark

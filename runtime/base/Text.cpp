@@ -4,32 +4,8 @@
 
 namespace tasktrail::rt {
 
-/// Every bit of fewer than eight bytes, in one word.
-static uint64_t loadShort(const char *Bytes, size_t Size) {
-  if (Size >= 4)
-    return loadBytes<uint32_t>(Bytes) |
-           uint64_t(loadBytes<uint32_t>(Bytes + Size - 4)) << 32;
-  if (!Size)
-    return 0;
-  return uint8_t(Bytes[0]) | uint8_t(Bytes[Size / 2]) << 8 |
-         uint8_t(Bytes[Size - 1]) << 16;
-}
-
 void copyBytes(void *To, const void *From, size_t Size) {
-  auto *Out = static_cast<char *>(To);
-  const auto *In = static_cast<const char *>(From);
-  if (Size >= 8) {
-    for (size_t I = 0; I < Size - 8; I += 8)
-      storeBytes(Out + I, loadBytes<uint64_t>(In + I));
-    storeBytes(Out + Size - 8, loadBytes<uint64_t>(In + Size - 8));
-  } else if (Size >= 4) {
-    storeBytes(Out, loadBytes<uint32_t>(In));
-    storeBytes(Out + Size - 4, loadBytes<uint32_t>(In + Size - 4));
-  } else if (Size) {
-    Out[0] = In[0];
-    Out[Size / 2] = In[Size / 2];
-    Out[Size - 1] = In[Size - 1];
-  }
+  copyBytesInline(To, From, Size);
 }
 
 bool equalBytes(const void *Left, const void *Right, size_t Size) {

@@ -8,7 +8,7 @@
 #include "compiles/Labels.h"
 #include "core/LaneGuard.h"
 #include "profiling/Usage.h"
-#include "tasks/Jobs.h"
+#include "tasks/JobFigures.h"
 #include "tasks/Slices.h"
 
 namespace tasktrail::rt {

@@ -8,14 +8,8 @@
 
 namespace tasktrail::rt {
 
-namespace {
-struct StackBounds {
-  uintptr_t Low, Size;
-};
-} // namespace
-
 constexpr uintptr_t SmallestStack = 16 << 10;
-[[gnu::tls_model("initial-exec")]] static __thread StackBounds OwnStack;
+[[gnu::tls_model("initial-exec")]] __thread StackBounds OwnStack;
 
 /// pthread_getattr_np would call malloc. glibc puts a thread's descriptor at
 /// the top of its stack, and keeps the stack's address and size side by side in
@@ -39,19 +33,15 @@ constexpr uintptr_t SmallestStack = 16 << 10;
 static bool isOnOwnStack(uintptr_t Address) {
   if (!OwnStack.Size)
     OwnStack = findOwnStack();
-  return Address - OwnStack.Low < OwnStack.Size;
+  return OwnStack.holds(Address);
 }
 
 void Anchor::tieTo(uintptr_t OpenerStack, uintptr_t *Word,
                    const uintptr_t *Slot) {
-  tieTo({OpenerStack});
   // A sanitizer or a coroutine may keep locals elsewhere.
-  if (!isOnOwnStack(reinterpret_cast<uintptr_t>(Word)))
-    return;
-  *Word = CanaryValue;
-  Code = *Slot;
-  ReturnSlot = Slot;
-  Canary = Word;
+  if (!isOnOwnStack(reinterpret_cast<uintptr_t>(Word)) ||
+      !tryTieTo(OpenerStack, Word, Slot))
+    tieTo({OpenerStack});
 }
 
 bool Anchor::mayShareStackWith(uintptr_t Address) const {

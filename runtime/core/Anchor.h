@@ -29,6 +29,15 @@ struct HookCall {
   }
 };
 
+struct StackBounds {
+  uintptr_t Low, Size;
+
+  bool holds(uintptr_t Address) const { return Address - Low < Size; }
+};
+/// Of the thread's own stack. Empty until they are first needed.
+[[gnu::visibility("hidden"),
+  gnu::tls_model("initial-exec")]] extern __thread StackBounds OwnStack;
+
 enum class Standing : uint8_t {
   Live,
   /// The frame is gone, as after a longjmp.
@@ -57,6 +66,14 @@ struct Anchor {
     ReturnSlot = nullptr;
   }
   void tieTo(uintptr_t OpenerStack, uintptr_t *Word, const uintptr_t *Slot);
+  /// The same, if Word is known to be on the thread's own stack.
+  bool tryTieTo(uintptr_t OpenerStack, uintptr_t *Word, const uintptr_t *Slot) {
+    if (!OwnStack.holds(reinterpret_cast<uintptr_t>(Word)))
+      return false;
+    *Word = CanaryValue;
+    *this = {OpenerStack, *Slot, Slot, Word};
+    return true;
+  }
 
   /// The quick part of standingAt. One call cannot be open twice in one frame.
   bool mayEnclose(HookCall Hook) const {

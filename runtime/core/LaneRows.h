@@ -46,6 +46,8 @@ public:
 
   /// A row that is not in use, or null.
   JobRow *findFreeJobRow();
+  /// Null unless the latest row is free again.
+  JobRow *tryFindFreeJobRow() const { return JobRows.latestIfFree(); }
   CoroutineRow *findFreeCoroutineRow();
 
   void handOver(uint32_t ThreadId, uint64_t Serial);

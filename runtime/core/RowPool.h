@@ -13,10 +13,13 @@ namespace tasktrail::rt {
 
 template <class Row, uint64_t Row::*InUse> class RowPool {
 public:
-  /// A row that is not in use. AddRow makes one more, or gives null.
-  ///
-  /// The latest row is usually free again. A short search otherwise keeps the
-  /// table nearly full without making this slow.
+  /// The row that was taken last, if it is free again, as it usually is.
+  Row *latestIfFree() const {
+    return count() && isFree(at(Latest)) ? at(Latest) : nullptr;
+  }
+
+  /// A row that is not in use. AddRow makes one more, or gives null. A short
+  /// search keeps the table nearly full without making this slow.
   template <class Function> Row *findFree(Function AddRow) {
     constexpr size_t LongestSearch = 32;
     for (size_t Tries = std::min(count(), LongestSearch); Tries; --Tries) {

@@ -107,7 +107,8 @@ struct Timing {
   format::ScopeRow *Row;
 };
 
-struct alignas(64) Scope : Timing, PortableScope {
+/// Its size is a power of two, since code that is built for size would divide.
+struct alignas(256) Scope : Timing, PortableScope {
   union {
     /// Slice: its own use of the thread, while metered.
     Usage Used;

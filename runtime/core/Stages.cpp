@@ -6,6 +6,7 @@
 #include "base/Loss.h"
 #include <limits.h>
 #include <stdio.h>
+#include <utility>
 
 namespace tasktrail::rt {
 
@@ -70,6 +71,21 @@ uint32_t stageNamed(const Text &Name) {
       Name.hash(), [&](const Stage &Known) { return Known.Name == Name; },
       [&]() TASKTRAIL_NEEDS_LOCK { return makeStage(Name); });
   return Found ? Found->Number : overflow();
+}
+
+uint32_t RecentStages::find(const Text &Name) {
+  if (Name.TailSize)
+    return stageNamed(Name);
+  TextEnds Ends = TextEnds::of(Name.Data, Name.Size);
+  uint32_t Number = tryFind(Ends, Name.Data);
+  if (Number)
+    return Number;
+  Number = stageNamed(Name);
+  if (Number != OverflowStage) {
+    auto &[Newer, Older] = Sets[setOf(Ends)];
+    Older = std::exchange(Newer, {Ends, Number});
+  }
+  return Number;
 }
 
 uint32_t nameStageAfter(Site &Origin) {

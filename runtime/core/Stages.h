@@ -32,24 +32,39 @@ constexpr uint32_t OverflowStage = 1;
 /// Never 0. Past the limit, it is the number of the stage that sums the rest.
 uint32_t stageNamed(const Text &Name);
 
-/// A lane's recent stages, by a few bytes of their names. Comparing one name is
-/// quicker than hashing it.
+/// A lane's recent stages, by the ends of their names. Comparing one name is
+/// quicker than hashing it. Each set has two, so that one pair of names cannot
+/// keep pushing each other out.
 class RecentStages {
 public:
   /// As stageNamed. Name is not empty.
-  uint32_t find(const Text &Name) {
-    const Stage *&Recent =
-        Stages[(Name.Size + Name.Data[0] * 5 + Name.Data[Name.Size - 1] * 3) %
-               std::size(Stages)];
-    if (TASKTRAIL_LIKELY(Recent && Recent->Name == Name))
-      return Recent->Number;
-    uint32_t Number = stageNamed(Name);
-    Recent = StagesByNumber[Number];
-    return Number;
+  uint32_t find(const Text &Name);
+
+  /// The stage with this name, which is not cut, or 0 if it is not recent.
+  [[gnu::always_inline]] uint32_t tryFind(const TextEnds &Ends,
+                                          const char *Name) const {
+    const Entry *Recent = Sets[setOf(Ends)];
+    if (TASKTRAIL_UNLIKELY(!(Recent->Ends == Ends)) &&
+        !((++Recent)->Ends == Ends))
+      return 0;
+    for (size_t At = 8; At + 8 < Ends.Size; At += 8)
+      if (loadBytes<uint64_t>(Name + At) !=
+          loadBytes<uint64_t>(StagesByNumber[Recent->Number]->Name.Data + At))
+        return 0;
+    return Recent->Number;
   }
 
 private:
-  const Stage *Stages[32] = {};
+  struct Entry {
+    TextEnds Ends;
+    uint32_t Number = 0;
+  };
+
+  static size_t setOf(const TextEnds &Ends) {
+    return (Ends.First + Ends.Last * 3) * 0x9e3779b97f4a7c15 >> 59;
+  }
+
+  Entry Sets[32][2];
 };
 
 /// The stage of tasks that have no other: the site's file and line.

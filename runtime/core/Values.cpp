@@ -44,6 +44,8 @@ void ValueStack::add(tasktrail_role Role, const char *Data, size_t Size) {
     bool IsGroup = Role == tasktrail_role_group;
     char *Room = (IsGroup ? GroupBytes : Bytes)[Depth % Capacity];
     Text &Joined = IsGroup ? List.Group : List.Joined;
+    if (!IsGroup)
+      List.Ends.Size = 0;
     if ((IsGroup ? List.GroupParts : List.Parts)++)
       append(Joined, Room, ".", 1);
     else
@@ -53,15 +55,12 @@ void ValueStack::add(tasktrail_role Role, const char *Data, size_t Size) {
   }
 }
 
-LoggedText::LoggedText(const Text &Given, bool IsPrivate) : Shown(Given) {
-  if (IsPrivate && Given.Size && Process.Given.Labels == LabelMode::Hash)
-    showHash(Given.hash());
-}
-
 void LoggedText::showHash(uint64_t Hash) {
-  for (char *Digit = std::end(Hidden) - 2; *Digit != ':'; Hash >>= 4)
-    *Digit-- = "0123456789abcdef"[Hash & 15];
-  Shown = Text::ofCString(Hidden);
+  constexpr std::string_view Prefix = "hash:";
+  copyBytes(Hidden, Prefix.data(), Prefix.size());
+  for (size_t At = sizeof(Hidden); At-- != Prefix.size(); Hash >>= 4)
+    Hidden[At] = "0123456789abcdef"[Hash & 15];
+  Shown = {Hidden, sizeof(Hidden)};
 }
 
 } // namespace tasktrail::rt

@@ -5,6 +5,7 @@
 #define TASKTRAIL_RUNTIME_CORE_VALUES_H
 
 #include "base/Memory.h"
+#include "base/Settings.h"
 #include "base/System.h"
 #include "tasktrail/detail/abi.h"
 
@@ -16,7 +17,10 @@ struct ValueList {
   uint8_t TraceParentSize = 0;
   /// The parts, joined. Null if there are none, or if all are null.
   Text Joined;
-  /// The same, for a job's group. Stale unless it has parts.
+  /// Of Joined, if tryAdd gave all of it, and else of no text. To read these
+  /// back from the copy would wait for its overlapping stores.
+  TextEnds Ends;
+  /// The same as Joined, for a job's group. Stale unless it has parts.
   Text Group;
   /// 0 for none.
   uint64_t Instance = 0;
@@ -52,6 +56,7 @@ public:
     List.Handle = Depth;
     List.Parts = List.GroupParts = List.TraceParentSize = 0;
     List.Joined = {};
+    List.Ends.Size = 0;
     List.Instance = List.Link = List.PartOf = 0;
     List.Aliases.Size = 0;
     List.HasEntries = false;
@@ -71,21 +76,28 @@ public:
       return false;
     char *Room = Bytes[Depth % Capacity];
     List.Parts = 1;
-    List.Joined.Data = Room;
-    List.Joined.Size = Size;
-    copyBytes(Room, Data, Size);
+    List.Joined = {Room, Size};
+    List.Ends = TextEnds::of(Data, Size);
+    copyBytesInline(Room, Data, Size);
     return true;
   }
 
   ValueList &top() { return Lists[Depth % Capacity]; }
 
+  /// Null if the list has been overwritten.
+  const ValueList *peek(tasktrail_values Handle) const {
+    const ValueList &List = Lists[Handle % Capacity];
+    return List.Handle == Handle ? &List : nullptr;
+  }
+  void pop(tasktrail_values Handle) { Depth = Handle - 1; }
+
   /// Pops the list, which stays readable until the hook returns.
   const ValueList &take(tasktrail_values Handle) {
     if (!Handle)
       return None;
-    const ValueList &List = Lists[Handle % Capacity];
-    Depth = Handle - 1;
-    return TASKTRAIL_LIKELY(List.Handle == Handle) ? List : overwritten();
+    pop(Handle);
+    const ValueList *List = peek(Handle);
+    return TASKTRAIL_LIKELY(List) ? *List : overwritten();
   }
 
 private:
@@ -104,17 +116,24 @@ private:
 /// A label or a name, or its hash if that is all that the log may hold.
 class LoggedText {
 public:
-  LoggedText(const Text &Given, bool IsPrivate);
+  LoggedText(const Text &Given, bool IsPrivate) : Shown(Given) {
+    if (hides(IsPrivate) && Given.Size)
+      showHash(Given.hash());
+  }
   /// For data of which only the hash was kept.
   explicit LoggedText(uint64_t Hash) { showHash(Hash); }
   LoggedText(const LoggedText &) = delete;
+
+  static bool hides(bool IsPrivate) {
+    return IsPrivate && Process.Given.Labels == LabelMode::Hash;
+  }
 
   Text Shown;
 
 private:
   void showHash(uint64_t Hash);
 
-  char Hidden[22] = "hash:0123456789abcdef";
+  char Hidden[21];
 };
 
 } // namespace tasktrail::rt

@@ -487,7 +487,7 @@ static void unmapLog() TASKTRAIL_NEEDS_LOCK {
   ++Process.LogGeneration;
   copyBytes(ParentLosses, LossCounts, sizeof(ParentLosses));
   FirstTask = NextTaskNumber;
-  FirstJob = NextJobNumber;
+  FirstJob = nextJobNumber();
 }
 
 void dropLog() {

@@ -65,7 +65,7 @@ bool concernsLongJob(const JobFilter &Jobs, uint64_t Overwritten) {
     return false;
   if (Overwritten >= NextSearch || Jobs.Greatest > YoungestLongJob) {
     NextSearch = Overwritten + Process.Given.MaxSize / 16;
-    YoungestLongJob = (Jobs.Greatest + NextJobNumber) / 2;
+    YoungestLongJob = (Jobs.Greatest + nextJobNumber()) / 2;
     LongJobCount = 0;
     for (size_t At = 0; At != WatchedTables.Size; At += sizeof(WatchedTable))
       searchRows(loadBytes<WatchedTable>(WatchedTables.Data + At));

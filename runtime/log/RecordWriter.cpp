@@ -6,6 +6,14 @@ namespace tasktrail::rt {
 
 using namespace format;
 
+TASKTRAIL_SAVES_REGISTERS uint8_t *encodeLongNumber(uint8_t *Out,
+                                                    uint64_t Value) {
+  for (; Value > 0x7f; Value >>= 7)
+    *Out++ = static_cast<uint8_t>(Value | 0x80);
+  *Out = static_cast<uint8_t>(Value);
+  return Out + 1;
+}
+
 uint8_t *encodeText(uint8_t *Out, const Text &Value) {
   Out = encodeNumber(Out, Value.Size << 2 | (Value.isNull() ? TextNull : 0) |
                               (Value.TailSize ? TextCut : 0));

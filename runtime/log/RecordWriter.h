@@ -48,11 +48,14 @@ struct OpenChunk {
   Previous Last;
 };
 
+TASKTRAIL_SAVES_REGISTERS uint8_t *encodeLongNumber(uint8_t *Out,
+                                                    uint64_t Value);
+
 inline uint8_t *encodeNumber(uint8_t *Out, uint64_t Value) {
-  for (; TASKTRAIL_UNLIKELY(Value > 0x7f); Value >>= 7)
-    *Out++ = static_cast<uint8_t>(Value | 0x80);
-  *Out++ = static_cast<uint8_t>(Value);
-  return Out;
+  if (TASKTRAIL_UNLIKELY(Value > 0x7f))
+    return encodeLongNumber(Out, Value);
+  *Out = static_cast<uint8_t>(Value);
+  return Out + 1;
 }
 
 uint8_t *encodeText(uint8_t *Out, const Text &Value);
@@ -73,6 +76,12 @@ public:
                      static_cast<uint32_t>(Out - Into.First), __ATOMIC_RELEASE);
   }
 
+  /// Adds bits to the tag.
+  RecordWriter &flag(uint8_t Bits) {
+    *Into.Cursor |= Bits;
+    return *this;
+  }
+
   RecordWriter &number(uint64_t Value) {
     Out = encodeNumber(Out, Value);
     return *this;
@@ -84,8 +93,10 @@ public:
     Now = std::max(Now, Into.Ticks);
     uint64_t Elapsed = Now - Into.Ticks;
     Into.Ticks = Now;
-    if (TASKTRAIL_UNLIKELY(Elapsed >> 14))
-      return number(Elapsed);
+    if (TASKTRAIL_UNLIKELY(Elapsed >> 14)) {
+      Out = encodeLongNumber(Out, Elapsed);
+      return *this;
+    }
     storeBytes(Out, static_cast<uint16_t>((Elapsed & 0x7f) | 0x80 |
                                           (Elapsed >> 7) << 8));
     Out += 2;
@@ -100,12 +111,14 @@ public:
   RecordWriter &next(uint64_t Value, uint64_t &Before) {
     return difference(Value, std::exchange(Before, Value));
   }
-  RecordWriter &nextJob(uint64_t Job) {
+  [[gnu::always_inline]] RecordWriter &nextJob(uint64_t Job) {
     Into.Last.Jobs.add(Job);
     return next(Job, Into.Last.Job);
   }
 
   RecordWriter &text(const Text &Value) {
+    if (Value.isNull())
+      return number(format::TextNull);
     Out = encodeText(Out, Value);
     return *this;
   }

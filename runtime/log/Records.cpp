@@ -4,50 +4,10 @@
 
 namespace tasktrail::rt::record {
 
-[[gnu::always_inline]] static inline void
-writeField(RecordWriter &Out, Previous &Last, Encoding Is, Word Value) {
-  switch (Is) {
-  case Encoding::Number:
-    Out.number(Value.Number);
-    return;
-  case Encoding::Time:
-    Out.time(Value.Number);
-    return;
-  case Encoding::Task:
-    Out.difference(Value.Number, Last.Task);
-    return;
-  case Encoding::Job:
-    if (Value.Number != Last.Job)
-      Last.Jobs.add(Value.Number);
-    Out.difference(Value.Number, Last.Job);
-    return;
-  case Encoding::NextTask:
-    Out.next(Value.Number, Last.Task);
-    return;
-  case Encoding::NextJob:
-    Out.nextJob(Value.Number);
-    return;
-  case Encoding::NextInstance:
-    Out.next(Value.Number, Last.Instance);
-    return;
-  case Encoding::Amount:
-    Out.amount(Value.Number);
-    return;
-  case Encoding::Text:
-    Out.text(*Value.Text);
-    return;
-  case Encoding::Texts:
-    Out.number(Value.Items->Count);
-    Out.Out = Value.Items->WriteItems(Out.Out, *Value.Items);
-    return;
-  }
-  __builtin_unreachable();
-}
-
 /// Fills in the Width bytes that were left for a length before Fields, and
 /// returns the record's end. That moves if the length needs one more byte.
-[[gnu::cold, gnu::noinline]] static uint8_t *
-encodeLongLength(uint8_t *Fields, size_t Width, uint8_t *End) {
+TASKTRAIL_RARE static uint8_t *encodeLongLength(uint8_t *Fields, size_t Width,
+                                                uint8_t *End) {
   size_t Length = End - Fields;
   uint8_t *Out = Fields - Width;
   if (Width == 1) {
@@ -68,7 +28,7 @@ void append(OpenChunk &To, const Layout &Of, const Word *Values, size_t Extra) {
   size_t Width = Extra < 256 ? 1 : 4;
   uint8_t *Fields = Out.Out += Width;
   for (size_t I = 0, Count = Of.Count; I != Count; ++I)
-    writeField(Out, To.Last, Of.Fields[I], Values[I]);
+    writeField(Out, Of.Fields[I], Values[I]);
   size_t Length = Out.Out - Fields;
   if (TASKTRAIL_LIKELY(Width == 1 && Length < 0x80))
     Fields[-1] = static_cast<uint8_t>(Length);

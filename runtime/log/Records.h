@@ -112,7 +112,48 @@ inline size_t roomFor(const Layout &Of, size_t Extra) {
   return 5 + Of.Count * MaxNumberSize + Extra;
 }
 
-/// The chunk has that room.
+[[gnu::always_inline]] inline void writeField(RecordWriter &Out, Encoding Is,
+                                              Word Value) {
+  Previous &Last = Out.Into.Last;
+  switch (Is) {
+  case Encoding::Number:
+    Out.number(Value.Number);
+    return;
+  case Encoding::Time:
+    Out.time(Value.Number);
+    return;
+  case Encoding::Task:
+    Out.difference(Value.Number, Last.Task);
+    return;
+  case Encoding::Job:
+    if (Value.Number != Last.Job)
+      Last.Jobs.add(Value.Number);
+    Out.difference(Value.Number, Last.Job);
+    return;
+  case Encoding::NextTask:
+    Out.next(Value.Number, Last.Task);
+    return;
+  case Encoding::NextJob:
+    Out.nextJob(Value.Number);
+    return;
+  case Encoding::NextInstance:
+    Out.next(Value.Number, Last.Instance);
+    return;
+  case Encoding::Amount:
+    Out.amount(Value.Number);
+    return;
+  case Encoding::Text:
+    Out.text(*Value.Text);
+    return;
+  case Encoding::Texts:
+    Out.number(Value.Items->Count);
+    Out.Out = Value.Items->WriteItems(Out.Out, *Value.Items);
+    return;
+  }
+  __builtin_unreachable();
+}
+
+/// The chunk has the room that roomFor gives.
 void append(OpenChunk &To, const Layout &Of, const Word *Values, size_t Extra);
 
 } // namespace tasktrail::rt::record

@@ -3,7 +3,7 @@
 #include "tasks/Counters.h"
 #include "base/HashTable.h"
 #include "base/Loss.h"
-#include "tasks/Jobs.h"
+#include "tasks/JobFigures.h"
 
 namespace tasktrail::rt {
 

@@ -1,51 +1,79 @@
-// The counters that jobs have in memory, for the program to read.
+// What jobs have in memory: whether each is open, its row and its trace.
 //
 // A job's number picks its slot and is also the slot's tag. Closing a job only
 // frees the slot for a later one, so its late tasks count until then. Every
-// access checks the tag, and so never reaches another job's figures.
+// access checks the tag, and so never reaches another job's figures. Writers
+// take the slot's lock. Readers take none, and check the tag when they are
+// done.
 
 #ifndef TASKTRAIL_RUNTIME_TASKS_JOBS_H
 #define TASKTRAIL_RUNTIME_TASKS_JOBS_H
 
-#include "core/Token.h"
+#include "base/System.h"
 #include "internal/log_rows.h"
 #include "internal/trace_context.h"
-#include "tasktrail/detail/header_abi.h"
+#include <atomic>
 
 namespace tasktrail::rt {
 
-struct CounterName;
+constexpr uint32_t MaxOpenJobs = 16384;
+/// The spare slots keep the search for a free one short.
+constexpr uint32_t JobSlotCount = MaxOpenJobs + MaxOpenJobs / 4;
 
-/// Returns a new job's number. Past the limit of open jobs it has no slot.
-uint64_t openJob();
+/// A number that has one writer at a time.
+template <class Type> class Shared {
+public:
+  Type get() const { return Value.load(std::memory_order_acquire); }
+  void set(Type New) { Value.store(New, std::memory_order_release); }
+  void add(Type Amount) { set(get() + Amount); }
+
+private:
+  std::atomic<Type> Value = {};
+};
+
+struct alignas(64) JobSlot {
+  std::atomic<uint32_t> Writing = 0;
+  Shared<bool> Open;
+  /// How much of the slot's figures and counters is this job's.
+  Shared<bool> HasFigures;
+  Shared<uint8_t> CounterCount;
+  Shared<uint64_t> Tag;
+  /// Released when the job is closed. Valid only in the log of that generation.
+  format::JobRow *Row = nullptr;
+  uint32_t RowGeneration = 0;
+  Shared<uint64_t> Trace[4];
+
+  /// Sets what the job passes on to those that it calls. No other thread may
+  /// know the job yet.
+  void setTrace(const format::TraceContext &Own) {
+    Trace[0].set(Own.High);
+    Trace[1].set(Own.Low);
+    Trace[2].set(Own.Span);
+    Trace[3].set(Own.Flags);
+  }
+};
+
+[[gnu::visibility("hidden")]] extern JobSlot JobSlots[JobSlotCount];
+inline JobSlot &slotOf(uint64_t Job) { return JobSlots[Job % JobSlotCount]; }
+
+struct OpenedJob {
+  uint64_t Number;
+  /// Null past the limit of open jobs.
+  JobSlot *Slot;
+};
+
+OpenedJob openJob();
 /// Returns false if the job is open, or if another has taken its slot.
 bool reopenJob(uint64_t Job);
 void closeJob(uint64_t Job);
 bool isJobOpen(uint64_t Job);
-/// Has the row released when the job is closed. No other thread may know the
-/// job yet.
-void setJobRow(uint64_t Job, format::JobRow &Row);
+
 /// Keeps an open job's row in use until it is released. Null if it has none.
 format::JobRow *holdJobRow(uint64_t Job);
 void releaseJobRow(format::JobRow &Row);
 
-/// What the job passes on to those that it calls. No other thread may know the
-/// job yet.
-void setJobTrace(uint64_t Job, const format::TraceContext &Own);
 /// Returns false if the job has no slot, or no span.
 bool readJobTrace(uint64_t Job, format::TraceContext &Own);
-
-/// Adds to the figures of the task's job and of the process.
-void chargeCompile(Token Task, const tasktrail_compile_figures &Amount);
-
-/// Returns false, and leaves the figures alone, if the job has no slot.
-bool readJobFigures(uint64_t Job, bool OwnOnly,
-                    tasktrail_compile_figures *Result);
-void readProcessFigures(bool OutsideJobsOnly,
-                        tasktrail_compile_figures *Result);
-
-void addToJobCounter(uint64_t Job, const CounterName &Name, int64_t Amount);
-int64_t readJobCounter(uint64_t Job, const CounterName &Name);
 
 } // namespace tasktrail::rt
 

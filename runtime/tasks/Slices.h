@@ -43,18 +43,20 @@ stampSlice(Lane &L, Scope &Slice, SliceStart How, bool Logged, uint64_t Now) {
   logSliceStart(L.Records, Task, Job, How, Now);
 }
 
-/// pushSlice, for tryQuickly. With a Hook, the slice is tied to its caller.
-[[gnu::always_inline]] inline bool tryPushSlice(Lane &L, Token Task,
-                                                SliceStart How, uint16_t Flags,
-                                                const HookCall *Hook) {
-  StageRow *Share = L.Rows.Shares[Task.stage()].Totals;
-  if (TASKTRAIL_UNLIKELY(!Task.stage() || !Share ||
-                         Task.flags() & (Token::Profiled | Token::EntryFlags) ||
-                         isForeignToThread(L, Task) ||
-                         (Hook && !L.Top->Frame.mayEnclose(*Hook)) ||
-                         L.Top >= L.Ceiling || L.Top->Flags & ScopeMetered ||
-                         (Task.task() && !L.Records.hasRoom(ShortRecordRoom))))
-    return false;
+/// Whether the lane is ready for pushQuickly, but for the room in its log.
+[[gnu::always_inline]] inline bool canPushQuickly(const Lane &L, Token Task) {
+  return Task.stage() && L.Rows.Shares[Task.stage()].Totals &&
+         !(Task.flags() & (Token::Profiled | Token::EntryFlags)) &&
+         !isForeignToThread(L, Task) && L.Top < L.Ceiling &&
+         !(L.Top->Flags & ScopeMetered);
+}
+
+/// Pushes a slice, which stampSlice must follow. With a Hook, it is tied to its
+/// caller.
+[[gnu::always_inline]] inline Scope &pushQuickly(Lane &L, Token Task,
+                                                 SliceStart How, uint16_t Flags,
+                                                 const HookCall *Hook) {
+  L.Rows.Shares[Task.stage()].Totals->Started += How == SliceStart::Call;
   Scope &Slice = *++L.Top;
   Slice.Task = Task;
   Slice.Flags = Flags | ScopeSlice;
@@ -62,7 +64,18 @@ stampSlice(Lane &L, Scope &Slice, SliceStart How, bool Logged, uint64_t Now) {
     Slice.Frame.tieTo(*Hook);
   else
     Slice.Frame = Slice.below().Frame;
-  Share->Started += How == SliceStart::Call;
+  return Slice;
+}
+
+/// pushSlice, for tryQuickly.
+[[gnu::always_inline]] inline bool tryPushSlice(Lane &L, Token Task,
+                                                SliceStart How, uint16_t Flags,
+                                                const HookCall *Hook) {
+  if (TASKTRAIL_UNLIKELY(!canPushQuickly(L, Task) ||
+                         (Hook && !L.Top->Frame.mayEnclose(*Hook)) ||
+                         (Task.task() && !L.Records.hasRoom(ShortRecordRoom))))
+    return false;
+  Scope &Slice = pushQuickly(L, Task, How, Flags, Hook);
   stampSlice(L, Slice, How, Task.task(), L.now(readCycles()));
   return true;
 }

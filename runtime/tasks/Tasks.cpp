@@ -2,6 +2,7 @@
 // profile.
 
 #include "tasks/Tasks.h"
+#include "base/Loss.h"
 #include "core/LaneGuard.h"
 #include "profiling/Selection.h"
 #include "tasks/Jobs.h"
@@ -18,26 +19,19 @@ namespace tasktrail::rt {
   TASKTRAIL_ASSERT(L.NextTask != L.EndOfTasks);
   uint64_t Number = L.NextTask++;
   Previous &Last = L.Records.Last;
-  unsigned Fields = (Number != Last.Spawned + 1 ? SpawnTask : 0) |
-                    (Parent != Last.Parent ? SpawnParent : 0) |
-                    (Task.job() != Last.Job ? SpawnJob : 0) |
-                    (Origin.Number != Last.Site ? SpawnSite : 0) |
-                    (Task.stage() != Last.Stage ? SpawnStage : 0) |
-                    (Task.is(Token::Profiled) ? SpawnProfiled : 0);
-  RecordWriter Out(L.Records, TagSpawn | Fields);
+  RecordWriter Out(L.Records,
+                   TagSpawn | (Task.is(Token::Profiled) ? SpawnProfiled : 0));
   Out.time(Now);
-  if (TASKTRAIL_UNLIKELY(Fields)) {
-    if (Fields & SpawnTask)
-      Out.difference(Number, Last.Spawned);
-    if (Fields & SpawnParent)
-      Out.next(Parent, Last.Parent);
-    if (Fields & SpawnJob)
-      Out.nextJob(Task.job());
-    if (Fields & SpawnSite)
-      Out.number(Last.Site = Origin.Number);
-    if (Fields & SpawnStage)
-      Out.number(Last.Stage = Task.stage());
-  }
+  if (TASKTRAIL_UNLIKELY(Number != Last.Spawned + 1))
+    Out.flag(SpawnTask).difference(Number, Last.Spawned);
+  if (TASKTRAIL_UNLIKELY(Parent != Last.Parent))
+    Out.flag(SpawnParent).next(Parent, Last.Parent);
+  if (Task.job() != Last.Job)
+    Out.flag(SpawnJob).nextJob(Task.job());
+  if (TASKTRAIL_UNLIKELY(Origin.Number != Last.Site))
+    Out.flag(SpawnSite).number(Last.Site = Origin.Number);
+  if (Task.stage() != Last.Stage)
+    Out.flag(SpawnStage).number(Last.Stage = Task.stage());
   Last.Spawned = Number;
   return Task.withNumber(Number);
 }
@@ -117,25 +111,16 @@ Token spawnTask(Lane &L, tasktrail_site *Handle, tasktrail_values Values,
                   Parent.job(), Flags);
 }
 
-void nameJobRow(JobRow &Row, const Text &Name) {
-  Row.NameSize = static_cast<uint32_t>(Name.Size + Name.TailSize);
-  copyBytes(Row.Name, Name.Data, std::min(Name.Size, sizeof(Row.Name)));
-}
-
-void showJob(Lane &L, const Site &Origin, Token Task, const Text &Name) {
+TASKTRAIL_RARE void showJob(Lane &L, JobSlot &Slot, const Site &Origin,
+                            Token Task, const Text &Name) {
   JobRow *Row = L.Rows.findFreeJobRow();
-  if (!Row)
-    return;
-  Row->Site = Origin.isLogged() ? Origin.Number : 0;
-  Row->Task = Task.task();
-  Row->StartTicks = Task.task() ? L.LastTicks : L.now();
-  nameJobRow(*Row, Name);
-  __atomic_store_n(&Row->Job, Task.job(), __ATOMIC_RELEASE);
-  setJobRow(Task.job(), *Row);
+  if (Row)
+    fillJobRow(*Row, Slot, Origin.isLogged() ? Origin.Number : 0, Task,
+               Task.task() ? L.LastTicks : L.now(), Name);
 }
 
-Scope *enterJob(Lane &L, Site &Origin, const Text &Name, const Text &Group,
-                const Text &TraceParent) {
+TASKTRAIL_RARE Scope *enterJob(Lane &L, Site &Origin, const Text &Name,
+                               const Text &Group, const Text &TraceParent) {
   startRunIfBuffered();
   uint32_t JobFlags = Token::IsJob;
   if (!Process.Given.Jobs.empty() && isJobChosen(Name))
@@ -143,27 +128,24 @@ Scope *enterJob(Lane &L, Site &Origin, const Text &Name, const Text &Group,
   if (Origin.Flags & SiteHasUntil)
     JobFlags |= Token::JobHasUntil;
   Token Parent = L.Top->Task;
-  uint64_t Job = openJob();
+  auto [Job, Slot] = openJob();
+  if (!Slot)
+    countLoss(Loss::TooManyJobs);
   Token Task = makeTask(L, Origin, Parent, 0, Job, JobFlags);
   LoggedText Logged(Name, Origin.Flags & SitePrivateLabel);
   format::TraceContext Caller;
-  Text Trace = joinTrace(Task, Parent.job(), TraceParent, Caller);
+  Text Trace = joinTrace(Task, Slot, Parent.job(), TraceParent, Caller);
   if (Task.task())
     L.write(record::Job{L.LastTicks, Task.task(), Job, Origin.Number,
                         Logged.Shown, Group, Trace});
   if (Origin.Flags & SiteHasUntil)
     rememberOutside(Job, Origin, Parent);
-  bool IsOpen = isJobOpen(Job);
-  if (Process.Logging && IsOpen)
-    showJob(L, Origin, Task, Logged.Shown);
+  if (Process.Logging && Slot)
+    showJob(L, *Slot, Origin, Task, Logged.Shown);
   // A coroutine's job outlives the call that starts it.
-  uint16_t Flags =
-      !(Origin.Flags & SiteCoroutine) && IsOpen ? ScopeClosesJob : 0;
+  uint16_t Flags = !(Origin.Flags & SiteCoroutine) && Slot ? ScopeClosesJob : 0;
   Task = Task.withScopedStage(Parent.scopedStage());
-  Scope *Slice =
-      Gate.QuickFor && tryPushSlice(L, Task, SliceStart::Call, Flags, nullptr)
-          ? L.Top
-          : pushSlice(L, Task, SliceStart::Call, Flags);
+  Scope *Slice = pushSlice(L, Task, SliceStart::Call, Flags);
   if (Slice)
     Slice->Origin = &Origin;
   else

@@ -2,8 +2,6 @@
 // later version than 00 may go on after another dash.
 
 #include "tasks/Traces.h"
-#include "base/Settings.h"
-#include "tasks/Jobs.h"
 
 namespace tasktrail::rt {
 
@@ -38,17 +36,19 @@ static bool parseTraceParent(const Text &Header, TraceContext &Parsed) {
          (Header.Size == TraceParentSize || (Version && *Next == '-'));
 }
 
-Text joinTrace(Token Job, uint64_t OuterJob, const Text &Header,
+Text joinTrace(Token Job, JobSlot *Slot, uint64_t OuterJob, const Text &Header,
                TraceContext &Caller) {
   // A job that is not logged has no span, so it passes its caller's on.
-  uint64_t Span = Job.task() ? format::spanOfJob(Process.LogId, Job.job()) : 0;
-  if (!parseTraceParent(Header, Caller) && !readJobTrace(OuterJob, Caller)) {
-    setJobTrace(Job.job(), {Process.LogId, Span, Span, TraceContext::Sampled});
-    return {};
+  TraceContext Own = Job.task() ? newTraceOf(Job.job()) : TraceContext{};
+  Text Stored;
+  if (parseTraceParent(Header, Caller) || readJobTrace(OuterJob, Caller)) {
+    Own = {Caller.High, Caller.Low, Own.Span ? Own.Span : Caller.Span,
+           Caller.Flags & ~TraceContext::Remote};
+    Stored = {reinterpret_cast<const char *>(&Caller), format::StoredTraceSize};
   }
-  setJobTrace(Job.job(), {Caller.High, Caller.Low, Span ? Span : Caller.Span,
-                          Caller.Flags & ~TraceContext::Remote});
-  return {reinterpret_cast<const char *>(&Caller), format::StoredTraceSize};
+  if (Slot)
+    Slot->setTrace(Own);
+  return Stored;
 }
 
 bool writeTraceParent(uint64_t Job, char *Header) {

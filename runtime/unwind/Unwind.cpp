@@ -172,8 +172,10 @@ static size_t walk(WalkState &State, const Registers &Start, size_t Depth,
   constexpr size_t OwnFrames = 8;
   int Count = backtrace(Addresses, static_cast<int>(Limit + OwnFrames));
   size_t Depth = 0;
-  for (void **Next = std::find(Addresses, Addresses + Count, First);
-       Next != Addresses + Count && Depth != Limit; ++Next)
+  void **Next = Addresses, **End = Addresses + Count;
+  while (Next != End && *Next != First)
+    ++Next;
+  for (; Next != End && Depth != Limit; ++Next)
     State.Frames[Depth++] =
         Walker(State, {reinterpret_cast<uintptr_t>(*Next), 0, 0, 0}).frame();
   return Depth;
