@@ -3,6 +3,7 @@
 #include "analysis/Stuck.h"
 #include "analysis/Display.h"
 #include "llvm/ADT/STLExtras.h"
+#include <chrono>
 
 using namespace tasktrail;
 using records::UnfinishedJob;
@@ -18,6 +19,17 @@ Value tasktrail::timeSoFar(const records::Process &Of, uint64_t Nanoseconds) {
 
 static Value ageOf(const UnfinishedJob &Of) {
   return timeSoFar(*Of.Proc, Of.AgeNs);
+}
+
+/// A process that hangs writes nothing more. So where its end is not known, it
+/// may have hung for any time up to now.
+static uint64_t greatestAgeOf(const UnfinishedJob &Of) {
+  if (Of.Proc->isEndKnown())
+    return Of.AgeNs;
+  using namespace std::chrono;
+  uint64_t Now = nanoseconds(system_clock::now().time_since_epoch()).count();
+  uint64_t Start = Of.Proc->StartUnixNs + Of.TimeNs;
+  return std::max(Of.AgeNs, Now - std::min(Now, Start));
 }
 
 static Value groupOf(const UnfinishedJob &Of) {
@@ -71,9 +83,13 @@ private:
         Search.AnyLive |= Given.Live;
       });
     Context.on<UnfinishedJob>([this](const UnfinishedJob &Given) {
-      if (Given.AgeNs < Search.OlderThanNs ||
-          (Search.OnlyLive && !Given.Proc->Live))
+      if (Search.OnlyLive && !Given.Proc->Live)
         return;
+      if (greatestAgeOf(Given) < Search.OlderThanNs) {
+        Search.YoungAtDeath += !Given.Proc->Ended && !Given.Proc->Live;
+        return;
+      }
+      Search.AnyOfUnknownAge |= Given.AgeNs < Search.OlderThanNs;
       add(Given);
       if (Given.State == records::WorkState::Pending)
         Search.AnyPending = true;

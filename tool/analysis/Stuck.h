@@ -14,6 +14,10 @@ struct StuckSearch {
   bool OnlyLive = false;
   /// A listed job is pending; a process is running.
   bool AnyPending = false, AnyLive = false;
+  /// A listed job may be younger than OlderThanNs, as its log has no known end.
+  bool AnyOfUnknownAge = false;
+  /// How many were left out as too young, in processes that died under them.
+  uint64_t YoungAtDeath = 0;
 };
 
 /// Oldest first, unless the options say otherwise. A compile in progress

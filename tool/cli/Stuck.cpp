@@ -19,6 +19,13 @@ static Expected<int> runStuck(const Arguments &Given) {
   });
   if (Status && Search.OnlyLive && !Search.AnyLive)
     return usageError("--live: no running process writes to this log");
+  if (Search.AnyOfUnknownAge)
+    tell("note: the log does not say when its process ended, so a job is "
+         "listed if it may have lasted as long as --older-than");
+  if (Search.YoungAtDeath)
+    tell("note: --older-than=0s shows " + Twine(Search.YoungAtDeath) +
+         " more, unfinished but younger, in a process that did not end "
+         "cleanly");
   if (Search.AnyPending)
     tell("note: a pending job has a task that never ran; it is queued, or was "
          "dropped, as a stopped timer or cancelled work is");
