@@ -22,6 +22,9 @@ static Expected<int> record(const Arguments &Given) {
   Used.parse(Scratch.data(), Unused);
   if (Given.value("dir") == "")
     return usageError("-o needs the name of a folder");
+  if (Used.DryRun)
+    if (Error Failed = checkDryRun(Given.Operands))
+      return std::move(Failed);
 
   Expected<RunFolder> Folder =
       RunFolder::claim(Given.value("dir").value_or(Used.Dir));

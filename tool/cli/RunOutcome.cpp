@@ -3,6 +3,7 @@
 
 #include "cli/RunOutcome.h"
 #include "analysis/Sites.h"
+#include "cli/Binary.h"
 #include "cli/Command.h"
 #include "cli/Installation.h"
 #include "internal/log_folder.h"
@@ -69,14 +70,34 @@ bool RunOutcome::tellRemoved() const {
 }
 
 /// The program may be an argument of another, such as env, sudo or mpirun.
-static void readPrograms(ArrayRef<StringRef> Words, SiteTables &Tables) {
+static std::vector<std::string> findPrograms(ArrayRef<StringRef> Words) {
+  std::vector<std::string> Found;
   for (StringRef Word : Words) {
     if (Word.empty())
       continue;
     ErrorOr<std::string> Path = sys::findProgramByName(Word);
     if (Path && sys::fs::can_execute(*Path))
-      consumeError(Tables.readFile(*Path));
+      Found.push_back(*Path);
   }
+  return Found;
+}
+
+Error tasktrail::checkDryRun(ArrayRef<StringRef> Words) {
+  std::vector<std::string> First = findPrograms(Words.take_front());
+  if (First.empty())
+    return Error::success();
+  if (findMainHook(First[0]) == MainHook::Absent)
+    return usageError("--dry-run cannot stop " + Words[0] +
+                      ": its main was not compiled with tasktrail, as one from "
+                      "a prebuilt library such as libgtest_main is not; "
+                      "compile a main of your own, or leave out --dry-run");
+  if (none_of(findPrograms(Words), [](const std::string &Path) {
+        return findMainHook(Path) == MainHook::Present;
+      }))
+    tell("warning: --dry-run stops only a main that was compiled with "
+         "tasktrail, and none was found in this command, so " +
+         Words[0] + " may run in full");
+  return Error::success();
 }
 
 static std::optional<std::string> findInstrumented(ArrayRef<TableSite> Sites) {
@@ -97,6 +118,12 @@ std::string RunOutcome::whyNoLog(const ChildResult &Result,
   std::optional<std::string> Program = findInstrumented(Sites);
   if (!Program && !Sites.empty())
     return "it has no site outside what was left alone";
+  for (const std::string &Path : findPrograms(Words))
+    if (!Program && hasRuntime(Path))
+      return Path + " is linked with tasktrail but has no site, and nothing " +
+             "that it loaded reached one; either the linker dropped the " +
+             "objects that have them, which `tasktrail missing` shows, or no " +
+             "rule matched, or only the link had tasktrail's flags";
   if (!Program)
     return "it is not instrumented, and nothing that it loaded or started "
            "reached a site; build it with `tasktrail flags`";
@@ -119,7 +146,8 @@ void RunOutcome::tellLosses(const ChildResult &Result) const {
     tell(Words[0] + " was ended by signal " + Twine(Result.Signal) + " (" +
          strsignal(Result.Signal) + ")");
   SiteTables Tables;
-  readPrograms(Words, Tables);
+  for (const std::string &Path : findPrograms(Words))
+    consumeError(Tables.readFile(Path));
   for (const std::string &Line : describeLeftAlone(Tables.sites()))
     tell("warning: " + Line);
   bool Explained = tellUnwritten() || tellRemoved();
