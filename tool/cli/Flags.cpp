@@ -3,22 +3,12 @@
 #include "cli/Command.h"
 #include "cli/Installation.h"
 #include "cli/RulesStamp.h"
+#include "cli/Shell.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace tasktrail;
-
-/// As pkg-config does, for Make and `eval`.
-static std::string escapeForShell(StringRef Word) {
-  std::string Escaped;
-  for (char C : Word) {
-    if (StringRef(" \t\"'\\$`&;|<>()*?").contains(C))
-      Escaped += '\\';
-    Escaped += C;
-  }
-  return Escaped;
-}
 
 static Expected<int> printFlags(const Arguments &Given) {
   bool Compile = Given.has("compile"), Link = Given.has("link");
