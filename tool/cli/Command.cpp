@@ -147,6 +147,7 @@ void tasktrail::printHelp(const Command &For, raw_ostream &OS) {
   if (For.Operands.contains("[LOG]"))
     OS << "\nLOG is a file, a folder of them, or - for standard input.\n"
           "Left out, it is the latest `tasktrail run` in this folder.\n";
+  constexpr unsigned FormWidth = 22;
   OS << "\nFlags:\n";
   std::vector<Flag> Flags = For.Flags;
   Flags.push_back(HelpFlag);
@@ -156,7 +157,10 @@ void tasktrail::printHelp(const Command &For, raw_ostream &OS) {
       Form = std::string{'-', Each.Letter} + ", " + Form;
     if (!Each.ValueName.empty())
       Form += "=" + Each.ValueName;
-    OS << "  " << left_justify(Form, 22) << " " << Each.Help << "\n";
+    OS << "  " << left_justify(Form, FormWidth);
+    if (Form.size() > FormWidth)
+      (OS << "\n").indent(2 + FormWidth);
+    OS << " " << Each.Help << "\n";
   }
   OS << "\nExample:\n";
   for (StringRef Line : split(For.Example.rtrim(), '\n'))

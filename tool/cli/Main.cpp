@@ -19,7 +19,7 @@ static void printOverview(raw_ostream &OS) {
   for (const Command &Each : Registered<Command>::all())
     OS << "  " << left_justify(Each.Name, 11) << " " << Each.Summary << "\n";
   OS << "\nExample:\n"
-        "  clang++ engine.cpp -o engine $(tasktrail flags)\n"
+        "  tasktrail c++ engine.cpp -o engine\n"
         "  tasktrail run -- ./engine\n"
         "  tasktrail jobs --sort compile\n\n"
         "`tasktrail COMMAND --help` says more.\n";

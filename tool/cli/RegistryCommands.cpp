@@ -63,8 +63,12 @@ static Expected<int> runWhere(const Arguments &Given) {
   });
   if (!Status || Found)
     return Status;
-  tell("'" + Pattern + "' is not among the " + displayCount(Searched) +
-       " keys that were recorded" + Listing.Within + Close.suggestion());
+  std::string Verdict = Searched > 1
+                            ? "is not among the " + displayCount(Searched) +
+                                  " keys that were recorded"
+                        : Searched ? "is not the one key that was recorded"
+                                   : "was not found, as no key was recorded";
+  tell("'" + Pattern + "' " + Verdict + Listing.Within + Close.suggestion());
   tell(
       "only adds that a rule names are recorded, and only in code that was "
       "built with the plugin: a prebuilt library may still have registered it");
