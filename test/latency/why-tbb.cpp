@@ -17,7 +17,8 @@ static void group(const char *Name, size_t Threads) {
     work(40);
     Path.was("run");
     Group.run([&] {
-      Path.was("queued");
+      // A lone thread has first run the other task of the job.
+      Path.was(Threads == 1 ? "run" : "queued");
       truth::compile("kernel", 160);
       Path.was("compile");
     });

@@ -66,6 +66,73 @@ static void pooled() {
   });
 }
 
+/// The last task is queued behind the job's own, so the path goes through them.
+static void behindItself() {
+  truth::Path Path("behind");
+  std::promise<void> Done;
+  app::Pool Pool(1);
+  Pool.post([] { work(50); });
+  Path.request([&] {
+    Path.was("run");
+    Pool.submit("plan", [&] {
+      Path.was("queued");
+      truth::compile("sum", 150);
+      Path.was("compile");
+    });
+    for (int Left = 3; Left--;)
+      Pool.submit("scan", [&, Left] {
+        work(20);
+        Path.was("run");
+        if (!Left)
+          Done.set_value();
+      });
+    Done.get_future().wait();
+    Path.was("blocked");
+  });
+}
+
+/// A pause among more short tasks than the walk looks ahead is all that is queued.
+static void behindCrowd() {
+  truth::Path Path("crowd");
+  std::promise<void> Done;
+  app::Pool Pool(1);
+  Path.request([&] {
+    Pool.submit("plan", [] { work(300); });
+    for (int Left = 5000; Left--;) {
+      if (!Left)
+        Pool.post([&] {
+          Path.was("run");
+          work(10);
+          Path.was("queued");
+        });
+      Pool.submit("row", [&, Left] {
+        if (!Left)
+          Done.set_value();
+      });
+    }
+    Done.get_future().wait();
+    Path.was("blocked");
+  });
+}
+
+/// Work of no job comes between, so the path does not reach the earlier task.
+static void behindAnother() {
+  truth::Path Path("between");
+  std::promise<void> Done;
+  app::Pool Pool(1);
+  Path.request([&] {
+    Path.was("run");
+    Pool.submit("plan", [] { work(40); });
+    Pool.post([] { work(150); });
+    Pool.submit("scan", [&] {
+      Path.was("queued");
+      Done.set_value();
+    });
+    Done.get_future().wait();
+    Path.was("blocked");
+  });
+}
+
 /// No task of the job ends this wait, though one ends during it.
 static void outside() {
   truth::Path Path("outside");
@@ -163,6 +230,9 @@ static void resumed() {
 int main() {
   async();
   pooled();
+  behindItself();
+  behindCrowd();
+  behindAnother();
   outside();
   shared("shared", true);
   shared("cached", false);

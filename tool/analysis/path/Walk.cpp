@@ -1,7 +1,8 @@
 // The walk starts at the job's end and goes backwards, on one thread at a time.
 // It changes threads in two places. At the start of a slice it goes to where
-// the task came from: its spawn, its earlier slice, or whoever resumed it. At
-// the end of a wait it goes to whoever ended that.
+// the task came from: its spawn, its earlier slice, or whoever resumed it. If
+// the task was queued behind the job's own work, it goes on in that. At the end
+// of a wait it goes to whoever ended that.
 //
 // The log has no record of a signal, so who ended a wait is inferred from what
 // stopped nearest to it. docs/latency.md has the rules.
@@ -51,6 +52,7 @@ private:
   std::optional<Point> findFinishedTask(const Span &Resumed);
   std::optional<Point> findOpenSlice(const Span &Resumed);
   std::optional<Point> findSwitch(const Span &Resumed);
+  std::optional<Point> findTaskAhead(const Span &Queued, uint64_t QueuedNs);
 
   const JobExtent &Job;
   Sweep &Spans;
@@ -228,6 +230,46 @@ std::optional<Point> Walk::findSwitch(const Span &Resumed) {
   return std::nullopt;
 }
 
+/// The end of the job's own slice that kept this thread from a task which had
+/// been queued since then. A callback may have waited for its timer or socket
+/// instead, so the thread must have gone straight on to it, or else have been
+/// far longer in the job's slices than it has been out of them since.
+///
+/// The sweep may not see far enough to show that of very short tasks. A crowd
+/// of them from the same spawn, on any thread, is then the evidence.
+std::optional<Point> Walk::findTaskAhead(const Span &Queued,
+                                         uint64_t QueuedNs) {
+  constexpr uint64_t BusyPerIdle = 10, Crowd = 500;
+  uint64_t ReachNs =
+      std::max(ShortestSleepNs,
+               (Now.TimeNs - std::min(Now.TimeNs, QueuedNs)) / BusyPerIdle);
+  std::optional<Point> Last, LastSibling;
+  uint64_t Siblings = 0, BusyNs = 0, CountedFromNs = Now.TimeNs;
+  const Span *Next;
+  for (size_t Index = 0;
+       (Next = Spans.ahead(Index)) && Next->EndNs > QueuedNs &&
+       Next->EndNs + ReachNs > CountedFromNs;
+       ++Index) {
+    if (Next->Is != Type::Slice)
+      continue;
+    if (Next->At == Queued.At && !Siblings++)
+      LastSibling = {Next->Thread, Next->EndNs};
+    if (Siblings == Crowd)
+      return Last ? Last : LastSibling;
+    if (Next->Thread != Now.Thread || Next->BeginNs >= CountedFromNs)
+      continue;
+    if (!Last)
+      Last = {Now.Thread, Next->EndNs};
+    uint64_t EndNs = std::min(Next->EndNs, CountedFromNs);
+    CountedFromNs = std::max(Next->BeginNs, QueuedNs);
+    BusyNs += EndNs - CountedFromNs;
+    uint64_t IdleNs = Now.TimeNs - Last->TimeNs;
+    if (IdleNs < ShortestSleepNs || BusyNs >= BusyPerIdle * IdleNs)
+      return Last;
+  }
+  return std::nullopt;
+}
+
 void Walk::leaveSlice(const Span &Slice) {
   Spans.openUntil(Now.TimeNs);
   Sweep::Thread &On = Spans.thread(Now.Thread);
@@ -249,6 +291,9 @@ void Walk::leaveSlice(const Span &Slice) {
     // The slice beneath called this one, or resumed it.
     if (!Top.isWait() && (IsParent || Resumed || !Slice.FromSpawn))
       return;
+    // The job's last slice here ended within the same tick of the clock.
+    if (!Resumed && Outer->EndNs <= Now.TimeNs + RoundingNs)
+      return;
     // A thread that takes up its own work as it waits was busy until then.
     if (Top.isWait() && IsParent)
       From.TimeNs = std::max(From.TimeNs, Top.BeginNs);
@@ -264,6 +309,8 @@ void Walk::leaveSlice(const Span &Slice) {
       From = Cause.value_or(Caller.value_or(From));
     }
   }
+  if (Gap.Kind == StepKind::Queued)
+    From = findTaskAhead(Slice, From.TimeNs).value_or(From);
   jump(Gap, From);
 }
 
