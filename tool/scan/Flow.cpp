@@ -34,6 +34,12 @@ struct KeyValue {
   unsigned Parameter;
 };
 
+/// A condition that asks only whether a map has a key.
+struct Search {
+  Insert Of;
+  bool TrueIfFound;
+};
+
 class BodyReader {
 public:
   BodyReader(const FunctionDecl *F, Function &Known,
@@ -51,6 +57,9 @@ private:
                   ArrayRef<const Expr *> Values, StringRef Duplicates);
   std::optional<Insert> describe(const Expr *Map, const Expr *Key) const;
   void taint(const Expr *Target, Parameters With);
+  std::optional<Insert> lookupOf(const Expr *E, StringRef Methods) const;
+  std::optional<Search> searchOf(const Expr *Condition) const;
+  void readGuard(const IfStmt *If, bool HoldsInsert);
 
   Parameters madeFrom(const Stmt *S) const;
   std::optional<Container> storeOf(const Expr *E, int Depth = 0) const;
@@ -61,6 +70,8 @@ private:
   std::set<std::string> &Drained;
   llvm::DenseMap<const Decl *, Parameters> Origins;
   std::set<std::string> Searched;
+  /// What the inserted value is made from, other than its key.
+  Parameters Inserted = 0;
   bool Wakes = false;
   unsigned Returns = 0;
   /// A function or pointer named after compiling, whose result is returned.
@@ -251,6 +262,11 @@ void BodyReader::noteInsert(const Expr *Map, const Expr *Key,
   if (Searched.count(Add->Container) || typeWords(Map).has("multimap multi"))
     Duplicates = "";
   Add->Duplicates = Duplicates;
+  for (const Expr *Value : Values)
+    Inserted |= madeFrom(Value);
+  if (const ParmVarDecl *P = F->getParamDecl(Add->KeyParameter);
+      isKey(P->getType()))
+    Inserted &= ~Origins.lookup(P);
   Known.Inserts = std::move(Add);
 }
 
@@ -383,13 +399,123 @@ void BodyReader::walk(const Stmt *S) {
   }
 }
 
+/// The map and key of a call of one of those methods, or of a local variable
+/// that holds its result.
+std::optional<Insert> BodyReader::lookupOf(const Expr *E,
+                                           StringRef Methods) const {
+  if (const VarDecl *Result = variableOf(bare(E));
+      Result && Result->isLocalVarDecl() && Result->hasInit())
+    E = Result->getInit();
+  const auto *Call = dyn_cast<CallExpr>(bare(E));
+  std::optional<Access> Method =
+      Call ? accessOf(Call->getCallee()) : std::nullopt;
+  if (!Method || !Method->Base || Call->getNumArgs() != 1 ||
+      !Words(Method->Name).without(Methods).empty())
+    return std::nullopt;
+  return describe(Method->Base, Call->getArg(0));
+}
+
+std::optional<Search> BodyReader::searchOf(const Expr *Condition) const {
+  constexpr StringRef Counts = "count contains";
+  const Expr *E = bare(Condition);
+  if (const auto *Rewritten = dyn_cast<CXXRewrittenBinaryOperator>(E))
+    E = bare(Rewritten->getSemanticForm());
+  if (std::optional<Insert> Counted = lookupOf(E, Counts))
+    return Search{*Counted, true};
+
+  OverloadedOperatorKind Operator = OO_None;
+  SmallVector<const Expr *, 2> Sides;
+  if (const auto *Not = dyn_cast<UnaryOperator>(E)) {
+    Operator = UnaryOperator::getOverloadedOperator(Not->getOpcode());
+    Sides = {Not->getSubExpr()};
+  } else if (const auto *Binary = dyn_cast<BinaryOperator>(E)) {
+    Operator = BinaryOperator::getOverloadedOperator(Binary->getOpcode());
+    Sides = {Binary->getLHS(), Binary->getRHS()};
+  } else if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(E)) {
+    Operator = Call->getOperator();
+    llvm::append_range(Sides, argumentsOf(Call));
+  }
+  if (Operator == OO_Exclaim) {
+    std::optional<Search> Inner = searchOf(Sides[0]);
+    if (Inner)
+      Inner->TrueIfFound ^= true;
+    return Inner;
+  }
+  if (!llvm::is_contained({OO_EqualEqual, OO_ExclaimEqual, OO_Greater},
+                          Operator))
+    return std::nullopt;
+  // The right side must be what a search gives for an absent key.
+  const auto *Number = dyn_cast<IntegerLiteral>(bare(Sides[1]));
+  const auto *Call = dyn_cast<CallExpr>(bare(Sides[1]));
+  std::optional<Access> End = Call ? accessOf(Call->getCallee()) : std::nullopt;
+  std::optional<Insert> Of;
+  if (Number && Number->getValue().isZero())
+    Of = lookupOf(Sides[0], Counts);
+  else if (End && Words(End->Name).has("end cend"))
+    Of = lookupOf(Sides[0], "find");
+  if (!Of)
+    return std::nullopt;
+  return Search{*Of, Operator != OO_EqualEqual};
+}
+
+static const Stmt *lastStatementOf(const Stmt *S) {
+  if (const auto *Block = dyn_cast_or_null<CompoundStmt>(S))
+    return Block->body_empty() ? nullptr : lastStatementOf(Block->body_back());
+  const auto *E = dyn_cast_or_null<Expr>(S);
+  return E ? E->IgnoreImplicit() : S;
+}
+
+/// Takes the policy for duplicates from an `if` that keeps them from the
+/// insert, which is either inside it or after it.
+void BodyReader::readGuard(const IfStmt *If, bool HoldsInsert) {
+  std::optional<Search> Test =
+      If->getCond() ? searchOf(If->getCond()) : std::nullopt;
+  if (!Test || !Known.Inserts || Known.Erases ||
+      Test->Of.Container != Known.Inserts->Container ||
+      Test->Of.Key != Known.Inserts->Key)
+    return;
+  const Stmt *IfFound = Test->TrueIfFound ? If->getThen() : If->getElse();
+  const Stmt *Last = lastStatementOf(IfFound);
+  const auto *Call = dyn_cast_or_null<CallExpr>(Last);
+  if (Call && calls(Call, {"abort", "exit", "_Exit", "terminate"})) {
+    Known.Inserts->Duplicates = "fatal";
+    return;
+  }
+  bool Throws = isa_and_nonnull<CXXThrowExpr>(Last);
+  bool Leaves = Throws || isa_and_nonnull<ReturnStmt>(Last);
+  if (!Leaves && !(HoldsInsert && If == lastStatementOf(F->getBody())))
+    return;
+  // A function that is given no value may hand out the entry that it found, for
+  // the caller to fill in again, so that the second add has its effect too.
+  QualType Result = F->getReturnType();
+  bool MayChangeEntry =
+      Inserted ? madeFrom(IfFound) & Inserted
+               : !Throws && (madeFrom(IfFound) || !(Result->isVoidType() ||
+                                                    Result->isIntegerType()));
+  if (!MayChangeEntry)
+    Known.Inserts->Duplicates = "first-wins";
+}
+
 void BodyReader::read() {
   for (unsigned I = 0; I != std::min(F->getNumParams(), 64U); ++I)
     Origins[F->getParamDecl(I)] = Parameters(1) << I;
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(F))
     for (const CXXCtorInitializer *Initializer : Constructor->inits())
       walk(Initializer->getInit());
-  walk(F->getBody());
+  // Only an `if` at the top of the body is sure to be on the way to the insert.
+  SmallVector<std::pair<const IfStmt *, bool>> Guards;
+  if (const auto *Body = dyn_cast_or_null<CompoundStmt>(F->getBody())) {
+    for (const Stmt *Each : Body->body()) {
+      bool Precedes = !Known.Inserts;
+      walk(Each);
+      if (const auto *If = dyn_cast<IfStmt>(Each); If && Precedes)
+        Guards.emplace_back(If, Known.Inserts.has_value());
+    }
+  } else {
+    walk(F->getBody());
+  }
+  for (auto [If, HoldsInsert] : Guards)
+    readGuard(If, HoldsInsert);
   for (auto &[Parameter, Appended] : Known.Appends)
     Appended.IsQueue |= Wakes;
   if (Returns > 1 && LeftTo != rules::ruleName(F))

@@ -195,12 +195,25 @@ static bool isNamedLikeSpawn(const FunctionDecl *F) {
   if (Name.has(UndoWords) || Name.startsWith(AccessorWords) ||
       Name.has("wait sync observer listener hook handler"))
     return false;
-  constexpr StringRef Pools =
-      "pool threadpool executor scheduler workqueue dispatcher loop thread";
-  return Name.has("submit enqueue schedule spawn") ||
-         (Name.has(
-              "add post push dispatch defer async execute run queue start") &&
-          (classWords(F).has(Pools) || Name.has(Pools)));
+  constexpr StringRef Pools = "pool threadpool thpool thrpool tpool executor "
+                              "scheduler workqueue workq taskq dispatcher loop "
+                              "thread";
+  if (Name.has("submit enqueue schedule spawn"))
+    return true;
+  if (!Name.has("add post push dispatch defer async execute run queue start"))
+    return false;
+  if (classWords(F).has(Pools) || Name.has(Pools))
+    return true;
+  // A C library's prefix may be any abbreviation, but the type of its first
+  // parameter, or the name of what it adds, still tells.
+  if (isa<CXXMethodDecl>(F) || !findParameter(F, [](const ParmVarDecl *P) {
+        return P->getType()->isFunctionPointerType();
+      }))
+    return false;
+  QualType First = F->getParamDecl(0)->getType();
+  return (Name.has("add post push queue") && Name.has("work job task")) ||
+         (!First->isFunctionPointerType() &&
+          Words(First.getAsString()).has(Pools));
 }
 
 static RuleText guessCompile(const FunctionDecl *F) {
