@@ -161,7 +161,7 @@ std::unique_ptr<ASTConsumer> Action::CreateASTConsumer(CompilerInstance &CI,
   };
   if (!RulesFile)
     RulesFile = rules::findRulesFile(File);
-  rules::loadRules(RulesFile, ThePlan->Rules);
+  rules::loadRules(RulesFile, ThePlan->IsCXX, ThePlan->Rules);
   if (RulesFile)
     addDependency(CI, *RulesFile);
 

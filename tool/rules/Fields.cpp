@@ -37,7 +37,7 @@ const Node *Fields::lookUp(StringRef Key) const {
 
 const Node *Fields::take(StringRef Key) {
   if (!is_contained(Known, Key))
-    Known.push_back(Key.str());
+    Known.push_back(Key);
   return lookUp(Key);
 }
 
@@ -151,8 +151,9 @@ bool Fields::checkKeys() {
   size_t Before = Faults.size();
   for (const Node &Child : Map.Children)
     if (!is_contained(Known, Child.Key))
-      fail(Child.KeyWhere, "unknown key '" + Child.Key + "' in " + What +
-                               wayOut(Child.Key, Known));
+      fail(Child.KeyWhere,
+           "unknown key '" + Child.Key + "' in " + What +
+               wayOut(Child.Key, to_vector_of<std::string>(Known)));
     else if (lookUp(Child.Key) != &Child)
       fail(Child.KeyWhere, "'" + Child.Key + "' is given twice in " + What);
   return Faults.size() == Before;

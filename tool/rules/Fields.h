@@ -50,7 +50,8 @@ private:
   const Node &Map;
   std::string What;
   std::vector<Fault> &Faults;
-  std::vector<std::string> Known;
+  /// The keys that were asked for, which must outlive this object.
+  llvm::SmallVector<llvm::StringRef, 32> Known;
 };
 
 } // namespace tasktrail::rules

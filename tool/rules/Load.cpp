@@ -47,7 +47,13 @@ static std::string plainText(StringRef File) {
   return Text + "\n";
 }
 
-void loadRules(const std::optional<std::string> &Path, RuleSet &Set) {
+/// The key is sought as text, as its purpose is to save parsing the preset.
+static bool isOnlyForCXX(const EmbeddedFile &Preset) {
+  return Preset.Text.contains("\nonly-cxx: true\n");
+}
+
+void loadRules(const std::optional<std::string> &Path, bool ForCXX,
+               RuleSet &Set) {
   if (Path) {
     if (auto Buffer = MemoryBuffer::getFile(*Path)) {
       parseRules({*Path, plainText((*Buffer)->getBuffer())}, Set);
@@ -59,9 +65,12 @@ void loadRules(const std::optional<std::string> &Path, RuleSet &Set) {
   }
   std::vector<std::string> Wanted =
       Set.Presets.value_or(std::vector<std::string>{"default"});
+  auto IsWanted = [&](StringRef Name) {
+    return is_contained(Wanted, Name) ||
+           (is_contained(Wanted, "default") && Name != "locks");
+  };
   for (const EmbeddedFile &Preset : presetFiles())
-    if (is_contained(Wanted, Preset.Name) ||
-        (is_contained(Wanted, "default") && Preset.Name != "locks"))
+    if (IsWanted(Preset.Name) && (ForCXX || !isOnlyForCXX(Preset)))
       parseRules({"<preset " + Preset.Name.str() + ">", Preset.Text.str(),
                   /*IsPreset=*/true},
                  Set);

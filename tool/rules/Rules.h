@@ -276,7 +276,9 @@ void parseRules(Source From, RuleSet &Set);
 std::optional<std::string> findRulesFile(llvm::StringRef SourceFile);
 
 /// Reads the rules file, if there is one, and then the presets that apply.
-void loadRules(const std::optional<std::string> &Path, RuleSet &Set);
+/// Unless \p ForCXX, those of C++ libraries are left unread.
+void loadRules(const std::optional<std::string> &Path, bool ForCXX,
+               RuleSet &Set);
 
 } // namespace tasktrail::rules
 

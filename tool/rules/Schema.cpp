@@ -348,8 +348,11 @@ static void readDocument(const Node &Document, RuleSet &Set) {
     for (const Node &Map : Top.items("adapters"))
       readAdapter(Map, Set);
     Set.OpenMP |= Top.flag("openmp");
+    // loadRules has acted on this already.
+    Top.flag("only-cxx");
+    std::string OnlyWith = Top.text("only-with");
     for (Rule &Each : drop_begin(Set.Rules, EarlierRules))
-      Each.OnlyWith = Top.text("only-with");
+      Each.OnlyWith = OnlyWith;
   } else {
     std::vector<std::string> Known = namesOf(presetFiles());
     Known.emplace_back("default");

@@ -20,7 +20,7 @@ RuleUses::RuleUses(const std::optional<std::string> &RulesFile,
                    RuleReport &Report)
     : Report(Report) {
   loadRules(RulesFile ? std::optional(resolvedPath(*RulesFile)) : std::nullopt,
-            Set);
+            /*ForCXX=*/true, Set);
   for (const Target &T : llvm::concat<const Target>(Set.Targets, Set.Stores)) {
     if (T.Of->isPreset())
       continue;

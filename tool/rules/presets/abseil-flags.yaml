@@ -1,5 +1,7 @@
 # Abseil's ABSL_FLAG, by the flag's name. A second definition ends the process
 # inside the registrar's constructor.
+only-cxx: true
+
 adapters:
   - after: absl/flags/flag.h
     header: abseil-flags

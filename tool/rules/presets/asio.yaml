@@ -1,4 +1,6 @@
 # Asio, standalone or as part of Boost, and Beast. A handler is a task.
+only-cxx: true
+
 spawns:
   # A function that returns the coroutine, or else the coroutine.
   - call: [asio::co_spawn, boost::asio::co_spawn]

@@ -1,5 +1,7 @@
 # Boost.Context's fibers, and Boost.Coroutine and Coroutine2, which are built on
 # them.
+only-cxx: true
+
 spawns:
   - call:
       - boost::context::fiber::fiber

@@ -1,5 +1,7 @@
 # Boost.Fiber. Its scheduler is prebuilt, so a switch is each call into it that
 # may run another fiber.
+only-cxx: true
+
 spawns:
   - call: [boost::fibers::fiber::fiber, boost::fibers::async]
     callable: $fn

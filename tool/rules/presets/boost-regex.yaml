@@ -1,5 +1,7 @@
 # Boost.Regex. The names of the parameters tell the overloads that compile from
 # those that copy.
+only-cxx: true
+
 compiles:
   - engine: boost-regex
     call: [boost::basic_regex::basic_regex, boost::basic_regex::assign]

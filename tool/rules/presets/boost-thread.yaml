@@ -1,4 +1,6 @@
 # Boost.Thread's threads, futures and executors.
+only-cxx: true
+
 spawns:
   - call: boost::async<boost::executors::*>
     callable: $f

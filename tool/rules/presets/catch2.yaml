@@ -1,4 +1,6 @@
 # Catch2's test cases, by name. With a duplicate, Catch2 refuses to run any.
+only-cxx: true
+
 adapters:
   - after: catch.hpp
     header: catch2

@@ -1,5 +1,7 @@
 # doctest's test cases, by name. It runs all that share one, and each suite has
 # names of its own.
+only-cxx: true
+
 registries:
   - name: doctest
     add: doctest::detail::regTest

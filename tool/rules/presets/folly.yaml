@@ -1,4 +1,6 @@
 # Folly's executors and futures. Its coroutines need no rule.
+only-cxx: true
+
 spawns:
   - call:
       - folly::*Executor::add

@@ -1,5 +1,7 @@
 # Google Benchmark's families, by the name that they are registered under. One
 # name is often registered several times, each with other arguments.
+only-cxx: true
+
 registries:
   - name: google-benchmark
     add: benchmark::RegisterBenchmark

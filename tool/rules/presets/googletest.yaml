@@ -1,4 +1,6 @@
 # GoogleTest's tests, as Suite.Name.
+only-cxx: true
+
 registries:
   - name: googletest
     add:

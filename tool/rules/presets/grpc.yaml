@@ -1,4 +1,6 @@
 # gRPC's C++ interface: its callbacks, its reactors and its completion queues.
+only-cxx: true
+
 spawns:
   - call:
       - grpc::internal::CallbackUnaryCall

@@ -1,5 +1,7 @@
 # The options of llvm::cl, by name. A second one in the same subcommand ends the
 # process inside its constructor.
+only-cxx: true
+
 adapters:
   - after: llvm/Support/CommandLine.h
     header: llvm-options

@@ -1,4 +1,6 @@
 # LLVM's threads, pools and parallel loops.
+only-cxx: true
+
 spawns:
   - call:
       - llvm::ThreadPoolInterface::async

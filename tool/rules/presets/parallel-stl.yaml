@@ -1,5 +1,7 @@
 # The standard's parallel algorithms, as libstdc++ builds them on oneTBB. Those
 # that reduce, scan or invoke end in calls that the `tbb` preset names.
+only-cxx: true
+
 spawns:
   # Loops, and those with which a sort moves its elements.
   - call:

@@ -1,5 +1,7 @@
 # The .proto files that generated code adds to protobuf's pool, by their path. A
 # second one ends the process.
+only-cxx: true
+
 registries:
   - name: protobuf
     add:

@@ -1,5 +1,7 @@
 # The C++ types that pybind11 binds, by their C++ name. Binding one again fails
 # the module's import.
+only-cxx: true
+
 adapters:
   - after: pybind11/pybind11.h
     beside: pybind11

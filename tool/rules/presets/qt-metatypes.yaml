@@ -1,5 +1,7 @@
 # Qt's metatypes, by the name that they are registered under, or else by their
 # own. A type may be registered any number of times.
+only-cxx: true
+
 registries:
   - name: qt-metatypes
     add: [qRegisterMetaType, qRegisterNormalizedMetaType]

@@ -1,4 +1,6 @@
 # The files that rcc compiles into a program, by their path.
+only-cxx: true
+
 adapters:
   - mentions: qRegisterResourceData
     header: qt-resources

@@ -1,4 +1,6 @@
 # Qt 6's pools, threads, futures, timers and queued calls.
+only-cxx: true
+
 adapters:
   - after: QtCore/qobject.h
     beside: QMetaType

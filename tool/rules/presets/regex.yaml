@@ -1,5 +1,7 @@
 # std::regex, in libstdc++ and libc++. The names of the parameters tell the
 # overloads that compile from those that copy or move.
+only-cxx: true
+
 compiles:
   - engine: regex
     call: [std::basic_regex::basic_regex, std::basic_regex::assign]

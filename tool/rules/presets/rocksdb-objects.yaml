@@ -1,5 +1,7 @@
 # The factories of RocksDB's ObjectLibrary, as Type.name. A library searches its
 # factories from the first.
+only-cxx: true
+
 registries:
   - name: rocksdb-objects
     add: rocksdb::ObjectLibrary::AddFactory

@@ -1,4 +1,6 @@
 # The C++ standard library's threads and waits, and its ways to construct in place.
+only-cxx: true
+
 spawns:
   - call: [std::thread::thread, std::jthread::jthread]
     callable: $0

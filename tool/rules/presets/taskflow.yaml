@@ -1,5 +1,7 @@
 # Taskflow. A graph may run many times, so its nodes are not wrapped: each run
 # is one task of whoever asked for it, and a node is a slice of that task.
+only-cxx: true
+
 spawns:
   - call: tf::Topology::Topology
     object: this

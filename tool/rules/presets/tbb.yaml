@@ -1,5 +1,7 @@
 # oneTBB. Its declarations live in numbered namespaces, which move between
 # versions.
+only-cxx: true
+
 spawns:
   - call:
       - tbb::detail::d*::task_group::run
