@@ -4,6 +4,8 @@ add_library(tasktrail-plugin-module MODULE Plugin.cpp ${sources})
 target_link_libraries(tasktrail-plugin-module PRIVATE tasktrail-rules)
 # Its own code is a sliver of a compile's time, and -O1 builds much sooner.
 target_compile_options(tasktrail-plugin-module PRIVATE $<$<CONFIG:Release>:-O1>)
+# Every compile loads it, so its calls of itself are bound when it is linked.
+target_link_options(tasktrail-plugin-module PRIVATE LINKER:-Bsymbolic-functions)
 set_target_properties(tasktrail-plugin-module PROPERTIES
   PREFIX "" OUTPUT_NAME "tasktrail-clang${LLVM_VERSION_MAJOR}"
   VISIBILITY_INLINES_HIDDEN ON)

@@ -168,7 +168,8 @@ std::unique_ptr<ASTConsumer> Action::CreateASTConsumer(CompilerInstance &CI,
   CodeGen.PassBuilderCallbacks.push_back([ThePlan](llvm::PassBuilder &Builder) {
     registerPass(Builder, ThePlan);
   });
-  Handed = std::make_shared<Postponement>();
+  if (ThePlan->IsCXX)
+    Handed = std::make_shared<Postponement>();
   return createConsumer(CI, ThePlan, Handed);
 }
 

@@ -91,6 +91,11 @@ void Matcher::indexNewTargets() {
         (T.Plays == Role::Run && (!T.Of->RunsOn || T.Of->Carries)))
       PerObject.push_back(&T);
   }
+  for (; IndexedStores != Set.Stores.size(); ++IndexedStores) {
+    StringRef Last = Set.Stores[IndexedStores].Function.Parts.back().Pattern;
+    StoreNames.insert(Last);
+    HasStoreWildcard |= Last.contains('*');
+  }
 }
 
 void Matcher::matchByName(const FunctionDecl *F, Matches &Found) {
@@ -138,6 +143,11 @@ bool StoreMatch::hasInstances() const {
 SmallVector<StoreMatch, 1>
 Matcher::matchStore(ArrayRef<const NamedDecl *> Names, StoreForm Form) {
   SmallVector<StoreMatch, 1> Found;
+  indexNewTargets();
+  if (!HasStoreWildcard && llvm::none_of(Names, [&](const NamedDecl *D) {
+        return StoreNames.contains(simpleName(D));
+      }))
+    return Found;
   for (const Target &T : Set.Stores) {
     if (T.Of->Store != Form)
       continue;

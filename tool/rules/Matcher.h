@@ -84,7 +84,7 @@ private:
   void matchFactory(const clang::FunctionDecl *F, Matches &Found);
 
   RuleSet &Set;
-  size_t Indexed = 0;
+  size_t Indexed = 0, IndexedStores = 0;
   /// Targets by the last part of their name, since every function that a file
   /// uses is looked up.
   llvm::StringMap<llvm::SmallVector<const Target *, 1>> ByName;
@@ -93,6 +93,10 @@ private:
   std::vector<const Target *> PerObject;
   /// Those that name a class whose destructor is a wait.
   std::vector<const Target *> Destructors;
+  /// The last parts of the names of stores, since every assignment is looked
+  /// up.
+  llvm::StringSet<> StoreNames;
+  bool HasStoreWildcard = false;
   std::deque<Target> Derived;
   llvm::StringSet<> Annotations;
   llvm::DenseMap<const Source *, clang::SourceLocation> AnnotationLocations;

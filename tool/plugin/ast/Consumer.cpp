@@ -56,7 +56,11 @@ public:
   }
 
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
-    Bodies->hide(isHealthy() ? Code->walkGroup(Group) : Walker::Functions());
+    if (Bodies)
+      Bodies->hide(isHealthy() ? Code->walkGroup(Group) : Walker::Functions());
+    else
+      for (Decl *D : Group)
+        walk(D);
     return true;
   }
   void HandleInlineFunctionDefinition(FunctionDecl *D) override { walk(D); }
@@ -75,7 +79,8 @@ public:
   void HandleTranslationUnit(ASTContext &Ctx) override {
     if (isHealthy())
       Maker->afterTheEnd([&] { finish(Ctx); });
-    Bodies->release(CI.getASTConsumer());
+    if (Bodies)
+      Bodies->release(CI.getASTConsumer());
     reportFaults();
   }
 
@@ -92,6 +97,7 @@ private:
 
   CompilerInstance &CI;
   std::shared_ptr<Plan> ThePlan;
+  /// Null in C, which has no callable to wrap.
   std::shared_ptr<Postponement> Bodies;
   CalleeTable Callees;
   std::optional<Synthesizer> Maker;

@@ -1,6 +1,7 @@
 #include "plugin/ast/Walker.h"
 #include "plugin/ast/Facts.h"
 #include "plugin/ast/Postponement.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "clang/Basic/SourceManager.h"
@@ -19,8 +20,29 @@ Walker::Walker(CalleeTable &Callees, Synthesizer &Make)
                                      R.Store != rules::StoreForm::None);
           })) {}
 
+/// Whether \p D has no code, no annotation and no use. Most declarations of a
+/// header are so, and this tells without looking up where they were written.
+static bool isInert(const Decl *D) {
+  switch (D->getKind()) {
+  case Decl::Enum:
+  case Decl::Typedef:
+  // C's struct or union, whose fields have no initializers.
+  case Decl::Record:
+    return true;
+  case Decl::Var:
+    return !cast<VarDecl>(D)->hasInit();
+  case Decl::Function: {
+    const auto *F = cast<FunctionDecl>(D);
+    return !F->doesThisDeclarationHaveABody() && !F->isUsed() &&
+           !F->getMostRecentDecl()->hasAttr<SwiftAttrAttr>();
+  }
+  default:
+    return false;
+  }
+}
+
 bool Walker::isWorthWalking(const Decl *D) const {
-  if (!D || D->isInvalidDecl())
+  if (!D || isInert(D) || D->isInvalidDecl())
     return false;
   const auto *Named = dyn_cast<NamedDecl>(D);
   StringRef Name = Named && Named->getIdentifier() ? Named->getName() : "";
@@ -142,6 +164,24 @@ void Walker::tagRegions(const Stmt *Node, const Decl *Owner) {
   }
 }
 
+/// The first node at or below \p Node that may call or change something, or
+/// null. This passes over most of an expression, which saves remembering it.
+static Stmt *skipPlainReads(Stmt *Node) {
+  while (Node) {
+    if (isa<ImplicitCastExpr, CStyleCastExpr>(Node))
+      Node = cast<CastExpr>(Node)->getSubExpr();
+    else if (auto *Parenthesized = dyn_cast<ParenExpr>(Node))
+      Node = Parenthesized->getSubExpr();
+    else if (auto *Member = dyn_cast<MemberExpr>(Node))
+      Node = Member->getBase();
+    else if (isa<DeclRefExpr, IntegerLiteral, StringLiteral>(Node))
+      return nullptr;
+    else
+      break;
+  }
+  return Node;
+}
+
 bool Walker::walkCode(Stmt *Root, Decl *Owner) {
   // A work list, since expressions can nest deeper than the stack allows. The
   // set is needed because a co_await shares its operand among its children.
@@ -149,8 +189,8 @@ bool Walker::walkCode(Stmt *Root, Decl *Owner) {
   llvm::SmallPtrSet<const Stmt *, 32> Seen;
   bool Wraps = false;
   while (!Work.empty()) {
-    Stmt *Node = Work.pop_back_val();
-    if (!Node || isa<DeclRefExpr>(Node) || !Seen.insert(Node).second)
+    Stmt *Node = skipPlainReads(Work.pop_back_val());
+    if (!Node || !Seen.insert(Node).second)
       continue;
     if (auto *Lambda = dyn_cast<LambdaExpr>(Node)) {
       walk(Lambda->isGenericLambda()
@@ -160,7 +200,8 @@ bool Walker::walkCode(Stmt *Root, Decl *Owner) {
       continue;
     }
     Stored.noteChanges(Node, Owner);
-    llvm::append_range(Work, Node->children());
+    for (Stmt *Child : Node->children())
+      Work.push_back(Child);
 
     if (Call Site(Node); Site.Callee) {
       Wraps |= !noteCall(Site, Owner, Callees).empty();
