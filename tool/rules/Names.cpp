@@ -144,6 +144,36 @@ static SmallVector<NamedDecl *, 2> lookUp(const DeclContext *Scope,
   return Found;
 }
 
+/// Whether the scope of \p D has a \p Name too, which could stand in its place.
+static bool hasNeighbour(const NamedDecl *D, StringRef Name) {
+  auto CouldStand = [IsScope = !isa<FunctionDecl>(D)](const NamedDecl *Other) {
+    return !IsScope || !isa<ValueDecl>(Other);
+  };
+  do {
+    if (llvm::any_of(lookUp(D->getDeclContext()->getRedeclContext(), Name),
+                     CouldStand))
+      return true;
+    D = enclosing(D);
+  } while (D && mayBeLeftOut(D));
+  return false;
+}
+
+bool isNamedButForCase(const NamedDecl *D, ArrayRef<Name::Part> Parts) {
+  if (!D || Parts.empty())
+    return false;
+  const NamedDecl *Around = enclosing(D);
+  if (mayBeLeftOut(D) && isNamedButForCase(Around, Parts))
+    return true;
+  if (fitsPart(D, Parts.back()))
+    return isNamedButForCase(Around, Parts.drop_back());
+  StringRef Written = Parts.back().Pattern;
+  return Written != simpleName(D) &&
+         Written.equals_insensitive(simpleName(D)) &&
+         (isNamed(Around, Parts.drop_back()) ||
+          isNamedButForCase(Around, Parts.drop_back())) &&
+         !hasNeighbour(D, Written);
+}
+
 /// Where the last part of \p Name is to be found. Leaves that part in \p Name.
 static const DeclContext *takeScope(ASTContext &Ctx, StringRef &Name) {
   const DeclContext *Scope = Ctx.getTranslationUnitDecl();

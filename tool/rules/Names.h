@@ -18,6 +18,11 @@ std::string ruleName(const clang::NamedDecl *D);
 /// Whether \p Parts spell out where \p D is declared.
 bool isNamed(const clang::NamedDecl *D, llvm::ArrayRef<Name::Part> Parts);
 
+/// Whether \p Parts would do so but for the case of some letters, and are not
+/// the name of something else.
+bool isNamedButForCase(const clang::NamedDecl *D,
+                       llvm::ArrayRef<Name::Part> Parts);
+
 /// Whether \p Parts lead to \p F by way of aliases, using-declarations or base
 /// classes, as they would in C++.
 bool resolvesTo(const clang::FunctionDecl *F, llvm::ArrayRef<Name::Part> Parts);

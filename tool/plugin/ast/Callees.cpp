@@ -37,6 +37,7 @@ std::optional<unsigned> CalleeTable::tag(const FunctionDecl *F) {
     return Known->second;
   // Matching may load declarations, and so come back here.
   Indices[F] = std::nullopt;
+  Slips.note(F);
   auto Matches = Rules.match(F);
   bool Suspends = F->getASTContext().getLangOpts().Coroutines &&
                   isa<CXXMethodDecl>(F) && !F->isTemplated() &&

@@ -4,13 +4,14 @@
 #define TASKTRAIL_PLUGIN_AST_CALLEES_H
 
 #include "plugin/Plan.h"
+#include "rules/CaseSlips.h"
 #include "rules/Matcher.h"
 
 namespace tasktrail::plugin {
 
 class CalleeTable {
 public:
-  explicit CalleeTable(Plan &P) : P(P), Rules(P.Rules) {}
+  explicit CalleeTable(Plan &P) : P(P), Rules(P.Rules), Slips(P.Rules) {}
 
   /// Tags \p F if a rule matches it, and returns its index.
   std::optional<unsigned> tag(const clang::FunctionDecl *F);
@@ -32,6 +33,7 @@ public:
     return Entries[Index].Matches;
   }
   rules::Matcher &matcher() { return Rules; }
+  const rules::CaseSlips &caseSlips() const { return Slips; }
   Plan &plan() { return P; }
 
 private:
@@ -43,6 +45,7 @@ private:
 
   Plan &P;
   rules::Matcher Rules;
+  rules::CaseSlips Slips;
   /// Parallel to Plan::Callees.
   std::deque<Entry> Entries;
   llvm::DenseMap<const clang::Decl *, std::optional<unsigned>> Indices;

@@ -129,6 +129,7 @@ void Consumer::finish(ASTContext &Ctx) {
         CI.getASTConsumer().HandleTopLevelDecl(DeclGroupRef(Probe));
   }
   Code->finish();
+  Callees.caseSlips().advise(ThePlan->Rules.Faults);
 }
 
 void Consumer::reportFaults() {
