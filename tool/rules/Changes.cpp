@@ -52,17 +52,11 @@ static const Expr *plain(const Expr *E) {
 
 /// Null unless \p Class is a map.
 static const TypedefNameDecl *mappedType(const CXXRecordDecl *Class) {
-  if (!Class || !Class->hasDefinition())
-    return nullptr;
-  return findMembers(Class, &Class->getASTContext().Idents.get("mapped_type"))
-      .find_first<TypedefNameDecl>();
+  return findMembers(Class, "mapped_type").find_first<TypedefNameDecl>();
 }
 
 static bool holdsMap(const Expr *E) {
-  const CXXRecordDecl *Class = E->getType()->getAsCXXRecordDecl();
-  return Class &&
-         !findMembers(Class, &Class->getASTContext().Idents.get("mapped_type"))
-              .empty();
+  return hasMember(E->getType()->getAsCXXRecordDecl(), "mapped_type");
 }
 
 static bool isMapOfMaps(const CXXRecordDecl *Class) {

@@ -359,9 +359,7 @@ const Value *Matcher::findCarriedState(const CXXRecordDecl *Class) const {
   // Each implementation of a library has a rule, and members of its own.
   for (const Target &T : Set.Targets)
     if (Class && T.Of->Carries && namesMethodOf(Class, T.Function) &&
-        !findMembers(Class, &Class->getASTContext().Idents.get(
-                                T.Of->RunsOn->Steps[0].Member))
-             .empty())
+        hasMember(Class, T.Of->RunsOn->Steps[0].Member))
       return &*T.Of->RunsOn;
   return nullptr;
 }

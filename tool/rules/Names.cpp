@@ -104,6 +104,17 @@ DeclContextLookupResult findMembers(const CXXRecordDecl *Class,
   return Found;
 }
 
+DeclContextLookupResult findMembers(const CXXRecordDecl *Class,
+                                    StringRef Wanted) {
+  if (!Class)
+    return {};
+  return findMembers(Class, &Class->getASTContext().Idents.get(Wanted));
+}
+
+bool hasMember(const CXXRecordDecl *Class, StringRef Wanted) {
+  return !findMembers(Class, Wanted).empty();
+}
+
 static bool leadsTo(const DeclContext *Scope, ArrayRef<Name::Part> Parts,
                     const FunctionDecl *F) {
   IdentifierInfo *Word = &F->getASTContext().Idents.get(Parts.front().Pattern);

@@ -30,6 +30,9 @@ bool resolvesTo(const clang::FunctionDecl *F, llvm::ArrayRef<Name::Part> Parts);
 /// The members of that name in \p Class, or else in the first base to have any.
 clang::DeclContextLookupResult findMembers(const clang::CXXRecordDecl *Class,
                                            clang::DeclarationName Wanted);
+clang::DeclContextLookupResult findMembers(const clang::CXXRecordDecl *Class,
+                                           llvm::StringRef Wanted);
+bool hasMember(const clang::CXXRecordDecl *Class, llvm::StringRef Wanted);
 
 /// The variable, enumerator or function without parameters that `$::Name` is.
 clang::ValueDecl *findGlobal(clang::ASTContext &Ctx, llvm::StringRef Name);

@@ -68,8 +68,7 @@ bool isHook(const VarDecl *V) {
 
 static QualType memberType(const CXXRecordDecl *Class, StringRef Name) {
   const auto *Alias =
-      rules::findMembers(Class, &Class->getASTContext().Idents.get(Name))
-          .find_first<TypedefNameDecl>();
+      rules::findMembers(Class, Name).find_first<TypedefNameDecl>();
   return Alias ? Alias->getUnderlyingType() : QualType();
 }
 

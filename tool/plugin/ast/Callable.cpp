@@ -111,12 +111,9 @@ Handover classifyDeducedHolder(QualType Parameter) {
 }
 
 bool tellsItsContent(QualType Holder) {
-  const CXXRecordDecl *Class = Holder->getAsCXXRecordDecl();
-  return Class &&
-         llvm::any_of(
-             rules::findMembers(Class,
-                                &Class->getASTContext().Idents.get("target")),
-             [](const NamedDecl *D) { return isa<FunctionTemplateDecl>(D); });
+  return llvm::any_of(
+      rules::findMembers(Holder->getAsCXXRecordDecl(), "target"),
+      [](const NamedDecl *D) { return isa<FunctionTemplateDecl>(D); });
 }
 
 /// A wrapper has just the two usual constructors, so it would never reach a

@@ -40,8 +40,8 @@ static const Expr *staticInitializer(const FunctionDecl *F,
   std::optional<TemplateArgument> Argument = M.templateArgument(F, V);
   if (!Argument || Argument->getKind() != TemplateArgument::Type)
     return nullptr;
-  auto Members = rules::findMembers(Argument->getAsType()->getAsCXXRecordDecl(),
-                                    &F->getASTContext().Idents.get(V.Name));
+  auto Members =
+      rules::findMembers(Argument->getAsType()->getAsCXXRecordDecl(), V.Name);
   if (V.Steps.size() == 1 && V.Steps[0].Member.empty())
     return soleResult(Members.find_first<FunctionDecl>());
   const auto *Member =

@@ -141,11 +141,6 @@ static bool isCalled(const CXXRecordDecl *Class, StringRef Name) {
   return Class && simpleName(Class).contains_insensitive(Name);
 }
 
-static bool hasMember(const CXXRecordDecl *Class, StringRef Name) {
-  return Class &&
-         !findMembers(Class, &Class->getASTContext().Idents.get(Name)).empty();
-}
-
 static bool isIterator(const ParmVarDecl *Parameter) {
   return isCalled(classOf(Parameter), "iterator") ||
          hasMember(classOf(Parameter), "iterator_category");

@@ -33,14 +33,10 @@ static Expr *pointerTo(Synthesizer &Make, Expr *Result) {
   return IsObject ? Make.addressOf(Result) : Make.rawPointer(Result);
 }
 
-static bool hasMember(QualType T, StringRef Name, ASTContext &Ctx) {
-  return !rules::findMembers(T->getAsCXXRecordDecl(), &Ctx.Idents.get(Name))
-              .empty();
-}
-
-static bool isString(QualType T, ASTContext &Ctx) {
+static bool isString(QualType T) {
   return pointsToCharacters(T) ||
-         (hasMember(T, "data", Ctx) && hasMember(T, "size", Ctx));
+         (rules::hasMember(T->getAsCXXRecordDecl(), "data") &&
+          rules::hasMember(T->getAsCXXRecordDecl(), "size"));
 }
 
 std::string templateArgumentText(const TemplateArgument &Argument,
@@ -410,7 +406,8 @@ Stmt *ValueBuilder::reportEntries(const Value &Entries, const Value *Count,
   ASTContext &Ctx = Make.Ctx;
   auto IsRange = [&](QualType T) {
     return T->isRecordType() && Make.isComplete(T) &&
-           hasMember(T, "begin", Ctx) && hasMember(T, "end", Ctx) && !Count;
+           rules::hasMember(T->getAsCXXRecordDecl(), "begin") &&
+           rules::hasMember(T->getAsCXXRecordDecl(), "end") && !Count;
   };
   auto Report = [&](Expr *All) -> Stmt * {
     QualType T = All->getType();
@@ -448,7 +445,7 @@ Stmt *ValueBuilder::reportAliases(const Value &V) {
 Stmt *ValueBuilder::reportInstance(const Value &V) {
   auto Identify = [&](Expr *Result) -> Stmt * {
     QualType T = Result->getType();
-    if ((T->isPointerType() || T->isRecordType()) && !isString(T, Make.Ctx))
+    if ((T->isPointerType() || T->isRecordType()) && !isString(T))
       Result = Make.cast(pointerTo(Make, Result), Make.Ctx.UnsignedLongLongTy);
     return Result ? report(tasktrail_role_instance, Result) : nullptr;
   };
@@ -462,9 +459,12 @@ Stmt *ValueBuilder::branchOnTruth(Expr *Result, Stmt *Then) {
     return Make.call(Make.member(Result, Method, /*IsArrow=*/false));
   };
   if (T->isRecordType() && Make.isComplete(T)) {
-    if (hasMember(T, "empty", Ctx))
+    if (rules::hasMember(T->getAsCXXRecordDecl(), "empty"))
       return Make.branch(Make.unary(UO_LNot, Ask("empty")), Then);
-    return Make.branch(hasMember(T, "size", Ctx) ? Ask("size") : Result, Then);
+    return Make.branch(rules::hasMember(T->getAsCXXRecordDecl(), "size")
+                           ? Ask("size")
+                           : Result,
+                       Then);
   }
   if (T->isEnumeralType())
     return Make.branch(Make.cast(Result, Ctx.UnsignedLongLongTy), Then);
