@@ -42,6 +42,15 @@ std::string ruleName(const NamedDecl *D) {
   return Text;
 }
 
+const NamespaceDecl *outermostNamespace(const Decl *D) {
+  const NamespaceDecl *Outermost = nullptr;
+  for (const DeclContext *Scope = D->getDeclContext(); Scope;
+       Scope = Scope->getParent())
+    if (const auto *Space = dyn_cast<NamespaceDecl>(Scope))
+      Outermost = Space->getCanonicalDecl();
+  return Outermost;
+}
+
 static ArrayRef<TemplateArgument> ownTemplateArguments(const Decl *D) {
   if (const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(D))
     return Class->getTemplateArgs().asArray();

@@ -15,6 +15,9 @@ llvm::StringRef simpleName(const clang::NamedDecl *D);
 /// template arguments.
 std::string ruleName(const clang::NamedDecl *D);
 
+/// The first declaration of the top-level namespace around \p D, or null.
+const clang::NamespaceDecl *outermostNamespace(const clang::Decl *D);
+
 /// Whether \p Parts spell out where \p D is declared.
 bool isNamed(const clang::NamedDecl *D, llvm::ArrayRef<Name::Part> Parts);
 

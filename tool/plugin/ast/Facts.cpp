@@ -41,14 +41,6 @@ static bool isInPool(const Decl *D, Matcher &Rules) {
   return false;
 }
 
-static const Decl *outermostNamespace(const Decl *D) {
-  const Decl *Outermost = nullptr;
-  for (; D; D = parentOf(D))
-    if (isa<NamespaceDecl>(D))
-      Outermost = D->getCanonicalDecl();
-  return Outermost;
-}
-
 /// How a library uses its own functions is no business of its preset, however
 /// its headers are included.
 static bool isInsideLibrary(const Call &Site, const Decl *Owner) {

@@ -1,6 +1,6 @@
 #include "plugin/ast/Obstacle.h"
 #include "plugin/Plan.h"
-#include "clang/AST/DeclCXX.h"
+#include "rules/Names.h"
 
 using namespace clang;
 
@@ -14,22 +14,15 @@ std::string Obstacle::reason(const Plan &P, bool CanVouch) const {
          (CanVouch ? "would" : "cannot") + " override this";
 }
 
-static StringRef outermostNamespace(const Decl *D) {
-  StringRef Name;
-  for (const DeclContext *Scope = D->getDeclContext(); Scope;
-       Scope = Scope->getParent())
-    if (const auto *Space = dyn_cast<NamespaceDecl>(Scope))
-      Name = Space->getName();
-  return Name;
-}
-
 bool isInLibrary(const Decl *D) {
-  StringRef Name = outermostNamespace(D);
+  const NamespaceDecl *Space = rules::outermostNamespace(D);
+  StringRef Name = Space ? Space->getName() : "";
   return Name == "std" || Name == "__gnu_cxx" || Name == "__tasktrail";
 }
 
 bool isInjected(const Decl *D) {
-  return outermostNamespace(D) == "__tasktrail";
+  const NamespaceDecl *Space = rules::outermostNamespace(D);
+  return Space && Space->getName() == "__tasktrail";
 }
 
 bool movesVisibly(const CXXRecordDecl *Class) {

@@ -6,22 +6,13 @@
 // The depth is kept in volatile memory, since a longjmp restores registers.
 
 #include "plugin/ir/ControlFlow.h"
+#include "plugin/ir/Calls.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/CFG.h"
-#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 
 namespace tasktrail::plugin {
-
-template <class Test>
-static SmallVector<CallBase *, 4> callsIn(Function &F, Test Passes) {
-  SmallVector<CallBase *, 4> Calls;
-  for (Instruction &I : instructions(F))
-    if (auto *Call = dyn_cast<CallBase>(&I); Call && Passes(*Call))
-      Calls.push_back(Call);
-  return Calls;
-}
 
 static SmallVector<CallBase *, 4> directCallsOf(Function &Callee) {
   SmallVector<CallBase *, 4> Calls;

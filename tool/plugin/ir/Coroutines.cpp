@@ -8,20 +8,16 @@
 
 #include "plugin/ir/Coroutines.h"
 #include "plugin/Compat.h"
+#include "plugin/ir/Calls.h"
 #include "llvm/ADT/SmallPtrSet.h"
-#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 
 namespace tasktrail::plugin {
 
 /// Not IntrinsicInst, which would miss an invoke.
-static SmallVector<CallBase *, 16> intrinsicCalls(Function &F) {
-  SmallVector<CallBase *, 16> Calls;
-  for (Instruction &I : instructions(F))
-    if (auto *Call = dyn_cast<CallBase>(&I); Call && Call->getIntrinsicID())
-      Calls.push_back(Call);
-  return Calls;
+static SmallVector<CallBase *, 4> intrinsicCalls(Function &F) {
+  return callsIn(F, [](CallBase &Each) { return Each.getIntrinsicID(); });
 }
 
 static void leaveIf(Instruction *Before, Value *Condition, Emitter &B) {

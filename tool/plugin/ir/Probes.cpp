@@ -3,10 +3,10 @@
 
 #include "plugin/ir/Probes.h"
 #include "plugin/Abi.h"
+#include "plugin/ir/Calls.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
@@ -15,13 +15,10 @@ using namespace llvm;
 
 namespace tasktrail::plugin {
 
-static SmallVector<CallInst *, 2> callsOf(StringRef Name, Function &F) {
-  SmallVector<CallInst *, 2> Calls;
-  for (Instruction &I : instructions(F))
-    if (auto *Call = dyn_cast<CallInst>(&I))
-      if (Call->getCalledOperand()->getName() == Name)
-        Calls.push_back(Call);
-  return Calls;
+static SmallVector<CallBase *, 4> callsOf(StringRef Name, Function &F) {
+  return callsIn(F, [&](CallBase &Each) {
+    return isa<CallInst>(Each) && Each.getCalledOperand()->getName() == Name;
+  });
 }
 
 static void promoteLocals(Function &F) {
@@ -37,7 +34,7 @@ static void promoteLocals(Function &F) {
 /// Fills in Marked and Changed. Returns the stores that spill the latter.
 static SmallVector<StoreInst *, 2> readMarks(Function &Old, Probe &Result) {
   SmallVector<StoreInst *, 2> Spills;
-  for (CallInst *Mark : callsOf(ProbeOperandName, Old)) {
+  for (CallBase *Mark : callsOf(ProbeOperandName, Old)) {
     Value *Marked = Mark->getArgOperand(0)->stripPointerCasts();
     Mark->eraseFromParent();
     auto *Direct = dyn_cast<Argument>(Marked);
@@ -61,10 +58,10 @@ static Probe finish(Function &Old) {
   promoteLocals(Old);
   Probe Result;
   SmallVector<StoreInst *, 2> Spills = readMarks(Old, Result);
-  SmallVector<CallInst *, 2> Ends = callsOf(ProbeEndName, Old);
+  SmallVector<CallBase *, 4> Ends = callsOf(ProbeEndName, Old);
   if (Ends.size() != 1)
     return {};
-  CallInst *End = Ends.front();
+  CallBase *End = Ends.front();
 
   IRBuilder<> B(End);
   SmallVector<Value *, 4> Outputs(End->args());
