@@ -1,6 +1,7 @@
 #include "plugin/ast/Probe.h"
 #include "plugin/Compat.h"
 #include "plugin/Plan.h"
+#include "plugin/ast/Reports.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -96,29 +97,30 @@ FunctionDecl *ProbeBuilder::declare(StringRef Name, bool WithVTT) {
 }
 
 Stmt *ProbeBuilder::reportValues(ValueBuilder &Builder) {
+  ReportBuilder Reports(Make, Builder);
   Synthesizer::Statements Each;
   // Apart, so that an exception in one value does not take the others with it.
   auto Add = [&](Stmt *Report) {
     Each.push_back(Make.swallowExceptions(Report));
   };
   if (Task.Entries)
-    Add(Builder.reportEntries(*Task.Entries, Task.Count, Task.Parts));
+    Add(Reports.reportEntries(*Task.Entries, Task.Count, Task.Parts));
   else
     for (const rules::Value &Part : Task.Parts)
-      Add(Builder.reportPart(tasktrail_role_part, Part, Task.PartSize));
+      Add(Reports.reportPart(tasktrail_role_part, Part, Task.PartSize));
   for (const rules::Value &Part : Task.Group)
-    Add(Builder.reportPart(tasktrail_role_group, Part, nullptr));
+    Add(Reports.reportPart(tasktrail_role_group, Part, nullptr));
   if (Task.TraceParent)
-    Add(Builder.reportPart(tasktrail_role_trace_parent, *Task.TraceParent,
+    Add(Reports.reportPart(tasktrail_role_trace_parent, *Task.TraceParent,
                            nullptr));
   for (const rules::Value &Part : Task.Link)
-    Add(Builder.reportPart(tasktrail_role_link, Part, nullptr));
+    Add(Reports.reportPart(tasktrail_role_link, Part, nullptr));
   for (const rules::Value &Part : Task.PartOf)
-    Add(Builder.reportPart(tasktrail_role_part_of, Part, nullptr));
+    Add(Reports.reportPart(tasktrail_role_part_of, Part, nullptr));
   if (Task.Aliases)
-    Add(Builder.reportAliases(*Task.Aliases));
+    Add(Reports.reportAliases(*Task.Aliases));
   if (Task.Instance)
-    Add(Builder.reportInstance(*Task.Instance));
+    Add(Reports.reportInstance(*Task.Instance));
   Expr *Begin = Make.callHook(hooks::values_begin, {});
   return Make.branch(Make.assign(Make.refer(Values), Begin), Make.block(Each));
 }

@@ -2,7 +2,7 @@
 #include "plugin/ast/Constants.h"
 #include "plugin/ast/Facts.h"
 #include "plugin/ast/Initializers.h"
-#include "plugin/ast/Values.h"
+#include "plugin/ast/Misfit.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;

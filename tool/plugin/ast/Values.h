@@ -1,13 +1,13 @@
-// Compiles the values of a rule into statements of a probe.
+// Compiles a value of a rule into the statements of a probe that read it.
 //
-// For `$0->name()`, given as part of a key:
+// For `$0->name()`:
 //
 //   auto *p = <argument 0>;
 //   if (p) {
 //     auto &&v = p->name();
-//     __tasktrail_value_text(part, v.data(), v.size());
+//     <the caller's use of v>
 //   } else {
-//     __tasktrail_value_cstr(part, nullptr, -1);
+//     <what the caller does without it>
 //   }
 //
 // A function returns null if the value does not fit the callee, and sets the
@@ -16,22 +16,12 @@
 #ifndef TASKTRAIL_PLUGIN_AST_VALUES_H
 #define TASKTRAIL_PLUGIN_AST_VALUES_H
 
+#include "plugin/ast/Misfit.h"
 #include "plugin/ast/Synthesizer.h"
 #include "rules/Matcher.h"
-#include "tasktrail/detail/abi.h"
 #include <map>
 
 namespace tasktrail::plugin {
-
-/// Why a value does not fit a callee.
-struct Misfit {
-  const rules::Value *Of = nullptr;
-  std::string Why;
-  /// The callee lacks what the value starts from, whatever its types are.
-  bool IsAbsent = false;
-  /// Another file may declare what this one lacks.
-  bool IsUndeclared = false;
-};
 
 /// The text of `$TN` or `$CN`.
 std::string templateArgumentText(const clang::TemplateArgument &Argument,
@@ -41,12 +31,8 @@ std::string templateArgumentText(const clang::TemplateArgument &Argument,
 /// with several names has the first. Empty for any other type.
 std::map<uint64_t, llvm::StringRef> enumeratorsOf(clang::QualType T);
 
-/// Says which parameter \p F lacks, and which it might have been.
-Misfit missingParameter(const clang::FunctionDecl *F, const rules::Value &V);
-
-/// Says which member \p Owner lacks, and which it might have been.
-std::string noSuchMember(clang::QualType Owner, const rules::Value::Step &Step,
-                         const clang::ASTContext &Ctx);
+/// The address of the object that \p Result is, or points to in any way.
+clang::Expr *pointerTo(Synthesizer &Make, clang::Expr *Result);
 
 class ValueBuilder {
 public:
@@ -59,43 +45,25 @@ public:
       : Make(Make), Callee(Callee), Matched(Matched), Self(Self),
         Parameters(Parameters), Problem(Problem) {}
 
-  /// Gives a key, name, stage or label to the runtime.
-  clang::Stmt *reportPart(tasktrail_role Role, const rules::Value &V,
-                          const rules::Value *Size);
-  /// Gives one key, made of \p Parts, for each element of \p Entries.
-  clang::Stmt *reportEntries(const rules::Value &Entries,
-                             const rules::Value *Count,
-                             llvm::ArrayRef<rules::Value> Parts);
-  clang::Stmt *reportAliases(const rules::Value &V);
-  clang::Stmt *reportInstance(const rules::Value &V);
+  /// Calls \p Then with \p V, and fails if that returns null: \p V is not what
+  /// \p Wanted says. \p IfNull runs instead if a pointer on the way is null.
+  clang::Stmt *withValue(const rules::Value &V, llvm::StringRef Wanted,
+                         Use Then, clang::Stmt *IfNull = nullptr);
   /// Runs \p Then if \p V is not zero, null or empty.
   clang::Stmt *ifTrue(const rules::Value &V, clang::Stmt *Then);
   /// Calls \p Then with the address of the object that \p V is or points to.
   clang::Stmt *withAddress(const rules::Value &V, Use Then);
+  /// What a value that starts from an element means from now on.
+  void setElement(clang::VarDecl *Current) { Element = Current; }
 
 private:
-  clang::Stmt *withValue(const rules::Value &V, llvm::StringRef Wanted,
-                         Use Then, clang::Stmt *IfNull = nullptr);
   clang::Expr *root(const rules::Value &V);
   clang::Expr *staticMember(const rules::Value &V,
                             const clang::TemplateArgument &Argument);
   clang::Stmt *withGlobal(const rules::Value &V, Use Then, clang::Stmt *IfNull);
-  clang::Stmt *endEntry();
-  clang::Stmt *reportEntry(clang::VarDecl *Position, clang::Expr *EndsAtNull,
-                           llvm::ArrayRef<rules::Value> Parts);
-  clang::Stmt *reportRange(clang::Expr *Range,
-                           llvm::ArrayRef<rules::Value> Parts);
-  clang::Stmt *reportArray(clang::Expr *Array, clang::Expr *Count,
-                           llvm::ArrayRef<rules::Value> Parts);
   clang::Stmt *branchOnTruth(clang::Expr *Result, clang::Stmt *Then);
-  clang::Stmt *reportEnumerator(tasktrail_role Role, clang::Expr *Result);
-  clang::Stmt *reportInteger(tasktrail_role Role, clang::Expr *Result);
   clang::Stmt *steps(const rules::Value &V, size_t Next, clang::Expr *SoFar,
                      Use Then, clang::Stmt *IfNull);
-  clang::Stmt *report(tasktrail_role Role, clang::Expr *Result,
-                      clang::Expr *Limit = nullptr);
-  clang::Stmt *callValueHook(const EntryPoint &Called, tasktrail_role Role,
-                             llvm::ArrayRef<clang::Expr *> Rest);
   std::nullptr_t fail(const rules::Value &V, const llvm::Twine &Why,
                       bool IsAbsent = false);
 
@@ -105,7 +73,6 @@ private:
   clang::ParmVarDecl *Self;
   llvm::ArrayRef<clang::ParmVarDecl *> Parameters;
   Misfit &Problem;
-  /// The current one of `entries`.
   clang::VarDecl *Element = nullptr;
 };
 
