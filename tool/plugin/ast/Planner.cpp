@@ -3,7 +3,8 @@
 // job name that does not fit is left out, and any other value skips the sites.
 
 #include "plugin/ast/Planner.h"
-#include "plugin/ast/Probe.h"
+#include "plugin/ast/RuleCheck.h"
+#include "plugin/ast/TaskDescriber.h"
 #include "rules/Literals.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/Basic/SourceManager.h"
@@ -14,39 +15,6 @@ using namespace clang;
 using namespace tasktrail::rules;
 
 namespace tasktrail::plugin {
-
-static const Value *pointerOrNull(const std::optional<Value> &V) {
-  return V ? &*V : nullptr;
-}
-
-static bool fitsOneRegister(QualType T, const ASTContext &Ctx) {
-  return T->isPointerType() || T->isReferenceType() ||
-         (T->isIntegralOrEnumerationType() && Ctx.getTypeSize(T) <= 64);
-}
-
-/// Which of a C callback's parameters receives \p Data: the only one of that
-/// type.
-static std::optional<unsigned> findDataIndex(QualType Callback, QualType Data,
-                                             const ASTContext &Ctx) {
-  constexpr unsigned MaxParameters = 5;
-  const auto *Type =
-      Callback->isFunctionPointerType()
-          ? Callback->getPointeeType()->getAs<FunctionProtoType>()
-          : nullptr;
-  if (!Type || !Data->isPointerType() || Type->isVariadic() ||
-      Type->getCallConv() != CC_C || Type->getNumParams() > MaxParameters ||
-      !(Type->getReturnType()->isVoidType() ||
-        fitsOneRegister(Type->getReturnType(), Ctx)))
-    return std::nullopt;
-  SmallVector<unsigned, 2> Candidates;
-  for (auto [Index, Parameter] : llvm::enumerate(Type->param_types())) {
-    if (!fitsOneRegister(Parameter, Ctx))
-      return std::nullopt;
-    if (Ctx.hasSameUnqualifiedType(Parameter, Data))
-      Candidates.push_back(Index);
-  }
-  return Candidates.size() == 1 ? std::optional(Candidates[0]) : std::nullopt;
-}
 
 /// The symbol for BodyMarker. It must be the same in every object, whatever its
 /// folder or its version of C++.
@@ -112,241 +80,28 @@ class Planner {
 public:
   Planner(unsigned Index, CalleeTable &Callees, Synthesizer &Make,
           Holders &Refills)
-      : Index(Index), Callees(Callees), Make(Make), Refills(Refills),
-        F(Callees.function(Index)->getMostRecentDecl()) {}
+      : Index(Index), Callees(Callees), Make(Make),
+        F(Callees.function(Index)->getMostRecentDecl()),
+        Tasks(F, functionTitle(F), Callees.matcher(), Make, Refills) {}
 
   Callee plan();
   std::vector<FunctionDecl *> Probes;
 
 private:
   void planMatch(const Match &M);
-  Misfit describe(const Match &M, AppliedRule &Use, ProbeTask &Task);
-  Misfit describeSpawn(const Match &M, AppliedRule &Use, ProbeTask &Task);
-  Misfit describeCallable(const Match &M, unsigned Subject, AppliedRule &Use,
-                          ProbeTask &Task);
-  bool describeCarried(const Match &M, unsigned Subject, ProbeTask &Task);
   Misfit addProbes(const Match &M, AppliedRule &Use, const ProbeTask &Task);
   Misfit addCondition(const Match &M, AppliedRule &Use);
   Misfit tryProbes(const Match &M, AppliedRule &Use, const ProbeTask &Task);
-  void checkRule(const Match &M, const ProbeTask &Task, const Misfit &Problem);
-  bool mayFit(const FunctionDecl *Other, const Match &M, const ProbeTask &Task,
-              const Value &V);
 
   unsigned Index;
   CalleeTable &Callees;
   Synthesizer &Make;
-  Holders &Refills;
   const FunctionDecl *F;
+  TaskDescriber Tasks;
   Callee Result;
-  /// The object of a `runs-in` function whose rule has no `runs-on`.
-  Value Receiver;
-  /// A job's group, if its rule gives none that fits.
-  Value OwnName;
-  /// The state of a callable that carries its task.
-  Value Carried;
 };
 
 } // namespace
-
-/// A std::packaged_task cannot be refilled, as its future would be left behind.
-bool Planner::describeCarried(const Match &M, unsigned Subject,
-                              ProbeTask &Task) {
-  const Value *State =
-      Callees.matcher().findCarriedState(F->getParamDecl(Subject)
-                                             ->getType()
-                                             .getNonReferenceType()
-                                             ->getAsCXXRecordDecl());
-  if (!State)
-    return false;
-  Carried = *M.rule().Subject;
-  Carried.Steps = State->Steps;
-  Carried.Steps[0].IsArrow = false;
-  Task.Object = &Carried;
-  Task.How = Handover::Carry;
-  return true;
-}
-
-Misfit Planner::describeCallable(const Match &M, unsigned Subject,
-                                 AppliedRule &Use, ProbeTask &Task) {
-  if (describeCarried(M, Subject, Task))
-    return {};
-  CallableParameter Parameter = classifyCallable(F, Subject, M.rule());
-  Handover How = Parameter.How;
-  // A holder that could not be wrapped may yet be refilled.
-  if (How == Handover::Wrap && !M.rule().isPreset() && !M.rule().OnlyVoid)
-    How = classifyDeducedHolder(F->getParamDecl(Subject)->getType());
-  if (How == Handover::Rewrap || How == Handover::Lend) {
-    Refill Planned = Refills.plan(F, Subject, How, M.rule());
-    Parameter = {Planned.How, Planned.WhyNot};
-    Use.Limits = Planned.Limits;
-    Task.Words = Planned.Words;
-  }
-  switch (Parameter.How) {
-  case Handover::None:
-    return {&*M.rule().Subject, Parameter.WhyNot};
-  case Handover::Refused:
-  case Handover::Carry:
-  case Handover::Adapt:
-    return {nullptr, Parameter.WhyNot};
-  case Handover::Wrap:
-    // Any call that still has this callee was not rewritten.
-    return {nullptr, "the call is in a place that cannot be rewritten"};
-  case Handover::Lend: {
-    QualType Holder = F->getParamDecl(Subject)->getType().getNonReferenceType();
-    Use.StorageAlignment =
-        std::max(Make.Ctx.getTypeAlignInChars(Holder),
-                 Make.Ctx.getTypeAlignInChars(Make.Ctx.VoidPtrTy))
-            .getQuantity();
-    Use.StorageSize =
-        llvm::alignTo(Use.StorageAlignment +
-                          Make.Ctx.getTypeSizeInChars(Holder).getQuantity(),
-                      Use.StorageAlignment);
-    [[fallthrough]];
-  }
-  case Handover::Arm:
-  case Handover::Rewrap:
-    Task.How = Parameter.How;
-    Task.Operands = {Subject};
-  }
-  return {};
-}
-
-/// An object's task lasts over several runs if its destructor will forget it,
-/// or if the runs are of its parts, as a preset's and a `runs-on` member's are.
-static bool consumesObject(const Match &M) {
-  const Rule &R = M.rule();
-  if (R.isPreset())
-    return R.RunsOnce;
-  if (R.RunsOn)
-    return R.RunsOn->Steps.empty();
-  const auto *Method = dyn_cast<CXXMethodDecl>(M.Named);
-  return !Method || Method->getParent()->hasTrivialDestructor();
-}
-
-Misfit Planner::describeSpawn(const Match &M, AppliedRule &Use,
-                              ProbeTask &Task) {
-  const Rule &R = M.rule();
-  if (R.Form == SpawnForm::Object) {
-    Task.Object = &*R.Subject;
-    return {};
-  }
-  std::optional<unsigned> Subject = M.parameter(F, *R.Subject);
-  if (!Subject)
-    return missingParameter(F, *R.Subject);
-  if (R.Form == SpawnForm::Callable)
-    return describeCallable(M, *Subject, Use, Task);
-  if (R.Form == SpawnForm::Coroutine || R.Form == SpawnForm::Unfollowed)
-    return {nullptr, R.Because};
-  if (R.Form == SpawnForm::Adapted) {
-    Task.How = Handover::Adapt;
-    Task.Adapter = R.Adapter;
-    for (auto [Index, Parameter] : llvm::enumerate(F->parameters()))
-      if (Parameter->getType()->isPointerType())
-        Task.Operands.push_back(Index);
-    return {};
-  }
-
-  std::optional<unsigned> Data = M.parameter(F, *R.Data);
-  if (!Data)
-    return missingParameter(F, *R.Data);
-  QualType Callback = F->getParamDecl(*Subject)->getType();
-  if (!Callback->isFunctionPointerType())
-    return {&*R.Subject, "'" + R.Subject->Text + "' is not a function pointer"};
-  std::optional<unsigned> DataIndex =
-      findDataIndex(Callback, F->getParamDecl(*Data)->getType(), Make.Ctx);
-  if (!DataIndex)
-    return {nullptr, "a callback must take up to five integers or pointers, "
-                     "exactly one of which has the type of the data"};
-  if (Make.Ctx.getLangOpts().Sanitize.hasOneOf(SanitizerKind::CFIICall |
-                                               SanitizerKind::KCFI))
-    return {nullptr,
-            "control flow integrity would reject the swapped callback"};
-  Use.DataIndex = *DataIndex;
-  Task.Operands = {*Subject, *Data};
-  return {};
-}
-
-static void describeKey(const Rule &R, ArrayRef<Value> Key, ProbeTask &Task) {
-  Task.Parts = Key;
-  Task.ValueAdapter = R.Adapter;
-  if (llvm::any_of(
-          Key, [](const Value &V) { return V.From == Value::Root::Element; })) {
-    Task.Entries = pointerOrNull(R.Entries);
-    Task.Count = pointerOrNull(R.Count);
-  }
-}
-
-Misfit Planner::describe(const Match &M, AppliedRule &Use, ProbeTask &Task) {
-  const Rule &R = M.rule();
-  bool CallsAdapter = M.Plays == Role::Add || M.Plays == Role::Remove ||
-                      M.Plays == Role::Compile ||
-                      (M.Plays == Role::Spawn && R.Form == SpawnForm::Adapted);
-  if (CallsAdapter && !R.Adapter.empty() && !Make.preludeHas(R.Adapter))
-    return {nullptr, "the library's adapter could not be compiled in"};
-  switch (M.Plays) {
-  case Role::Add:
-    describeKey(R, R.Values, Task);
-    Task.Aliases = pointerOrNull(R.Aliases);
-    Task.Instance = pointerOrNull(R.Instance);
-    break;
-  case Role::Remove:
-    describeKey(R, R.RemoveKey, Task);
-    [[fallthrough]];
-  case Role::Reset:
-    Task.Instance = pointerOrNull(R.Instance);
-    break;
-  case Role::Job:
-    OwnName.Text = functionTitle(F);
-    Task.Parts = R.Values;
-    if (isLambdaCallOperator(F) && R.Values[0].Text == R.Title)
-      Task.Parts = OwnName;
-    Task.Group = R.Group;
-    Task.TraceParent = pointerOrNull(R.TraceParent);
-    // The reader takes the rule's title for a job that has no group.
-    if (R.Group.empty() && OwnName.Text != R.Title)
-      Task.Group = OwnName;
-    Task.Link = R.Link;
-    Task.PartOf = R.PartOf;
-    Use.Step = M.By->Step;
-    break;
-  case Role::Describe:
-    Task.Parts = R.Values;
-    Task.Group = R.Group;
-    Task.Link = R.Link;
-    Task.PartOf = R.PartOf;
-    break;
-  case Role::Spawn:
-    Task.Parts = R.Values;
-    return describeSpawn(M, Use, Task);
-  case Role::Run:
-  case Role::Forget:
-    Receiver.From =
-        F->isCXXInstanceMember() ? Value::Root::This : Value::Root::Position;
-    Receiver.Text = F->isCXXInstanceMember() ? "this" : "$0";
-    Receiver.Where = M.By->Function.Where;
-    Task.Object = R.RunsOn ? &*R.RunsOn : &Receiver;
-    Use.ConsumesObject = consumesObject(M);
-    break;
-  case Role::Take:
-  case Role::Switch:
-    Task.Object = pointerOrNull(R.Subject);
-    break;
-  case Role::Compile:
-    Task.Parts = R.Values;
-    Task.PartSize = pointerOrNull(R.LabelSize);
-    Task.Adapter = R.Adapter;
-    break;
-  case Role::Until:
-  case Role::Exit:
-  case Role::AddThrough:
-  case Role::SpawnThrough:
-  case Role::CompileWait:
-  case Role::Wait:
-  case Role::Except:
-    break;
-  }
-  return {};
-}
 
 Misfit Planner::addProbes(const Match &M, AppliedRule &Use,
                           const ProbeTask &Task) {
@@ -397,96 +152,6 @@ Misfit Planner::tryProbes(const Match &M, AppliedRule &Use,
   return {nullptr, "the adapter does not fit this version of the library"};
 }
 
-bool Planner::mayFit(const FunctionDecl *Other, const Match &M,
-                     const ProbeTask &Task, const Value &V) {
-  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Other))
-    if (Constructor->isCopyOrMoveConstructor())
-      return false;
-  if (V.From == Value::Root::TemplateArgument)
-    return V.OfClass
-               ? M.templateArgument(F, V).has_value()
-               : Other->isTemplated() || !templateArguments(Other).empty();
-  if (V.From == Value::Root::Global)
-    return false;
-  if (V.From == Value::Root::This)
-    return Other->isCXXInstanceMember() &&
-           (Other->isTemplated() || !F->isCXXInstanceMember());
-  std::optional<unsigned> Parameter =
-      findParameter(Other, V.From == Value::Root::Element ? *Task.Entries : V);
-  if (Other->isTemplated())
-    return Parameter ? Other->getParamDecl(*Parameter)
-                               ->getType()
-                               ->isDependentType() ||
-                           Other != F->getTemplateInstantiationPattern(false)
-                     : V.From == Value::Root::Position &&
-                           llvm::any_of(Other->parameters(),
-                                        [](const ParmVarDecl *P) {
-                                          return P->isParameterPack();
-                                        });
-  if (!Parameter || declaresSameEntity(Other, F))
-    return false;
-  auto IsThis = [&](const Value &Each) { return &Each == &V; };
-  bool IsTested = llvm::any_of(M.rule().When, IsThis) ||
-                  llvm::any_of(M.rule().Unless, IsThis);
-  if (!IsTested && V.isArgument() && M.Plays == Role::Spawn &&
-      Task.How == Handover::None)
-    return true;
-  ProbeTask Alone;
-  if (IsTested)
-    Alone.Conditions.push_back({V, {}});
-  else if (Task.Entries)
-    Alone = Task;
-  else if (&V == Task.Object)
-    Alone.Object = &V;
-  else if (&V == Task.Aliases)
-    Alone.Aliases = &V;
-  else if (&V == Task.Instance)
-    Alone.Instance = &V;
-  else
-    Alone.Parts = V;
-  Misfit Ignored;
-  return buildProbe(Make, Callees.matcher(), Other, {M.Plays, M.By, Other},
-                    Alone, ProbePrefix, /*WithVTT=*/false, Ignored);
-}
-
-/// Reports a value that can fit no overload or instantiation of the callee.
-void Planner::checkRule(const Match &M, const ProbeTask &Task,
-                        const Misfit &Problem) {
-  if (!Problem.Of || M.rule().isPreset() || M.IsFactory)
-    return;
-  // Only `scan` can tell that no file declares a global. Where the hook is in
-  // the body, the file that has the body is the one that counts.
-  if (Problem.IsUndeclared) {
-    if ((M.Plays != Role::Job && M.Plays != Role::Describe) || Result.HasBody)
-      Callees.plan().Rules.Faults.push_back(
-          {Problem.Of->Where, Problem.Why, /*IsAdvice=*/true});
-    return;
-  }
-  // The user did not choose a map's method, or how its key is read.
-  if (M.rule().Store != StoreForm::None &&
-      Problem.Of->From != Value::Root::Global)
-    return;
-  // One rule may name several functions, and a value suit just some of them.
-  std::deque<Target> &Targets = Callees.plan().Rules.Targets;
-  if (llvm::any_of(Targets, [&](const Target &T) {
-        return &T != M.By && T.Of == M.By->Of && T.Plays == M.Plays;
-      }))
-    return;
-
-  SmallVector<const FunctionDecl *, 4> Overloads;
-  if (const FunctionDecl *Pattern = F->getTemplateInstantiationPattern(false))
-    Overloads.push_back(Pattern);
-  for (const NamedDecl *Found :
-       M.Named->getDeclContext()->getRedeclContext()->lookup(
-           M.Named->getDeclName()))
-    if (const FunctionDecl *Other = Found->getUnderlyingDecl()->getAsFunction())
-      Overloads.push_back(Other);
-  if (llvm::none_of(Overloads, [&](const FunctionDecl *Other) {
-        return mayFit(Other, M, Task, *Problem.Of);
-      }))
-    Callees.plan().Rules.Faults.push_back({Problem.Of->Where, Problem.Why});
-}
-
 /// One `spawns` rule may name many functions, so a site is listed under the one
 /// that matched. But the runtime pairs a user's `through` with its spawn by
 /// that name, and any factory is a `through` for a constructor.
@@ -511,7 +176,7 @@ void Planner::planMatch(const Match &M) {
       M.Plays == Role::Take || (M.Plays == Role::Run && M.rule().isPreset()))
     Use.Name = siteName(M, Callees.plan().Rules);
   ProbeTask Task;
-  Misfit Problem = describe(M, Use, Task);
+  Misfit Problem = Tasks.describe(M, Use, Task);
   if (Problem.Why.empty())
     Problem = addCondition(M, Use);
   if (Problem.Why.empty())
@@ -520,11 +185,12 @@ void Planner::planMatch(const Match &M) {
   if (Problem.IsAbsent && M.Plays == Role::Job && isLambdaCallOperator(F) &&
       Callees.matcher().annotationLocation(M.By->Function.Where.In).isInvalid())
     return;
-  checkRule(M, Task, Problem);
+  checkRule(F, Result.HasBody, M, Task, Problem, Make, Callees);
 
   // A preset does not mean an overload that lacks the parameter that it names.
   if (Problem.IsAbsent && M.rule().isPreset())
     return;
+  const Value &OwnName = Tasks.ownName();
   Value Title;
   Title.Text = M.rule().Title;
   auto IsAtFault = [&](const Value &V) { return &V == Problem.Of; };
@@ -552,7 +218,7 @@ void Planner::planMatch(const Match &M) {
 }
 
 Callee Planner::plan() {
-  Result.Name = functionTitle(F);
+  Result.Name = Tasks.ownName().Text;
   if (const FunctionDecl *Definition = F->getDefinition()) {
     Result.HasBody = F->getTemplateSpecializationKind() !=
                      TSK_ExplicitInstantiationDeclaration;
