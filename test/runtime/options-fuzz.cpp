@@ -32,7 +32,10 @@ extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
 
   std::string Quoted;
   appendOption(Quoted, "dir", Input);
-  assert(Parsed.parse(Quoted.data(), Error) && Parsed.Dir == Input);
+  // A ~ that the shell did not expand is refused.
+  bool IsPath = !Input.starts_with("~/");
+  assert(Parsed.parse(Quoted.data(), Error) == IsPath);
+  assert(!IsPath || Parsed.Dir == Input);
   assert(selection::matchGlob("*", Input));
   return 0;
 }
