@@ -2,6 +2,7 @@
 // own work. Neither it nor its tasks make the thread a worker.
 
 #include "tasks/Workers.h"
+#include <unistd.h>
 
 namespace tasktrail::rt {
 
@@ -10,6 +11,9 @@ namespace tasktrail::rt {
 static std::atomic<uint32_t> BegunUnder[16384];
 
 void beginThreadTask(Lane &L, Token Task) {
+  // A deferred std::async runs on whichever thread waits for it.
+  if (L.ThreadId == getpid())
+    return;
   L.ThreadTask = Task;
   L.ThreadJob = Task.job();
 }

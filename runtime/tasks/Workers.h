@@ -16,7 +16,7 @@ inline bool isForeignToThread(const Lane &L, Token Task) {
          Task.job() != L.ThreadJob;
 }
 
-/// The thread starts as this task.
+/// The thread starts as this task, unless it is the process's first.
 void beginThreadTask(Lane &L, Token Task);
 /// A slice of a foreign task is about to start. BeginsJob says that the thread
 /// has only now made the task, as a job.
