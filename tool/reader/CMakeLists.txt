@@ -13,3 +13,6 @@ add_library(tasktrail-reader OBJECT ${sources})
 target_include_directories(tasktrail-reader SYSTEM PRIVATE ${TASKTRAIL_ZSTD_INCLUDE})
 target_link_libraries(tasktrail-reader PUBLIC tasktrail-support ${llvm_libraries}
                       simdjson::simdjson ZLIB::ZLIB ${TASKTRAIL_ZSTD})
+# The decoder stores a field and reads it back at once. Read as half of a
+# vector, it cannot be forwarded from that store, and the processor stalls.
+target_compile_options(tasktrail-reader PRIVATE -fno-tree-slp-vectorize)

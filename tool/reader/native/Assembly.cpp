@@ -140,13 +140,17 @@ public:
 private:
   struct EarlySpawns;
 
-  Partial &partialOf(uint64_t Task) {
-    if (LLVM_UNLIKELY(!Partials.hasPage(Task / TasksPerPage)))
-      Unfinished.emplace(Known.lastUse(Task), Task / TasksPerPage);
+  LLVM_ATTRIBUTE_ALWAYS_INLINE Partial &partialOf(uint64_t Task) {
+    if (LLVM_UNLIKELY(!Partials.isCurrent(Task / TasksPerPage)))
+      notePage(Task);
     return Partials[Task];
   }
+  LLVM_ATTRIBUTE_NOINLINE void notePage(uint64_t Task) {
+    if (!Partials.hasPage(Task / TasksPerPage))
+      Unfinished.emplace(Known.lastUse(Task), Task / TasksPerPage);
+  }
   /// Null for no task. The job, if not 0, serves should the spawn be lost.
-  Partial *find(uint64_t Task, uint64_t Job) {
+  LLVM_ATTRIBUTE_ALWAYS_INLINE Partial *find(uint64_t Task, uint64_t Job) {
     if (!Names.task(Task))
       return nullptr;
     Partial &Found = partialOf(Task);
@@ -157,14 +161,17 @@ private:
   }
   /// Returns false for no task.
   LLVM_ATTRIBUTE_NOINLINE bool addExtra(uint64_t Job, const Extra &Added);
-  void addSlice(const stored::Slice &Read, bool Running);
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void addSlice(const stored::Slice &Read,
+                                             bool Running);
   void charge(uint64_t Task, uint64_t Job, uint64_t End,
               const records::Times &Added);
   void retirePages(uint32_t ChunksRead, size_t Keep);
   template <class Source> void deliverPage(uint64_t Page, Source NextSlice);
   void deliverPage(uint64_t Page);
-  void finishTask(uint64_t Number, Partial &Sums, Extras *More);
-  void finishState(uint64_t Number, const Partial &Sums, const Extras *More);
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void finishTask(uint64_t Number, Partial &Sums,
+                                               Extras *More);
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void
+  finishState(uint64_t Number, const Partial &Sums, const Extras *More);
   void deliverSlice(const KeptSlice &Kept, const records::Task *Owner) const;
 
   template <class T>
@@ -247,6 +254,12 @@ void Assembler::charge(uint64_t Task, uint64_t Job, uint64_t End,
                   addExtra(Job, {Task, Added}));
 }
 
+static uint32_t countThreads(const Partial &Sums, const Extras *More) {
+  return llvm::popcount(Sums.EarlyThreads) + (More ? More->Threads.size() : 0) +
+         (Sums.LatestThread >= 64 &&
+          !(More && More->Threads.contains(Sums.LatestThread)));
+}
+
 void Assembler::finishTask(uint64_t Number, Partial &Sums, Extras *More) {
   if (!Sums.HasSpawn) {
     Sums.Spawned.Task = Number;
@@ -263,24 +276,22 @@ void Assembler::finishTask(uint64_t Number, Partial &Sums, Extras *More) {
   static constexpr records::Stage Forked{"(forked)"};
   if (Names.isContinued(Number))
     Whole.In = &Forked;
-  static_cast<records::Times &>(Whole) =
-      More ? More->Compiles : records::Times();
+  static constexpr records::Times NoCompiles;
+  static_cast<records::Times &>(Whole) = More ? More->Compiles : NoCompiles;
   Whole.Slices = Sums.Slices;
   Whole.Failed = Sums.Failed;
-  const SiteEntry *At = Names.site(Sums.Spawned.Site);
+  const auto *At = static_cast<const SiteEntry *>(Whole.At);
   Whole.Worker = Names.isWorker(Number) || (At && At->Flags & SiteWorker);
-  Whole.Threads = llvm::popcount(Sums.EarlyThreads) +
-                  (More ? More->Threads.size() : 0) +
-                  (Sums.LatestThread >= 64 &&
-                   !(More && More->Threads.contains(Sums.LatestThread)));
+  Whole.Threads = Sums.Slices <= 1 ? Sums.Slices : countThreads(Sums, More);
   Whole.Running = Sums.Running;
   // A compile proves that much run time, even if its slice was lost.
   Whole.RunNs = std::max(File.nanoseconds(Sums.Run),
                          Whole.CompileNs + Whole.CompileWaitNs);
   Whole.WallNs = Sums.Slices ? File.nanoseconds(Sums.LastEnd - Start) : 0;
-  Whole.QueueNs.reset();
   if (Sums.Slices && Sums.HasSpawn)
     Whole.QueueNs = File.nanoseconds(Sums.FirstBegin - Start);
+  else
+    Whole.QueueNs.reset();
   Whole.Used.reset();
   if (Whole.Profiled)
     Whole.Used = More ? More->Used : records::Usage();
@@ -325,24 +336,34 @@ void Assembler::deliverSlice(const KeptSlice &Kept,
 /// NextSlice gives the page's slices in order, and then null.
 template <class Source>
 void Assembler::deliverPage(uint64_t Page, Source NextSlice) {
-  std::unique_ptr<Extras> More[TasksPerPage];
+  std::vector<std::unique_ptr<Extras>> More;
   ExtrasByPage.take(Page, [&](const Extra &Each) {
+    More.resize(TasksPerPage);
     std::unique_ptr<Extras> &To = More[Each.Task % TasksPerPage];
     if (!To)
       To = std::make_unique<Extras>();
     std::visit(*To, Each.What);
   });
   const KeptSlice *Next = NextSlice();
+  // No subscriber can reach the table, so the page stays where it is.
+  Partial *Entries = &Partials[Page * TasksPerPage];
+  // The queue is larger than the processor's cache, and the next page is most
+  // likely the next to go.
+  const Partial *Ahead = Partials.pageInMemory(Page + 1);
   for (unsigned Index = 0; Index != TasksPerPage; ++Index) {
     uint64_t Number = Page * TasksPerPage + Index;
-    Partial &Sums = Partials[Number];
+    Partial &Sums = Entries[Index];
+    if (Ahead) {
+      __builtin_prefetch(&Ahead[Index]);
+      __builtin_prefetch(&Ahead[Index].FirstBegin);
+    }
     // In a running program's log, a spawn that is missing for no other reason
     // happened after its lane was listed.
     bool Shown = Sums.HasSpawn ||
                  (Sums.Seen && (File.ended() || File.lossy() ||
                                 File.wrapped() || Names.isContinued(Number)));
     if (Shown) {
-      finishTask(Number, Sums, More[Index].get());
+      finishTask(Number, Sums, More.empty() ? nullptr : More[Index].get());
       Tasks(Whole);
       Jobs.addTask(Names.jobOf(Number, Sums.Spawned.Job), Whole);
     }
@@ -360,10 +381,9 @@ void Assembler::deliverPage(uint64_t Page) {
     SlicesByPage.take(Page, [&](const KeptSlice &Each) { Sorted.add(Each); });
     return deliverPage(Page, [&] { return Sorted.next(); });
   }
-  std::vector<KeptSlice> Sorted;
-  SlicesByPage.take(Page,
-                    [&](const KeptSlice &Each) { Sorted.push_back(Each); });
-  llvm::sort(Sorted);
+  std::vector<KeptSlice> Sorted = SlicesByPage.take(Page);
+  if (!is_sorted(Sorted))
+    llvm::sort(Sorted);
   size_t Taken = 0;
   deliverPage(Page, [&] {
     return Taken == Sorted.size() ? nullptr : &Sorted[Taken++];

@@ -33,7 +33,7 @@ struct Catalog::Loader : stored::Visitor {
   void visit(const stored::Site &Read) {
     if (!Read.Number)
       return;
-    SiteEntry &Made = *(To.Sites[Read.Number] = &Into.make<SiteEntry>());
+    SiteEntry &Made = To.Sites.define(Read.Number, Into.make<SiteEntry>());
     Made.Kind = SiteKind(Read.Kind);
     Made.Flags = Read.Flags;
     // A policy from a later release is at least a duplicate to report.
@@ -55,14 +55,15 @@ struct Catalog::Loader : stored::Visitor {
 
   void visit(const stored::Stage &Read) {
     if (Read.Number)
-      To.Stages[Read.Number] = &Into.make<records::Stage>(
-          records::Stage{Into.save(Read.Name.marked())});
+      To.Stages.define(Read.Number, Into.make<records::Stage>(records::Stage{
+                                        Into.save(Read.Name.marked())}));
   }
 
   void visit(const stored::Stack &Read) {
     if (Read.Number)
-      To.Stacks[Read.Number] = &Into.make<CallerStack>(
-          To.Modules, Into.save(Read.Frames), Read.Wanted);
+      To.Stacks.define(Read.Number,
+                       Into.make<CallerStack>(
+                           To.Modules, Into.save(Read.Frames), Read.Wanted));
   }
 };
 
@@ -73,7 +74,7 @@ Catalog::Catalog(ChunkFile &File, Sink &Into)
 void Catalog::read(records::Process &Described) {
   Loader Pass{{}, *this, Into, Described};
   Records = stored::visitAll<format::ChunkKind::Catalog>(File, Pass).Records;
-  for (auto &[Number, Site] : Sites)
+  for (auto &[Number, Site] : Sites.all())
     if (const Module *In = Modules.find(Site->Module))
       Site->Object = In->Path;
 }

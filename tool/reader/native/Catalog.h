@@ -26,6 +26,29 @@ struct SiteEntry : records::Site {
   uint32_t Module = 0;
 };
 
+/// Definitions by number. An intact log's numbers are small, so those are also
+/// in an array.
+template <class T> class Definitions {
+public:
+  T &define(uint32_t Number, T &Made) {
+    if (Number < MostInArray) {
+      Array.resize(std::max<size_t>(Array.size(), Number + 1));
+      Array[Number] = &Made;
+    }
+    return *(All[Number] = &Made);
+  }
+  T *lookup(uint32_t Number) const {
+    return LLVM_LIKELY(Number < Array.size()) ? Array[Number]
+                                              : All.lookup(Number);
+  }
+  const llvm::DenseMap<uint32_t, T *> &all() const { return All; }
+
+private:
+  static constexpr uint32_t MostInArray = 1 << 16;
+  llvm::SmallVector<T *, 0> Array;
+  llvm::DenseMap<uint32_t, T *> All;
+};
+
 /// A lookup gives null for 0, and for a number whose definition was lost.
 class Catalog {
 public:
@@ -40,7 +63,9 @@ public:
   }
   const records::Stack *sampleStack(std::string_view Frames);
 
-  const llvm::DenseMap<uint32_t, SiteEntry *> &sites() const { return Sites; }
+  const llvm::DenseMap<uint32_t, SiteEntry *> &sites() const {
+    return Sites.all();
+  }
   const ModuleTable &modules() const { return Modules; }
   /// The paths of libraries that were loaded, and that no record refers to.
   std::vector<std::string_view> Loaded;
@@ -62,7 +87,8 @@ public:
     return isContinued(Task) && !Proc->Live;
   }
   /// The parent of a task whose spawn names that one, in that job.
-  records::Id parent(uint64_t Task, uint64_t Named, uint64_t Job) const {
+  LLVM_ATTRIBUTE_ALWAYS_INLINE records::Id parent(uint64_t Task, uint64_t Named,
+                                                  uint64_t Job) const {
     if (LLVM_UNLIKELY(Into.Joined))
       return joinedParent(Task, Named, Job);
     return task(isWorker(Task) ? 0 : Named);
@@ -92,10 +118,10 @@ public:
   bool Undefined = false;
 
 private:
-  template <class T>
-  T *find(const llvm::DenseMap<uint32_t, T *> &Table, uint32_t Number) {
+  template <class T> T *find(const Definitions<T> &Table, uint32_t Number) {
     T *Found = Table.lookup(Number);
-    Undefined |= Number && !Found;
+    if (LLVM_UNLIKELY(Number && !Found))
+      Undefined = true;
     return Found;
   }
   records::Id joinedParent(uint64_t Task, uint64_t Named, uint64_t Job) const;
@@ -104,9 +130,9 @@ private:
   ChunkFile &File;
   Sink &Into;
   ModuleTable &Modules;
-  llvm::DenseMap<uint32_t, SiteEntry *> Sites;
-  llvm::DenseMap<uint32_t, records::Stage *> Stages;
-  llvm::DenseMap<uint32_t, CallerStack *> Stacks;
+  Definitions<SiteEntry> Sites;
+  Definitions<records::Stage> Stages;
+  Definitions<CallerStack> Stacks;
   llvm::StringMap<SampleStack *> SampleStacks;
   llvm::StringMap<std::string_view> Counters;
 };

@@ -162,18 +162,17 @@ private:
 
   LLVM_ATTRIBUTE_ALWAYS_INLINE void readSpawn(uint8_t Fields) {
     using namespace format;
-    Spawned.Ticks = readTime();
-    Spawned.Task =
-        Fields & SpawnTask ? In.idAfter(Spawned.Task) : Spawned.Task + 1;
-    if (Fields & SpawnParent)
-      Spawned.Parent = In.idAfter(Spawned.Parent);
-    Spawned.Job = Fields & SpawnJob ? readNextJob() : Job;
-    if (Fields & SpawnSite)
-      Spawned.Site = In.small();
-    if (Fields & SpawnStage)
-      Spawned.Stage = In.small();
-    Spawned.Profiled = Fields & SpawnProfiled;
-    deliver(Spawned);
+    // A local, so that a visitor copies it from registers.
+    Spawn Read;
+    Read.Ticks = readTime();
+    Read.Task = Spawned =
+        Fields & SpawnTask ? In.idAfter(Spawned) : Spawned + 1;
+    Read.Parent = Fields &SpawnParent ? Parent = In.idAfter(Parent) : Parent;
+    Read.Job = Fields & SpawnJob ? readNextJob() : Job;
+    Read.Site = Fields &SpawnSite ? Site = In.small() : Site;
+    Read.Stage = Fields &SpawnStage ? Stage = In.small() : Stage;
+    Read.Profiled = Fields & SpawnProfiled;
+    deliver(Read);
   }
 
   /// Reads what every record of a slice but the short Leave starts with.
@@ -184,9 +183,11 @@ private:
   }
 
   LLVM_ATTRIBUTE_ALWAYS_INLINE void enter() {
-    Entered = {Task, Format1 ? 0 : Job, Now};
+    Enter Read{Task, Format1 ? 0 : Job, Now};
+    EnteredJob = Read.Job;
+    EnteredTicks = Now;
     Open = true;
-    deliver(Entered);
+    deliver(Read);
   }
 
   LLVM_ATTRIBUTE_ALWAYS_INLINE void leave(uint64_t Of, uint64_t Begin,
@@ -223,7 +224,7 @@ private:
       readTime();
       if (!Open)
         In.fail();
-      leave(Entered.Job, Entered.Ticks, 0);
+      leave(EnteredJob, EnteredTicks, 0);
       return true;
     case TagLeaveFull:
     case TagLeaveFull | TagOtherJob: {
@@ -274,8 +275,10 @@ private:
   uint64_t Now, KeptFrom, Last = 0, Records = 0;
   /// What differences are from.
   uint64_t Task = 0, Job = 0, Instance = 0;
-  Spawn Spawned;
-  Enter Entered;
+  /// Those of the latest spawn.
+  uint64_t Spawned = 0, Parent = 0;
+  uint32_t Site = 0, Stage = 0;
+  uint64_t EnteredJob = 0, EnteredTicks = 0;
 };
 
 /// Clang flattens only the direct calls, so the functions on the way from here

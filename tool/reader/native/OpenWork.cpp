@@ -68,9 +68,9 @@ void OpenWork::findStagesBehind(ChunkFile &File) {
 }
 
 void OpenWork::note(uint64_t Task, uint64_t Job, WorkState State) {
-  for (auto [States, Number] : {std::pair(&Tasks, Task), {&Jobs, Job}})
+  for (auto [Table, Number] : {std::pair(&Tasks, Task), {&Jobs, Job}})
     if (Number) {
-      WorkState &Known = States->try_emplace(Number, State).first->second;
+      WorkState &Known = Table->try_emplace(Number, State).first->second;
       Known = std::min(Known, State);
     }
 }
@@ -123,16 +123,6 @@ OpenWork::OpenWork(ChunkFile &File, Catalog &Names, const Survey &Known)
   });
   if (Lossy)
     findStagesBehind(File);
-}
-
-WorkState OpenWork::stateOfTask(uint64_t Task) const {
-  auto Found = Tasks.find(Task);
-  return Found == Tasks.end() ? WorkState::Done : Found->second;
-}
-
-WorkState OpenWork::stateOfJob(uint64_t Job) const {
-  auto Found = Jobs.find(Job);
-  return Found == Jobs.end() ? WorkState::Done : Found->second;
 }
 
 void OpenWork::deliverWaits(Catalog &Names, Sink &Into) const {

@@ -42,8 +42,12 @@ public:
 
   /// These two give Done for work that no row shows. Any other state lasts to
   /// the end of the log.
-  records::WorkState stateOfTask(uint64_t Task) const;
-  records::WorkState stateOfJob(uint64_t Job) const;
+  records::WorkState stateOfTask(uint64_t Task) const {
+    return stateIn(Tasks, Task);
+  }
+  records::WorkState stateOfJob(uint64_t Job) const {
+    return stateIn(Jobs, Job);
+  }
   auto unfinishedJobs() const { return llvm::make_first_range(Jobs); }
   /// The time of the task's open waits.
   uint64_t blockedNs(uint64_t Task) const { return Blocked.lookup(Task); }
@@ -62,13 +66,20 @@ public:
   llvm::DenseMap<uint64_t, HeldJob> HeldJobs;
 
 private:
+  using States = llvm::DenseMap<uint64_t, records::WorkState>;
+  static records::WorkState stateIn(const States &Known, uint64_t Number) {
+    if (Known.empty())
+      return records::WorkState::Done;
+    auto Found = Known.find(Number);
+    return Found == Known.end() ? records::WorkState::Done : Found->second;
+  }
   void readThread(ChunkFile &File, Catalog &Names, const ThreadState &Thread);
   void findBlocked();
   void findStagesBehind(ChunkFile &File);
   void note(uint64_t Task, uint64_t Job, records::WorkState State);
 
   bool Lossy;
-  llvm::DenseMap<uint64_t, records::WorkState> Tasks, Jobs;
+  States Tasks, Jobs;
   llvm::DenseMap<uint64_t, uint64_t> Blocked;
   llvm::DenseSet<uint32_t> StagesBehind;
 };

@@ -24,7 +24,7 @@ public:
 
   /// The reference lasts until another page is asked for.
   Entry &operator[](uint64_t Number) {
-    if (LLVM_UNLIKELY(!Current || Current->Number != Number / PerPage))
+    if (LLVM_UNLIKELY(!isCurrent(Number / PerPage)))
       turnTo(Number / PerPage);
     Current->Changed = true;
     return Current->Entries[Number % PerPage];
@@ -33,13 +33,22 @@ public:
   const Entry *find(uint64_t Number) {
     if (!hasPage(Number / PerPage))
       return nullptr;
-    if (!Current || Current->Number != Number / PerPage)
+    if (!isCurrent(Number / PerPage))
       turnTo(Number / PerPage);
     return &Current->Entries[Number % PerPage];
   }
 
+  /// Whether the page is the one that was asked for last.
+  bool isCurrent(uint64_t Number) const {
+    return Current && Current->Number == Number;
+  }
   bool hasPage(uint64_t Number) const {
-    return (Current && Current->Number == Number) || Places.contains(Number);
+    return isCurrent(Number) || Places.contains(Number);
+  }
+  /// For prefetching: the page's entries, or null.
+  const Entry *pageInMemory(uint64_t Number) const {
+    uint32_t Index = Places.lookup(Number).InMemory;
+    return Index ? Pages[Index - 1]->Entries : nullptr;
   }
   /// In rising order.
   std::vector<uint64_t> pages() const {
@@ -119,10 +128,11 @@ template <class Item> class PagedLists {
 public:
   explicit PagedLists(size_t Budget) : MostItems(Budget / sizeof(Item) + 1) {}
 
-  void add(uint64_t Page, const Item &Added) {
-    List &To = Lists[Page];
-    To.Fresh.push_back(Added);
-    ++To.Size;
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void add(uint64_t Page, Item Added) {
+    if (LLVM_UNLIKELY(!Latest || LatestPage != Page))
+      turnTo(Page);
+    Latest->Fresh.push_back(Added);
+    ++Latest->Size;
     if (++FreshItems == MostItems)
       spill();
   }
@@ -134,25 +144,18 @@ public:
 
   /// Gives the items in the order in which they were added, and forgets them.
   template <class Visitor> void take(uint64_t Page, Visitor Visit) {
-    auto Found = Lists.find(Page);
-    if (Found == Lists.end())
-      return;
-    List Taken = std::move(Found->second);
-    Lists.erase(Found);
-    FreshItems -= Taken.Fresh.size();
-    std::vector<Run> Runs;
-    for (Run Next = Taken.Spilled; Next.Count;) {
-      Runs.push_back(Next);
-      File.read(Next.Offset, &Next, sizeof(Next));
-    }
-    std::vector<Item> Items;
-    for (const Run &Each : llvm::reverse(Runs)) {
-      Items.resize(Each.Count);
-      File.read(Each.Offset + sizeof(Run), Items.data(),
-                Each.Count * sizeof(Item));
-      llvm::for_each(Items, Visit);
-    }
+    List Taken = remove(Page);
+    visitSpilled(Taken.Spilled, Visit);
     llvm::for_each(Taken.Fresh, Visit);
+  }
+  /// The same, for a list that is known to fit in memory.
+  std::vector<Item> take(uint64_t Page) {
+    List Taken = remove(Page);
+    std::vector<Item> Earlier;
+    visitSpilled(Taken.Spilled,
+                 [&](const Item &Each) { Earlier.push_back(Each); });
+    Taken.Fresh.insert(Taken.Fresh.begin(), Earlier.begin(), Earlier.end());
+    return std::move(Taken.Fresh);
   }
 
 private:
@@ -165,6 +168,36 @@ private:
     Run Spilled;
     uint64_t Size = 0;
   };
+
+  LLVM_ATTRIBUTE_NOINLINE void turnTo(uint64_t Page) {
+    Latest = &Lists[LatestPage = Page];
+  }
+
+  List remove(uint64_t Page) {
+    auto Found = Lists.find(Page);
+    if (Found == Lists.end())
+      return {};
+    List Taken = std::move(Found->second);
+    Lists.erase(Found);
+    Latest = nullptr;
+    FreshItems -= Taken.Fresh.size();
+    return Taken;
+  }
+
+  template <class Visitor> void visitSpilled(Run Last, Visitor Visit) {
+    std::vector<Run> Runs;
+    for (Run Next = Last; Next.Count;) {
+      Runs.push_back(Next);
+      File.read(Next.Offset, &Next, sizeof(Next));
+    }
+    std::vector<Item> Items;
+    for (const Run &Each : llvm::reverse(Runs)) {
+      Items.resize(Each.Count);
+      File.read(Each.Offset + sizeof(Run), Items.data(),
+                Each.Count * sizeof(Item));
+      llvm::for_each(Items, Visit);
+    }
+  }
 
   LLVM_ATTRIBUTE_NOINLINE void spill() {
     for (auto &[Page, Each] : Lists) {
@@ -181,6 +214,9 @@ private:
 
   size_t MostItems, FreshItems = 0;
   llvm::DenseMap<uint64_t, List> Lists;
+  /// The list that was last added to, or null.
+  List *Latest = nullptr;
+  uint64_t LatestPage = 0;
   TempFile File;
   uint64_t End = 0;
 };

@@ -202,8 +202,11 @@ private:
   }
 
   void touch(uint64_t Task) {
-    if (Wanted.LastUses && Task / TasksPerUse != LatestUse)
-      Result.LastUses[LatestUse = Task / TasksPerUse] = ChunksRead;
+    if (Wanted.LastUses && LLVM_UNLIKELY(Task / TasksPerUse != LatestUse))
+      noteUse(Task / TasksPerUse);
+  }
+  LLVM_ATTRIBUTE_NOINLINE void noteUse(uint64_t Entry) {
+    Result.LastUses[LatestUse = Entry] = ChunksRead;
   }
 
   void noteRows() {
