@@ -2,29 +2,32 @@
 
 #include "analysis/Json.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/bit.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/MathExtras.h"
+#include <array>
 #include <charconv>
 #include <cmath>
 
 using namespace llvm;
 using namespace tasktrail;
 
-JsonKey::JsonKey(std::string_view Name, char Before) : Padded(1, Before) {
-  appendJsonString(Padded, Name);
-  Padded += ':';
-  Size = Padded.size();
-  Padded.resize(alignTo(Size, BlockSize));
+JsonFragment::JsonFragment(std::string_view Json)
+    : Padded(Json), Size(Json.size()) {
+  Padded.resize(alignTo(Size + 1, BlockSize));
 }
 
-void JsonWriter::grow(size_t Added) {
+JsonFragment JsonFragment::key(std::string_view Name, char Before) {
+  return JsonFragment(
+      JsonWriter().raw({&Before, 1}).value(Name).raw(":").text());
+}
+
+char *JsonWriter::grow(size_t Added) {
   size_t Size = text().size();
-  Space.reserve(Size + Added);
+  Space.reserve(Size + Added + Slack);
   Space.resize_for_overwrite(Space.capacity());
-  End = Space.begin() + Size;
-  Limit = Space.end();
+  Limit = Space.end() - Slack;
+  return End = Space.begin() + Size;
 }
 
 /// Writes the character that Text starts with, and returns its size.
@@ -57,12 +60,12 @@ template <class T> static auto needsEscape(T Byte) {
   return (Byte < ' ') | (Byte == 0x7f) | (Byte == '"') | (Byte == '\\');
 }
 
-/// Copies the start of the text that needs no escape, and returns its size. It
-/// goes by Blocks, of which the last overlaps the one before it.
+/// Copies Blocks while they need no escape, and returns the size that is done.
+/// The text has at least one, and the last overlaps the one before it.
 template <class Block>
-static size_t copyPlain(std::string_view Text, char *To) {
+static size_t copyBlocks(std::string_view Text, char *To) {
   size_t Size = 0;
-  while (Text.size() >= sizeof(Block) && Size != Text.size()) {
+  while (Size != Text.size()) {
     size_t At = std::min(Size, Text.size() - sizeof(Block));
     Block Bytes;
     std::memcpy(&Bytes, Text.data() + At, sizeof(Block));
@@ -74,18 +77,28 @@ static size_t copyPlain(std::string_view Text, char *To) {
     std::memcpy(To + At, &Bytes, sizeof(Block));
     Size = At + sizeof(Block);
   }
+  return Size;
+}
+
+/// Copies the start of the text that needs no escape, and returns its size.
+LLVM_ATTRIBUTE_ALWAYS_INLINE static size_t copyPlain(std::string_view Text,
+                                                     char *To) {
+  using Long = int8_t __attribute__((vector_size(16)));
+  using Medium = int8_t __attribute__((vector_size(8)));
+  using Short = int8_t __attribute__((vector_size(4)));
+  size_t Size = Text.size() >= sizeof(Long)     ? copyBlocks<Long>(Text, To)
+                : Text.size() >= sizeof(Medium) ? copyBlocks<Medium>(Text, To)
+                : Text.size() >= sizeof(Short)  ? copyBlocks<Short>(Text, To)
+                                                : 0;
   for (; Size != Text.size() && !needsEscape(int8_t(Text[Size])); ++Size)
     To[Size] = Text[Size];
   return Size;
 }
 
 JsonWriter &JsonWriter::escaped(std::string_view Text) {
-  using Long = int8_t __attribute__((vector_size(16)));
-  using Short = int8_t __attribute__((vector_size(4)));
   while (!Text.empty()) {
-    char *Start = extend(Text.size());
-    size_t Plain = Text.size() >= sizeof(Long) ? copyPlain<Long>(Text, Start)
-                                               : copyPlain<Short>(Text, Start);
+    char *Start = room(Text.size());
+    size_t Plain = copyPlain(Text, Start);
     End = Start + Plain;
     Text.remove_prefix(Plain);
     if (!Text.empty())
@@ -95,83 +108,132 @@ JsonWriter &JsonWriter::escaped(std::string_view Text) {
 }
 
 JsonWriter &JsonWriter::string(std::string_view Text) {
-  return raw("\"").escaped(Text).raw("\"");
+  char *Next = room(Text.size() + 2);
+  *Next++ = '"';
+  size_t Plain = copyPlain(Text, Next);
+  if (LLVM_UNLIKELY(Plain != Text.size()))
+    return endAt(Next + Plain).escaped(Text.substr(Plain)).raw("\"");
+  Next[Text.size()] = '"';
+  return endAt(Next + Text.size() + 1);
 }
 
-constexpr uint64_t NineDigits = 100'000'000, Zeros = 0x3030303030303030;
+/// The three digits of each number below 1000, the first in the lowest byte,
+/// and in the highest byte how many of them are leading zeros.
+constexpr auto Triples = [] {
+  std::array<uint32_t, 1000> Table = {};
+  for (uint32_t Number = 0; Number != Table.size(); ++Number)
+    Table[Number] = 0x303030 | Number / 100 | Number / 10 % 10 << 8 |
+                    Number % 10 << 16 | ((Number < 100) + (Number < 10)) << 24;
+  return Table;
+}();
 
-/// The eight digits of a number below NineDigits, one in each byte, with the
-/// first in the lowest. Each step halves all the groups of digits at once,
-/// dividing by multiplication. It has no branch, unlike std::to_chars.
-static uint64_t eightDigits(uint32_t Number) {
-  uint64_t Fours = Number / 10000 | uint64_t(Number % 10000) << 32;
-  uint64_t Hundreds = (Fours * 10486 >> 20) & 0x0000007f0000007f;
-  uint64_t Twos = Hundreds | (Fours - Hundreds * 100) << 16;
-  uint64_t Tens = (Twos * 103 >> 10) & 0x000f000f000f000f;
-  return Tens | (Twos - Tens * 10) << 8;
+/// Like the other functions that put digits, it may store bytes after them.
+static char *putTriple(char *To, uint32_t Number) {
+  support::endian::write32le(To, Triples[Number]);
+  return To + 3;
 }
 
-JsonWriter &JsonWriter::digits(uint64_t Number) {
-  if (Number >= NineDigits) {
-    char *Last = integer(int64_t(Number / NineDigits)).extend(8);
-    support::endian::write64le(Last, eightDigits(Number % NineDigits) | Zeros);
-    return *this;
+static char *putLeadingTriple(char *To, uint32_t Number) {
+  uint32_t Digits = Triples[Number], Zeros = Digits >> 24;
+  support::endian::write32le(To, Digits >> Zeros * 8);
+  return To + 3 - Zeros;
+}
+
+LLVM_ATTRIBUTE_NOINLINE static char *putBillions(char *To, uint64_t Number);
+
+LLVM_ATTRIBUTE_ALWAYS_INLINE static char *putDigits(char *To, uint64_t Number) {
+  auto Low = uint32_t(Number);
+  if (Number < 1'000)
+    return putLeadingTriple(To, Low);
+  if (Number < 1'000'000)
+    To = putLeadingTriple(To, Low / 1000);
+  else if (Number < 1'000'000'000)
+    To = putTriple(putLeadingTriple(To, Low / 1'000'000), Low / 1000 % 1000);
+  else
+    return putBillions(To, Number);
+  return putTriple(To, Low % 1000);
+}
+
+static char *putBillions(char *To, uint64_t Number) {
+  auto Low = uint32_t(Number % 1'000'000'000);
+  To = putTriple(putDigits(To, Number / 1'000'000'000), Low / 1'000'000);
+  return putTriple(putTriple(To, Low / 1000 % 1000), Low % 1000);
+}
+
+char *JsonWriter::putInteger(char *To, int64_t Number) {
+  uint64_t Size = Number;
+  if (LLVM_UNLIKELY(Number < 0)) {
+    *To++ = '-';
+    Size = -Size;
   }
-  uint64_t Digits = eightDigits(Number);
-  unsigned Leading = countr_zero(Digits | uint64_t(1) << 56) / 8;
-  char *Start = extend(8);
-  support::endian::write64le(Start, (Digits | Zeros) >> Leading * 8);
-  End = Start + 8 - Leading;
-  return *this;
+  return putDigits(To, Size);
+}
+
+char *JsonWriter::putId(char *To, records::Id Task) {
+  *To++ = '"';
+  *To++ = 't';
+  To = putDigits(To, Task.Number);
+  if (Task.Process) {
+    *To++ = '@';
+    To = putDigits(To, Task.Process + 1);
+  }
+  *To++ = '"';
+  return To;
 }
 
 JsonWriter &JsonWriter::real(double Number) {
-  constexpr size_t Longest = 32;
-  char *Start = extend(Longest);
-  End = std::to_chars(Start, Start + Longest, Number).ptr;
-  return *this;
+  char *Start = room(Slack);
+  return endAt(std::to_chars(Start, Start + Slack, Number).ptr);
 }
 
 JsonWriter &JsonWriter::thousandths(int64_t Count) {
   // A double's shortest form is its exact decimal if that has at most 15
   // digits, except that a whole number may be shorter with an exponent.
-  constexpr int64_t FifteenDigits = 999'999'999'999'999;
-  auto Fraction = unsigned(Count % 1000);
+  constexpr uint64_t FifteenDigits = 999'999'999'999'999;
+  uint64_t Whole = uint64_t(Count) / 1000;
+  auto Fraction = uint32_t(uint64_t(Count) % 1000);
   if (!Count)
-    return integer(0);
-  if (!Fraction || Count < 0 || Count > FifteenDigits)
+    return raw("0");
+  if (!Fraction || uint64_t(Count) > FifteenDigits)
     return real(double(Count) / 1000);
-  char *Point = integer(Count / 1000).extend(4);
-  Point[0] = '.';
-  Point[1] = char('0' + Fraction / 100);
-  Point[2] = char('0' + Fraction / 10 % 10);
-  Point[3] = char('0' + Fraction % 10);
-  End = Point + 2 + (Fraction % 100 != 0) + (Fraction % 10 != 0);
-  return *this;
+  char *Point = putDigits(room(Slack), Whole);
+  *Point = '.';
+  putTriple(Point + 1, Fraction);
+  return endAt(Point + 2 + (Fraction % 100 != 0) + (Fraction % 10 != 0));
 }
 
-JsonWriter &JsonWriter::value(records::Id Task) {
-  if (!Task)
-    return null();
-  raw("\"t").digits(Task.Number);
-  if (Task.Process)
-    raw("@").digits(Task.Process + 1);
-  return raw("\"");
+JsonWriter &JsonWriter::value(const records::Site &At) {
+  auto UnlessZero = [](uint32_t Number) {
+    return Number ? std::optional(Number) : std::nullopt;
+  };
+  key("file", '{').value(records::unlessEmpty(At.File));
+  key("line").value(UnlessZero(At.Line));
+  key("column").value(UnlessZero(At.Column));
+  key("function").value(records::unlessEmpty(At.Function));
+  key("macro").value(records::unlessEmpty(At.Macro));
+  key("object").value(records::unlessEmpty(At.Object));
+  return raw("}");
+}
+
+LLVM_ATTRIBUTE_NOINLINE JsonWriter &
+JsonWriter::remember(const records::Site &At) {
+  constexpr size_t MostSites = 1024, LongestSite = 2048;
+  size_t Start = text().size();
+  std::string_view Json = value(At).text().substr(Start);
+  if (KnownSites.size() == MostSites)
+    forgetSites();
+  if (Json.size() <= LongestSite)
+    KnownSites.try_emplace(&At, Json);
+  return *this;
 }
 
 JsonWriter &JsonWriter::value(const records::Site *At) {
   if (!At)
     return null();
-  auto UnlessZero = [](uint32_t Number) {
-    return Number ? std::optional(Number) : std::nullopt;
-  };
-  key("file", '{').value(records::unlessEmpty(At->File));
-  key("line").value(UnlessZero(At->Line));
-  key("column").value(UnlessZero(At->Column));
-  key("function").value(records::unlessEmpty(At->Function));
-  key("macro").value(records::unlessEmpty(At->Macro));
-  key("object").value(records::unlessEmpty(At->Object));
-  return raw("}");
+  if (Mode == Sites::Fresh)
+    return value(*At);
+  auto Known = KnownSites.find(At);
+  return Known == KnownSites.end() ? remember(*At) : raw(Known->second);
 }
 
 JsonWriter &JsonWriter::other(const Value &Cell) {

@@ -17,7 +17,14 @@ static bool isNamed(const Column &Field, StringRef Wanted) {
          (Field.In == Column::Unit::Nanoseconds && Field.Name == Plain + "_ns");
 }
 
-void ListingBase::addColumn(Column Added, Audience For, Getter Get) {
+/// A caveat may come after the rows that it concerns, so the field that names
+/// them is added to a whole piece of cells at a time.
+static bool namesLowerBounds(StringRef Listing) {
+  return Listing == "jobs" || Listing == "compare";
+}
+
+void ListingBase::addColumn(Column Added, Audience For,
+                            std::unique_ptr<Getter> Get) {
   bool ToPeople =
       For != Audience::Scripts && (For != Audience::Merged || Options.Merged);
   bool Show = Options.ForPeople ? ToPeople : For != Audience::People;
@@ -28,6 +35,7 @@ void ListingBase::addColumn(Column Added, Audience For, Getter Get) {
     // People should see what they sorted by.
     Show |= Options.ForPeople && Added.In != Column::Unit::None;
   }
+  Get->Key = JsonFragment::key(Added.Name, Shown.empty() ? '{' : ',');
   if (Show && !Repeats)
     Shown.push_back(Columns.size());
   Columns.push_back(std::move(Added));
@@ -41,34 +49,52 @@ bool ListingBase::hasColumn(StringRef Wanted) const {
 
 void ListingBase::start(ParserContext &Given) {
   Context = &Given;
+  WritesLines = Options.PrintJsonLines && !namesLowerBounds(Name);
   Given.on<Caveat>([this](const Caveat &Each) { Said.add(Each); });
   if (Options.Follows)
     Given.on<Pause>([this](const Pause &) {
-      if (PendingRows)
+      flushLines();
+      Lines.forgetSites();
+      // Even with no rows, it says which fields' caveats are to be told.
+      if (PendingRows || (WritesLines && Rows))
         Context->emit(takePiece());
     });
   subscribe(Given);
 }
 
-void ListingBase::fillCells(const void *Item) {
+LLVM_ATTRIBUTE_NOINLINE void ListingBase::fillCells(const void *Item) {
   Cells.resize(Shown.size());
   Value *Cell = Cells.data();
   for (size_t Index : Shown)
-    Getters[Index](Item, *Cell++);
+    Getters[Index]->fill(Item, *Cell++);
 }
 
 void ListingBase::addRow(const void *Item, bool Pinned) {
   ++Rows;
   if (SortColumn) {
-    Getters[*SortColumn](Item, SortCell);
+    Getters[*SortColumn]->fill(Item, SortCell);
     if (!Sorted.admits(SortCell, Pinned && Options.Top))
       return;
     fillCells(Item);
     Sorted.add(Cells);
   } else if (!Options.Top || Rows <= Options.Top) {
+    if (WritesLines)
+      return printLine(Item);
     fillCells(Item);
     printCells();
   }
+}
+
+LLVM_ATTRIBUTE_NOINLINE void ListingBase::printLine(const void *Item) {
+  for (size_t Index : Shown)
+    Getters[Index]->write(Item, Lines);
+  if (Lines.raw("}\n").isFull())
+    flushLines();
+}
+
+void ListingBase::flushLines() {
+  if (!Lines.text().empty())
+    Options.PrintJsonLines(Lines.take());
 }
 
 void ListingBase::printCells() {
@@ -103,7 +129,7 @@ void ListingBase::markLowerBounds(Table &Piece) const {
       if (Options.ForPeople && !Row[Index].isNull())
         Row[Index] = "\u2265 " + display(Row[Index], Field.In);
   }
-  if (Options.ForPeople || !is_contained({"jobs", "compare"}, Name))
+  if (Options.ForPeople || !namesLowerBounds(Name))
     return;
   Piece.Columns.push_back({"lower_bounds", Unit::None, /*Detail=*/true});
   for (std::vector<Value> &Row : Piece.Rows)
@@ -123,6 +149,7 @@ Table ListingBase::takePiece() {
 
 std::vector<Output> ListingBase::finish() {
   complete();
+  flushLines();
   while (Sorted.next(Cells))
     printCells();
   Table Last = takePiece();

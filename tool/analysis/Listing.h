@@ -1,13 +1,15 @@
 // The base of parsers that give one table, which users may sort and shorten.
 //
 // A row becomes cells only if it may be printed, so one that --top drops costs
-// one comparison. Unsorted rows are streamed; sorted ones spill to a file.
+// one comparison. Unsorted rows are streamed, and as JSON lines they need no
+// cells at all. Sorted ones spill to a file.
 
 #ifndef TASKTRAIL_ANALYSIS_LISTING_H
 #define TASKTRAIL_ANALYSIS_LISTING_H
 
 #include "analysis/Analysis.h"
 #include "analysis/Caveats.h"
+#include "analysis/Json.h"
 #include "analysis/Overwrite.h"
 #include "analysis/SortedRows.h"
 #include "llvm/ADT/StringRef.h"
@@ -30,6 +32,9 @@ struct ListingOptions {
   /// If set, it is shown each piece but the last, in place of the context. The
   /// listing then keeps the rows' memory for the next piece.
   std::function<void(const Output &)> Borrow;
+  /// If set, the listing may give it rows as JSON lines, and then leaves those
+  /// out of its tables.
+  std::function<void(std::string_view)> PrintJsonLines;
 };
 
 /// Who is shown a field. Any may be sorted by.
@@ -59,8 +64,14 @@ public:
 
 protected:
   using Unit = Column::Unit;
-  /// Puts one field of a row of the derived class's type in a cell.
-  using Getter = std::function<void(const void *, Value &)>;
+  /// Reads one field of a row of the derived class's type.
+  struct Getter {
+    virtual ~Getter() = default;
+    virtual void fill(const void *Item, Value &Cell) const = 0;
+    /// Writes Key, and then what the cell would hold.
+    virtual void write(const void *Item, JsonWriter &Line) const = 0;
+    JsonFragment Key;
+  };
 
   ListingBase(std::string Name, ListingOptions Given)
       : Name(std::move(Name)), Options(std::move(Given)),
@@ -70,7 +81,7 @@ protected:
   /// The last chance to add rows.
   virtual void complete() {}
 
-  void addColumn(Column Added, Audience For, Getter Get);
+  void addColumn(Column Added, Audience For, std::unique_ptr<Getter> Get);
   bool hasColumn(llvm::StringRef Wanted) const;
   void addRow(const void *Item, bool Pinned);
   /// Fields can no longer be added.
@@ -84,11 +95,13 @@ protected:
 private:
   void fillCells(const void *Item);
   void printCells();
+  void printLine(const void *Item);
+  void flushLines();
   Table takePiece();
   void markLowerBounds(Table &Piece) const;
 
   std::vector<Column> Columns;
-  std::vector<Getter> Getters;
+  std::vector<std::unique_ptr<Getter>> Getters;
   /// Indices of Columns.
   std::vector<size_t> Shown;
   std::optional<size_t> SortColumn;
@@ -102,6 +115,9 @@ private:
   /// The next piece is the first PendingRows of these. The rest are spare.
   std::vector<std::vector<Value>> Pending;
   size_t PendingRows = 0, PendingSize = 0;
+  /// Whether unsorted rows go to Lines instead.
+  bool WritesLines = false;
+  JsonWriter Lines{JsonWriter::Sites::Remembered};
 };
 
 /// A Row is read only during add(), so it may point into the record at hand.
@@ -113,9 +129,8 @@ protected:
   template <class Function>
   void field(std::string Title, Function Get, Unit In = Unit::None,
              Audience For = Audience::All) {
-    addColumn({std::move(Title), In}, For, [Get](const void *Of, Value &Cell) {
-      overwrite(Cell, std::invoke(Get, *static_cast<const Row *>(Of)));
-    });
+    addColumn({std::move(Title), In}, For,
+              std::make_unique<GetterOf<Function>>(std::move(Get)));
   }
   template <class Function>
   void field(std::string Title, Function Get, Audience For) {
@@ -131,6 +146,19 @@ protected:
 
   /// Under --sort with --top, a Pinned row comes first so that it is shown.
   void add(const Row &Item, bool Pinned = false) { addRow(&Item, Pinned); }
+
+private:
+  template <class Function> struct GetterOf final : Getter {
+    explicit GetterOf(Function Get) : Get(std::move(Get)) {}
+    void fill(const void *Item, Value &Cell) const override {
+      overwrite(Cell, std::invoke(Get, *static_cast<const Row *>(Item)));
+    }
+    void write(const void *Item, JsonWriter &Line) const override {
+      auto Field = std::invoke(Get, *static_cast<const Row *>(Item));
+      Line.raw(Key).value(Field);
+    }
+    Function Get;
+  };
 };
 
 } // namespace tasktrail

@@ -121,11 +121,7 @@ size_t sizeOf(const std::pair<std::string, std::string> &Row) {
 
 } // namespace
 
-bool SortedRows::admits(const Value &By, bool Pinned) {
-  const auto *Number = Pinned ? nullptr : By.getIf<int64_t>();
-  if (Number && Refused &&
-      (Reverse ? *Number >= *Refused : *Number <= *Refused))
-    return false;
+bool SortedRows::admitsByKey(const Value &By, bool Pinned) {
   appendKey(Key.clear().raw(uint8_t(Pinned ? 0 : 1 + By.isNull())), By);
   if (Reverse)
     for (size_t Index = 1; Index != Key.Bytes.size(); ++Index)
@@ -133,11 +129,7 @@ bool SortedRows::admits(const Value &By, bool Pinned) {
   // The heap, unlike the sorter, does not keep equal keys in order by itself.
   if (Top)
     Key.keyNumber(Arrivals++);
-  if (!Top || Best.size() != Top || Key.Bytes < Best.front().first)
-    return true;
-  if (Number)
-    Refused = *Number;
-  return false;
+  return !Top || Best.size() != Top || Key.Bytes < Best.front().first;
 }
 
 void SortedRows::add(const std::vector<Value> &Cells) {

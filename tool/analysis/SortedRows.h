@@ -18,13 +18,24 @@ public:
 
   /// Whether a row with this sort cell may be among the top. If so, call add()
   /// next. A Pinned row goes before all others.
-  bool admits(const Value &By, bool Pinned);
+  bool admits(const Value &By, bool Pinned) {
+    const auto *Number = Pinned ? nullptr : By.getIf<int64_t>();
+    if (Number && Refused &&
+        (Reverse ? *Number >= *Refused : *Number <= *Refused))
+      return false;
+    if (admitsByKey(By, Pinned))
+      return true;
+    if (Number)
+      Refused = *Number;
+    return false;
+  }
   void add(const std::vector<Value> &Cells);
 
   /// Once all are added. False after the last.
   bool next(std::vector<Value> &Cells);
 
 private:
+  bool admitsByKey(const Value &By, bool Pinned);
   void spillBest();
 
   bool Reverse;

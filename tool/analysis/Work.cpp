@@ -20,6 +20,7 @@ public:
       return addOtherCounters();
     size_t Index = Counters.size();
     Counters[Name] = Index;
+    Amounts.push_back(0);
     std::string Title(Name);
     while (Title.empty() || this->hasColumn(Title) || Title == OtherCounters)
       Title.insert(0, "count_");
@@ -38,10 +39,8 @@ protected:
     Context.on<records::CounterName>(
         [this](const records::CounterName &Given) { addCounter(Given.Name); });
     Context.on<Row>([this](const Row &Given) {
-      Amounts.assign(Counters.size(), 0);
-      for (const records::Counter &Each : Given.Counters)
-        if (auto Found = Counters.find(Each.Name); Found != Counters.end())
-          Amounts[Found->second] = Each.Amount;
+      if (!Amounts.empty())
+        fillAmounts(Given);
       this->add(Given);
     });
   }
@@ -85,6 +84,13 @@ private:
 
   static constexpr size_t MaxCounterFields = 256;
   static constexpr char OtherCounters[] = "other_counters";
+
+  LLVM_ATTRIBUTE_NOINLINE void fillAmounts(const Row &Of) {
+    std::fill(Amounts.begin(), Amounts.end(), 0);
+    for (const records::Counter &Each : Of.Counters)
+      if (auto Found = Counters.find(Each.Name); Found != Counters.end())
+        Amounts[Found->second] = Each.Amount;
+  }
 
   void addOtherCounters() {
     if (std::exchange(HasOthers, true))

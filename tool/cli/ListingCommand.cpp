@@ -52,6 +52,8 @@ Expected<ListingOptions> ListingCommand::prepare() {
       Options.ForPeople && !Options.Follows ? DefaultTextRows : 0);
   Options.Sort = Given.value("sort").value_or("");
   Options.Borrow = [this](const Output &Piece) { Out->print(Piece); };
+  if (Format == "jsonl")
+    Options.PrintJsonLines = Printer::printText;
   Options.Reverse = Given.has("reverse");
   if (Options.Reverse && Options.Sort.empty())
     return usageError("--reverse needs --sort");

@@ -25,14 +25,18 @@ std::string Printer::render(const Output &Piece) {
   return std::exchange(Out, {});
 }
 
-void Printer::print(const Output &Piece) {
+void Printer::printText(std::string_view Text) {
   static const bool OnTerminal = outs().is_displayed();
   if (OnTerminal)
     clearProgress();
+  outs() << Text;
+  outs().flush();
+}
+
+void Printer::print(const Output &Piece) {
   // Its memory serves the next piece.
   Out = render(Piece);
-  outs() << Out;
-  outs().flush();
+  printText(Out);
   Out.clear();
 }
 
@@ -40,18 +44,19 @@ namespace {
 
 class JsonlPrinter final : public Printer {
   void appendTable(const Table &Piece, bool) override {
-    std::vector<JsonKey> Keys;
+    std::vector<JsonFragment> Keys;
     for (const Column &Each : Piece.Columns)
-      Keys.emplace_back(Each.Name, Keys.empty() ? '{' : ',');
+      Keys.push_back(JsonFragment::key(Each.Name, Keys.empty() ? '{' : ','));
     for (const std::vector<Value> &Row : Piece.Rows) {
-      const JsonKey *Key = Keys.data();
+      const JsonFragment *Key = Keys.data();
       for (const Value &Cell : Row)
-        Line.key(*Key++).value(Cell);
+        Line.raw(*Key++).value(Cell);
       Out += Line.raw("}\n").take();
     }
+    Line.forgetSites();
   }
 
-  JsonWriter Line;
+  JsonWriter Line{JsonWriter::Sites::Remembered};
 };
 
 class CsvPrinter final : public Printer {

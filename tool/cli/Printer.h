@@ -13,6 +13,7 @@ public:
   virtual ~Printer() = default;
   /// Files and links are for the report, and are not printed.
   void print(const Output &Piece);
+  static void printText(std::string_view Text);
   /// Returns what print would.
   std::string render(const Output &Piece);
 

@@ -13,51 +13,72 @@ using namespace tasktrail;
 /// apart: one numbered past any thread's id.
 constexpr uint32_t PhaseTracks = 1 << 23;
 
-std::string_view ChromeEvents::trackJson(const records::Process &Proc,
-                                         uint32_t Thread) {
+void ChromeEvents::turnToTrack(const records::Process &Proc, uint32_t Thread) {
   Shown &In = Processes[Proc.Index];
-  std::string &Known = In.Threads[Thread];
-  if (Known.empty())
+  auto Known = In.Threads.find(Thread);
+  if (Known == In.Threads.end())
+    Known = In.Threads
+                .emplace(Thread, JsonWriter()
+                                     .key("pid")
+                                     .value(In.Pid)
+                                     .key("tid")
+                                     .value(Thread)
+                                     .text())
+                .first;
+  Track = &Known->second;
+  TrackProcess = Proc.Index;
+  TrackThread = Thread;
+}
+
+const JsonFragment &ChromeEvents::siteJson(const records::Site *At) {
+  auto Known = Sites.find(At);
+  if (LLVM_UNLIKELY(Known == Sites.end()))
     Known =
-        JsonWriter().key("pid").value(In.Pid).key("tid").value(Thread).text();
-  return Known;
+        Sites
+            .try_emplace(At, JsonWriter()
+                                 .value(At ? Value(displaySite(*At)) : Value())
+                                 .text())
+            .first;
+  return Known->second;
 }
 
-std::string_view ChromeEvents::siteJson(const records::Site *At) {
-  std::string &Known = Sites[At];
-  if (Known.empty())
-    appendJson(Known, At ? Value(displaySite(*At)) : Value());
-  return Known;
+template <class Text>
+LLVM_ATTRIBUTE_ALWAYS_INLINE void
+ChromeEvents::begin(const records::Record &At, uint32_t Thread,
+                    std::string_view Type, std::string_view Category,
+                    const Text &Name) {
+  if (!Track || TrackThread != Thread || TrackProcess != At.Proc->Index)
+    turnToTrack(*At.Proc, Thread);
+  auto SinceOrigin = int64_t(At.Proc->StartUnixNs + At.TimeNs - OriginUnixNs);
+  const JsonFragment &Where = *Track;
+  JsonWriter &Out = Json;
+  Out.raw(R"({"ph":")").raw(Type).raw(R"(","cat":")").raw(Category);
+  if constexpr (std::is_array_v<Text>)
+    Out.raw(R"(","name":")").raw(Name).raw("\"");
+  else
+    Out.raw(R"(","name":)").value(Name);
+  Out.raw(Where).key("ts").thousandths(SinceOrigin);
 }
 
-LLVM_ATTRIBUTE_ALWAYS_INLINE void ChromeEvents::begin(const records::Record &At,
-                                                      uint32_t Thread,
-                                                      std::string_view Type,
-                                                      std::string_view Category,
-                                                      std::string_view Name) {
-  Json.raw(R"({"ph":")").raw(Type).raw(R"(","cat":")").raw(Category);
-  Json.raw(R"(","name":)").value(Name).raw(trackJson(*At.Proc, Thread));
-  Json.key("ts").thousandths(
-      int64_t(At.Proc->StartUnixNs + At.TimeNs - OriginUnixNs));
-}
-
+template <class Text>
 LLVM_ATTRIBUTE_ALWAYS_INLINE void
 ChromeEvents::beginSpan(const records::Record &At, uint32_t Thread,
-                        std::string_view Category, std::string_view Name,
+                        std::string_view Category, const Text &Name,
                         uint64_t WallNs) {
   begin(At, Thread, "X", Category, Name);
   Json.key("dur").thousandths(int64_t(WallNs)).raw(R"(,"args":{)");
 }
 
 void ChromeEvents::send(const records::Record &At) {
-  Receive(At, Json.raw("}").take());
+  Json.raw("}");
+  Receive(At);
 }
 
 void ChromeEvents::sendSpan(const records::Record &At) {
   if (Json.text().back() != '{')
     Json.raw(",");
-  Json.raw(R"("task":)").value(At.Task).key("job").value(At.Job).raw("}");
-  send(At);
+  Json.raw(R"("task":)").value(At.Task).key("job").value(At.Job).raw("}}");
+  Receive(At);
 }
 
 void ChromeEvents::sendName(const records::Process &Proc, uint32_t Thread,
@@ -80,16 +101,18 @@ void ChromeEvents::addProcess(const records::Process &Proc) {
                        ? llvm::StringRef(Proc.Format)
                        : llvm::sys::path::filename(Proc.Arguments.front()));
   Processes[LatestProcess = Proc.Index] = {Pid, Name, {}, {}};
+  Track = nullptr;
   if (Proc.Rank)
     Name += " rank " + std::to_string(*Proc.Rank);
   sendName(Proc, 0, "process_name", Name);
   // That event was on no thread.
   Processes[Proc.Index].Threads.clear();
+  Track = nullptr;
 }
 
 void ChromeEvents::nameThreads(const records::Process &Proc) {
   const auto &[Pid, Program, Threads, ThreadNames] = Processes[Proc.Index];
-  for (const auto &[Thread, Track] : Threads) {
+  for (const auto &[Thread, Unused] : Threads) {
     // As in the kernel, a thread has the program's name until it is given one.
     auto Given = ThreadNames.find(Thread);
     std::string Name = Given != ThreadNames.end() ? Given->second
@@ -98,6 +121,7 @@ void ChromeEvents::nameThreads(const records::Process &Proc) {
     sendName(Proc, Thread, "thread_name", Name);
   }
   Processes.erase(Proc.Index);
+  Track = nullptr;
   Sites.clear();
 }
 

@@ -36,6 +36,16 @@ void Export::handOver() {
   Pending.reserve(PieceSize + PieceSize / 8);
 }
 
+void JsonExport::endPiece() {
+  Pending = Json.take();
+  handOver();
+}
+
+void JsonExport::pause() {
+  endPiece();
+  Json.forgetSites();
+}
+
 void SampleExport::subscribe(ParserContext &Context) {
   auto Receive = [this](const SampledStack &Stack) {
     if (!Settings.Stages.admits(Stack.Stage))

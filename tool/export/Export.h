@@ -4,6 +4,7 @@
 #define TASKTRAIL_EXPORT_EXPORT_H
 
 #include "analysis/Analysis.h"
+#include "analysis/Json.h"
 #include "analysis/stacks/SampledStacks.h"
 #include "reader/Following.h"
 #include "reader/Registered.h"
@@ -45,6 +46,25 @@ protected:
 
 private:
   ParserContext *Driver = nullptr;
+};
+
+/// An export that writes to Json, and not to Pending.
+class JsonExport : public Export {
+public:
+  void pause() override;
+
+protected:
+  /// Call it where a piece of the file may end.
+  void mayEndPiece() {
+    if (Json.isFull())
+      endPiece();
+  }
+  void conclude() override { endPiece(); }
+
+  JsonWriter Json{JsonWriter::Sites::Remembered};
+
+private:
+  void endPiece();
 };
 
 /// An export of the sampled stacks of the chosen stages.

@@ -5,7 +5,6 @@
 // load the file as one table. Removing a field, or changing its meaning, needs
 // a new SchemaVersion; adding a field or a kind does not.
 
-#include "analysis/Json.h"
 #include "export/Export.h"
 #include "reader/Caveat.h"
 #include "reader/torch/Records.h"
@@ -20,42 +19,42 @@ namespace {
 
 constexpr int SchemaVersion = 1;
 
-class JsonlExport final : public Export {
+class JsonlExport final : public JsonExport {
 public:
   std::string name() const override { return "jsonl"; }
 
 private:
   template <class T> void writeValue(const std::vector<T> &Items) {
-    Row.raw("[");
+    Json.raw("[");
     for (const T &Item : Items) {
       if (&Item != Items.data())
-        Row.raw(",");
+        Json.raw(",");
       writeValue(Item);
     }
-    Row.raw("]");
+    Json.raw("]");
   }
 
-  template <class T> void writeValue(const T &Field) {
+  template <class T>
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void writeValue(const T &Field) {
     if constexpr (std::is_same_v<T, const Stack *>) {
-      Field ? writeValue(Field->frames()) : void(Row.null());
-    } else if constexpr (std::is_same_v<T, Site>) {
-      Row.value(&Field);
-    } else if constexpr (std::is_constructible_v<Value, const T &>) {
-      Row.value(Field);
+      Field ? writeValue(Field->frames()) : void(Json.null());
+    } else if constexpr (std::is_same_v<T, Site> ||
+                         std::is_constructible_v<Value, const T &>) {
+      Json.value(Field);
     } else {
       char Before = '{';
       Field.fields([&](const char *Name, const auto &Inner) {
-        Row.key(Name, std::exchange(Before, ','));
+        Json.key(Name, std::exchange(Before, ','));
         this->writeValue(Inner);
       });
-      Row.raw("}");
+      Json.raw("}");
     }
   }
 
   template <class T>
   LLVM_ATTRIBUTE_ALWAYS_INLINE void writeField(std::string_view Name,
                                                const T &Field) {
-    Row.key(Name);
+    Json.key(Name);
     writeValue(Field);
   }
 
@@ -63,8 +62,9 @@ private:
   void writeField(std::string_view Name, Bytes Field) {
     bool IsText = json::isUTF8(Field.Data);
     for (bool AsText : {true, false}) {
-      Row.key(std::string(Name) + (AsText ? "" : "_base64"));
-      AsText == IsText ? writeLongString(Field.Data, AsText) : void(Row.null());
+      Json.key(std::string(Name) + (AsText ? "" : "_base64"));
+      AsText == IsText ? writeLongString(Field.Data, AsText)
+                       : void(Json.null());
     }
   }
 
@@ -72,19 +72,19 @@ private:
   void writeLongString(StringRef Data, bool AsText) {
     constexpr size_t WholeBase64Groups = 3 << 14;
     auto Continues = [](char C) { return (C & 0xc0) == 0x80; };
-    Row.raw("\"");
+    Json.raw("\"");
     while (!Data.empty()) {
       size_t Size = WholeBase64Groups;
       if (AsText) {
         Size += Data.substr(Size).take_while(Continues).size();
-        Row.escaped(Data.take_front(Size));
+        Json.escaped(Data.take_front(Size));
       } else {
-        Row.raw(encodeBase64(Data.take_front(Size)));
+        Json.raw(encodeBase64(Data.take_front(Size)));
       }
-      write(Row.take());
+      mayEndPiece();
       Data = Data.substr(Size);
     }
-    Row.raw("\"");
+    Json.raw("\"");
   }
 
   /// Which process, task and job a record is about.
@@ -108,10 +108,13 @@ private:
     writeField("time_ns", At.TimeNs);
   }
 
-  void beginRow(std::string_view Kind) {
-    Row.raw(R"({"kind":")").raw(Kind).raw("\"");
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void beginRow(std::string_view Kind) {
+    Json.raw(R"({"kind":")").raw(Kind).raw("\"");
   }
-  void endRow() { write(Row.raw("}\n").take()); }
+  void endRow() {
+    Json.raw("}\n");
+    mayEndPiece();
+  }
 
   template <class T> void writeRow(const T &Given) {
     beginRow(T::Kind);
@@ -134,8 +137,6 @@ private:
     writeAll(Context, Kinds<Caveat>());
     writeAll(Context, torch::ExportedKinds());
   }
-
-  JsonWriter Row;
 };
 
 const Registered<ExportFormat> Entry({"jsonl", makeExport<JsonlExport>,

@@ -7,28 +7,33 @@ using namespace tasktrail;
 
 namespace {
 
-class PerfettoExport final : public Export {
+class PerfettoExport final : public JsonExport {
 public:
   explicit PerfettoExport(ExportSettings &Settings)
       : Events(
-            Settings.OriginUnixNs,
-            [this](const records::Record &, std::string_view Event) {
-              write(std::exchange(Separator, ",\n"));
-              write(Event);
+            Settings.OriginUnixNs, Json,
+            [this](const records::Record &) {
+              mayEndPiece();
+              Json.raw(",\n");
+              AnyEvent = true;
             },
             Settings.Follows) {}
   std::string name() const override { return "perfetto"; }
 
 private:
   void subscribe(ParserContext &Context) override {
-    write(R"({"displayTimeUnit":"ns","traceEvents":[)");
+    Json.raw(R"({"displayTimeUnit":"ns","traceEvents":[)").raw("\n");
     Events.start(Context);
   }
 
-  void conclude() override { write("\n]}\n"); }
+  void conclude() override {
+    // The last event takes no comma.
+    Json.dropBack(AnyEvent ? 2 : 1).raw("\n]}\n");
+    JsonExport::conclude();
+  }
 
   ChromeEvents Events;
-  const char *Separator = "\n";
+  bool AnyEvent = false;
 };
 
 const Registered<ExportFormat> Entry({"perfetto", makeExport<PerfettoExport>,

@@ -44,11 +44,11 @@ private:
 class TorchTraceExport final : public Export {
 public:
   explicit TorchTraceExport(ExportSettings &Settings)
-      : Events(Settings.OriginUnixNs,
-               [this](const records::Record &At, StringRef Json) {
-                 if (!isTorch(At))
-                   writeRecord(At, torch::ChromeEventName, Value::Map(), Json);
-               }) {}
+      : Events(Settings.OriginUnixNs, Event, [this](const records::Record &At) {
+          StringRef Json = Event.take();
+          if (!isTorch(At))
+            writeRecord(At, torch::ChromeEventName, Value::Map(), Json);
+        }) {}
   std::string name() const override { return "torch-trace"; }
 
 private:
@@ -205,6 +205,7 @@ private:
     translate(Context, &TorchTraceExport::endProcess);
   }
 
+  JsonWriter Event;
   ChromeEvents Events;
   FrameNumbers Frames;
   StringMap<uint64_t> Strings;
