@@ -5,6 +5,7 @@
 // RUN: env TASKTRAIL_OPTIONS=dir=%t.log %t; test $? = 137
 // RUN: not tasktrail stuck %t.log --older-than=100ms 2>&1 | FileCheck %s
 // CHECK: running at least
+// CHECK: timed only up to its last record [unclean_exit]
 // CHECK: note: the log does not say when its process ended
 
 // RUN: tasktrail stuck %t.log --older-than=1d 2>&1 | FileCheck %s --check-prefix=YOUNG

@@ -13,6 +13,11 @@ static Expected<int> runWhy(const Arguments &Given) {
   WhyQuery Query(Given.Operands[0].str());
   Query.EveryStep = Given.has("every-step");
   ListingCommand Listing(Given);
+  Listing.IsOfJobs = true;
+  Listing.PrintFooter = [&] {
+    if (Query.Matches)
+      Listing.Out->print(Section{"", Query.Totals});
+  };
   Expected<int> Status = Listing.listLog(1, [&](ListingOptions Options) {
     return listWhy(std::move(Options), Query);
   });
@@ -28,7 +33,6 @@ static Expected<int> runWhy(const Arguments &Given) {
          Query.Close.suggestion());
     return ExitFinding;
   }
-  Listing.Out->print(Section{"", Query.Totals});
   if (Query.ForeignNs)
     tell("note: at least " + displayDuration(int64_t(Query.ForeignNs)) +
          " of `run` is other work, such as another job, that ran inside this "
@@ -60,6 +64,7 @@ static Expected<int> runCompare(const Arguments &Given) {
   Expected<LogSession> Session = LogSession::open(Given, 0);
   if (!Session)
     return Session.takeError();
+  Session->ExpectsJobs = true;
   Driver OldRun;
   OldRun.add(Old, [](const Output &) {});
   Expected<int> OldStatus = Session->run(OldRun);
@@ -68,10 +73,11 @@ static Expected<int> runCompare(const Arguments &Given) {
   if (OldRun.failed())
     return usageError("the old run could not be read whole");
 
-  Expected<int> Status =
-      ListingCommand(Given).listLog(1, [&](ListingOptions Options) {
-        return listComparison(std::move(Options), Old);
-      });
+  ListingCommand Listing(Given);
+  Listing.IsOfJobs = true;
+  Expected<int> Status = Listing.listLog(1, [&](ListingOptions Options) {
+    return listComparison(std::move(Options), Old);
+  });
   if (!Status)
     return Status;
   if (Old.CutShort)

@@ -103,6 +103,8 @@ Expected<int> ListingCommand::listLog(size_t Operand, ListingMaker Make) {
   Session->HasEnough = [&] {
     return Options->Top && Made->rows() >= Options->Top;
   };
+  Session->ExpectsJobs = IsOfJobs;
+  Session->BeforeWarnings = PrintFooter;
   Parsers.add(*Made, [&](const Output &Piece) { Out->print(Piece); });
   Expected<int> Status = Session->run(Parsers);
   Rows = Made->rows();

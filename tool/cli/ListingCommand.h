@@ -34,6 +34,10 @@ public:
   /// " in the selection" if it had one, for a message that something is absent.
   const char *Within = "";
   bool Headings = true;
+  /// If so, a note says when the log has no job at all.
+  bool IsOfJobs = false;
+  /// Prints what follows the rows, before any warning does.
+  std::function<void()> PrintFooter;
   std::unique_ptr<Printer> Out;
 
 private:

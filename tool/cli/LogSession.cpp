@@ -8,10 +8,48 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include <climits>
+#include <cstring>
 #include <poll.h>
 
 using namespace llvm;
 using namespace tasktrail;
+
+constexpr std::string_view UncleanExit = "unclean_exit";
+
+template <class Record, class Handler>
+static void watch(Sink &Records, Handler Handle) {
+  Records.subscribe(
+      Record::Kind,
+      [Handle](const void *Given) {
+        Handle(*static_cast<const Record *>(Given));
+      },
+      /*KeepsPointers=*/false);
+}
+
+/// A log's header shows only that it was not ended. Its process may say why.
+static std::string describe(const records::Problem &Given) {
+  const records::Process *Of = Given.Proc;
+  if (Given.Name != UncleanExit || !Of || Of->Ended)
+    return std::string(Given.Detail);
+  if (!Of->isEndKnown())
+    return std::string(Given.Detail) +
+           "; unfinished work is timed only up to its last record";
+  std::string Subject =
+      std::string(Of->Path) + ": process " + std::to_string(Of->Pid);
+  if (Of->Live)
+    return Subject + " is still running";
+  if (int Signal = Of->DeathSignal.value_or(0))
+    return Subject + " was ended by signal " + std::to_string(Signal) + " (" +
+           strsignal(Signal) + ")";
+  return Subject + " exited without running its libraries' destructors, as " +
+         "`_exit` does, or `exit` while they load; that loses no finished "
+         "record";
+}
+
+static void warnOf(StringRef Name, const Twine &First, uint64_t Count) {
+  tell("warning: " + First + " [" + Name +
+       (Count > 1 ? ", " + std::to_string(Count) + " in all" : "") + "]");
+}
 
 std::vector<Flag> tasktrail::withLogFlags(std::vector<Flag> Own) {
   append_range(Own, selectionFlags());
@@ -114,9 +152,8 @@ Error LogSession::follow(Driver &Parsers) {
     tell("warning: " + Detail + " [" + Name + "]");
   };
   return Parsers.run([&](Sink &Into) {
-    Into.subscribe(records::Problem::Kind, [&](const void *Erased) {
-      const auto &Given = *static_cast<const records::Problem *>(Erased);
-      Warn(Given.Detail, Given.Name);
+    watch<records::Problem>(Into, [&](const records::Problem &Given) {
+      Warn(describe(Given), Given.Name);
     });
     Into.subscribe(Pause::Kind, [&](const void *) {
       clearProgress();
@@ -137,20 +174,42 @@ Error LogSession::follow(Driver &Parsers) {
 Expected<int> LogSession::run(Driver &Parsers) {
   Sink &Records = Parsers.sink();
   connect(Records, /*Selected=*/true);
+  // That a process still runs needs no warning, unless --strict fails on it.
+  std::string FirstUnclean;
+  uint64_t Unclean = 0;
+  watch<records::Problem>(Records, [&](const records::Problem &Given) {
+    if (Given.Name == UncleanExit &&
+        (Strict || !Given.Proc || !Given.Proc->Live) && !Unclean++)
+      FirstUnclean = describe(Given);
+  });
+  // Under a selection, a census would count only the selected jobs.
+  bool LacksJobs = ExpectsJobs && !Records.Chosen && !Follows;
+  if (LacksJobs)
+    watch<records::Census>(Records, [&](const records::Census &Given) {
+      LacksJobs &= !Given.Jobs && !Given.Proc->OverwrittenNs &&
+                   Given.Proc->Format == "tasktrail";
+    });
   Error Failed = Follows ? follow(Parsers) : Parsers.run(Opened);
   TellProblems &= !Follows;
   clearProgress();
   if (Failed)
     return std::move(Failed);
 
+  if (BeforeWarnings)
+    BeforeWarnings();
+  if (LacksJobs)
+    tell("note: " + path() +
+         " has no job at all; unless none has begun yet, the program needs a "
+         "`jobs` rule that names the function which handles a request, and "
+         "`tasktrail scan` may propose one");
   if (Records.Chosen && !Chosen.KeptAny && !Wait)
     tell("note: " + Chosen.Text + " selects nothing that this command shows");
+  if (TellProblems && Unclean)
+    warnOf(UncleanExit, FirstUnclean, Unclean);
   if (TellProblems)
     for (const auto &[Name, Seen] : Records.problems())
-      tell("warning: " + Seen.FirstDetail + " [" + Name +
-           (Seen.Count > 1 ? ", " + std::to_string(Seen.Count) + " in all"
-                           : "") +
-           "]");
+      if (Name != UncleanExit)
+        warnOf(Name, Seen.FirstDetail, Seen.Count);
   if (TellProblems)
     for (const Caveats::Entry *Each : Parsers.caveats().aboutShown())
       tell("warning: " + Each->Detail + " [" + Each->Name + "]");

@@ -56,6 +56,10 @@ public:
 
   /// Set it false where the output itself lists the problems.
   bool TellProblems = true;
+  /// If so, a note says when the log has no job at all.
+  bool ExpectsJobs = false;
+  /// If set, it is called once the parsers have finished.
+  std::function<void()> BeforeWarnings;
 
 private:
   LogSession(Log Opened, Selection Chosen)

@@ -12,6 +12,7 @@ static Expected<int> runStuck(const Arguments &Given) {
   if (!OlderThan)
     return OlderThan.takeError();
   ListingCommand Listing(Given);
+  Listing.IsOfJobs = true;
   StuckSearch Search{OlderThan->value_or(selection::NsPerSecond),
                      Given.has("live")};
   Expected<int> Status = Listing.listLog(0, [&](ListingOptions Options) {

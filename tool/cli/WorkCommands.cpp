@@ -21,11 +21,13 @@ template <auto Make> static Expected<int> runListing(const Arguments &Given) {
 
 static Expected<int> runJobs(const Arguments &Given) {
   std::optional<StringRef> By = Given.value("by");
+  ListingCommand Listing(Given);
+  Listing.IsOfJobs = true;
   if (!By)
-    return runListing<listJobs>(Given);
+    return Listing.listLog(0, listJobs);
   if (By != "group" && By != "name")
     return usageError("--by=" + *By + ": expected group or name");
-  return ListingCommand(Given).listLog(0, [&](ListingOptions Options) {
+  return Listing.listLog(0, [&](ListingOptions Options) {
     return listJobGroups(std::move(Options),
                          By == "group" ? JobKey::Group : JobKey::Name);
   });
