@@ -2,7 +2,6 @@
 
 #include "reader/follow/LiveJobs.h"
 #include "reader/Caveat.h"
-#include "reader/native/JobSums.h"
 #include "reader/native/LaneRecords.h"
 #include "reader/native/Rows.h"
 
@@ -158,13 +157,9 @@ void LiveJobs::addSlice(const stored::Slice &Read, bool Running) {
   if (!Task)
     return;
   Task->Open -= Task->Open != 0;
-  ++Task->Slices;
+  Task->addSlice(Read, Running);
   if (!is_contained(Task->Threads, On.Number))
     Task->Threads.push_back(On.Number);
-  Task->FirstBegin = std::min(Task->FirstBegin, Read.Begin);
-  Task->LastEnd = std::max(Task->LastEnd, Read.End);
-  Task->Run += Read.run();
-  Task->Running |= Running;
   if (Slices)
     Task->Kept.push_back({Read, On.System, Running});
   // A coroutine may live as long as its process.
@@ -201,11 +196,7 @@ void LiveJobs::charge(uint64_t Task, uint64_t Job, uint64_t End,
 
 void LiveJobs::chargeCompile(const stored::Compile &Read) {
   ++Counts.Compiles;
-  records::Times Added;
-  Added.CompileCount = 1;
-  Added.CompileNs = File.nanoseconds(Read.Own);
-  Added.RecompileNs = Read.Recompile ? Added.CompileNs : 0;
-  charge(Read.Task, Read.Job, Read.End, Added);
+  charge(Read.Task, Read.Job, Read.End, timesOf(File, Read));
 }
 
 void LiveJobs::add(const stored::Compile &Read) {
@@ -228,9 +219,7 @@ void LiveJobs::addOpenCompile(const OpenCompile &Open) {
 }
 
 void LiveJobs::add(const stored::CompileWait &Read) {
-  records::Times Added;
-  Added.CompileWaitNs = File.nanoseconds(Read.Waited);
-  charge(Read.Task, Read.Job, Read.End, Added);
+  charge(Read.Task, Read.Job, Read.End, timesOf(File, Read));
   pass(Read);
 }
 
@@ -241,15 +230,8 @@ void LiveJobs::add(const stored::Wait &Read) {
 }
 
 void LiveJobs::add(const stored::Usage &Read) {
-  TaskState *Task = touch(Read.Task, touch(Read.Job));
-  if (!Task)
-    return;
-  records::Usage &Used = Task->more().Used;
-  Used.CpuNs += Read.CpuNs;
-  Used.VoluntarySwitches += Read.VoluntarySwitches;
-  Used.InvoluntarySwitches += Read.InvoluntarySwitches;
-  Used.MinorFaults += Read.MinorFaults;
-  Used.MajorFaults += Read.MajorFaults;
+  if (TaskState *Task = touch(Read.Task, touch(Read.Job)))
+    addUsage(Task->more().Used, usageOf(Read));
 }
 
 void LiveJobs::add(const stored::Count &Read) {
@@ -278,7 +260,7 @@ void LiveJobs::add(const stored::Worker &Read) {
   if (!Thread)
     return;
   --LiveTasks;
-  if (const Extras *More = Thread.mapped().More.get()) {
+  if (const RareSums *More = Thread.mapped().More.get()) {
     const records::Times &Of = More->Compiles;
     addCompiles(From.Sum, {0, 0, -Of.CompileNs, -Of.CompileCount,
                            -Of.RecompileNs, -Of.CompileWaitNs});

@@ -5,9 +5,8 @@
 #define TASKTRAIL_READER_FOLLOW_LIVEJOBS_H
 
 #include "reader/Following.h"
-#include "reader/native/Counters.h"
 #include "reader/native/LateTime.h"
-#include "reader/native/OpenWork.h"
+#include "reader/native/TaskSums.h"
 #include "reader/native/Translator.h"
 #include "llvm/ADT/MapVector.h"
 #include <forward_list>
@@ -67,33 +66,20 @@ public:
   records::Census Counts;
 
 private:
-  struct KeptSlice : stored::Slice {
-    uint32_t Thread;
-    bool Running;
-  };
-  /// What few tasks have.
-  struct Extras {
-    records::Times Compiles;
-    records::Usage Used;
-    CounterSums Counters;
-    uint64_t BlockedTicks = 0;
-  };
-  struct TaskState {
-    stored::Spawn Spawned;
-    uint64_t FirstBegin = UINT64_MAX, LastEnd = 0, Run = 0, Slices = 0;
+  struct TaskState : TaskSums {
     /// Of its latest record.
     uint64_t Round = 0, LastSeen = 0;
     /// How many slices are open, and the start and thread of the latest.
-    uint32_t Open = 0, SpawnThread = 0;
+    uint32_t Open = 0;
     uint64_t EnteredAt = 0;
     stored::Thread EnteredOn;
-    bool HasSpawn = false, Failed = false, Worker = false, Running = false;
+    bool Worker = false;
     llvm::SmallVector<uint64_t, 2> Threads;
     std::vector<KeptSlice> Kept;
-    std::unique_ptr<Extras> More;
+    std::unique_ptr<RareSums> More;
 
-    Extras &more() {
-      return *(More ? More : More = std::make_unique<Extras>());
+    RareSums &more() {
+      return *(More ? More : More = std::make_unique<RareSums>());
     }
   };
   struct JobState {

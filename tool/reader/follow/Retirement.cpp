@@ -62,10 +62,7 @@ void LiveJobs::releaseIfSlow(JobState &Job, uint64_t UntilNs) {
 void LiveJobs::describeTask(uint64_t Number, TaskState &Sums, bool AtEnd) {
   if (!Sums.HasSpawn)
     Sums.Spawned = {Sums.Slices ? Sums.FirstBegin : Sums.LastSeen, Number};
-  uint64_t Start = std::min(Sums.Spawned.Ticks, Sums.FirstBegin);
   const SiteEntry *At = Names.site(Sums.Spawned.Site);
-  Extras *More = Sums.More.get();
-  Whole = {};
   static_cast<records::Spawn &>(Whole) = {
       {Names.Proc, Names.task(Number), nullptr,
        File.timeOf(Sums.Spawned.Ticks)},
@@ -74,34 +71,9 @@ void LiveJobs::describeTask(uint64_t Number, TaskState &Sums, bool AtEnd) {
       Names.stage(Sums.Spawned.Stage),
       Sums.SpawnThread,
       Sums.Spawned.Profiled};
-  if (More) {
-    static_cast<records::Times &>(Whole) = More->Compiles;
-    Whole.Counters = More->Counters.Sums;
-    Whole.BlockedNs = File.nanoseconds(More->BlockedTicks);
-  }
-  if (Whole.Profiled)
-    Whole.Used = More ? More->Used : records::Usage();
-  Whole.Slices = Sums.Slices;
   Whole.Threads = Sums.Threads.size();
-  Whole.Failed = Sums.Failed;
-  Whole.Running = Sums.Running;
   Whole.Worker = Sums.Worker || (At && At->Flags & SiteWorker);
-  Whole.RunNs = std::max(File.nanoseconds(Sums.Run),
-                         Whole.CompileNs + Whole.CompileWaitNs);
-  if (Sums.Slices)
-    Whole.WallNs = File.nanoseconds(Sums.LastEnd - Start);
-  if (Sums.Slices && Sums.HasSpawn)
-    Whole.QueueNs = File.nanoseconds(Sums.FirstBegin - Start);
-
-  Whole.State = AtEnd ? Rows->stateOfTask(Number) : WorkState::Done;
-  if (Whole.State != WorkState::Done) {
-    Whole.BlockedNs += Rows->blockedNs(Number);
-    if (!Sums.Running && Sums.Slices)
-      Whole.WallNs = Rows->EndNs - std::min(Rows->EndNs, Whole.TimeNs);
-  }
-  Whole.BlockedNs = std::min(Whole.BlockedNs, Whole.RunNs);
-  if (Sums.Running && Whole.State != WorkState::Blocked)
-    Whole.State = WorkState::Running;
+  fillFigures(Whole, Sums, Sums.More.get(), File, AtEnd ? Rows : nullptr);
   if (Whole.State == WorkState::Done && isPending(Sums))
     Whole.State = WorkState::Pending;
 }

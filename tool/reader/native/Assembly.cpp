@@ -7,7 +7,6 @@
 // tasks thus comes out in order of number, and a longer one nearly so.
 
 #include "reader/native/Assembly.h"
-#include "reader/native/Counters.h"
 #include "reader/native/JobSums.h"
 #include "reader/native/LaneRecords.h"
 #include "reader/native/Rows.h"
@@ -24,16 +23,11 @@ namespace {
 constexpr unsigned TasksPerPage = 64;
 constexpr size_t QueuedPages = 1024;
 
-/// What every task has, so far.
-struct Partial {
-  stored::Spawn Spawned;
-  uint64_t FirstBegin = UINT64_MAX, LastEnd = 0, Run = 0, Slices = 0;
+struct Partial : TaskSums {
+  bool Seen = false;
   /// The thread of the latest slice, and a bit for each of the process's first
   /// 64 threads that it has run on. Other threads are Extras.
   uint64_t LatestThread = 0, EarlyThreads = 0;
-  uint32_t SpawnThread = 0;
-  bool Seen = false, HasSpawn = false, Running = false;
-  bool Failed = false;
 };
 
 /// One more of what few tasks have.
@@ -53,12 +47,8 @@ struct Extra {
 };
 
 /// The sum of a task's Extras.
-struct Extras {
-  records::Times Compiles;
-  records::Usage Used;
-  CounterSums Counters;
+struct Extras : RareSums {
   SmallDenseSet<uint64_t, 4> Threads;
-  uint64_t BlockedTicks = 0;
 
   void operator()(const Extra::Blocked &Added) { BlockedTicks += Added.Ticks; }
   void operator()(const Extra::Thread &Added) { Threads.insert(Added.Number); }
@@ -66,23 +56,14 @@ struct Extras {
     Counters.add(*Added.Name, Added.Amount);
   }
   void operator()(const records::Times &Added) { addCompiles(Compiles, Added); }
-  void operator()(const records::Usage &Added) {
-    Used.CpuNs += Added.CpuNs;
-    Used.VoluntarySwitches += Added.VoluntarySwitches;
-    Used.InvoluntarySwitches += Added.InvoluntarySwitches;
-    Used.MinorFaults += Added.MinorFaults;
-    Used.MajorFaults += Added.MajorFaults;
-  }
+  void operator()(const records::Usage &Added) { addUsage(Used, Added); }
 };
 
-struct KeptSlice : stored::Slice {
-  uint32_t Thread = 0;
-  bool Running = false;
-
-  /// By task and start, and the outer of two that start together first.
-  bool operator<(const KeptSlice &Other) const {
-    return std::tie(Task, Begin, Other.End, Thread) <
-           std::tie(Other.Task, Other.Begin, End, Other.Thread);
+/// By task and start, and the outer of two that start together first.
+struct SliceOrder {
+  bool operator()(const KeptSlice &A, const KeptSlice &B) const {
+    return std::tie(A.Task, A.Begin, B.End, A.Thread) <
+           std::tie(B.Task, B.Begin, A.End, B.Thread);
   }
 };
 
@@ -107,16 +88,10 @@ public:
     }
   }
   void visit(const stored::Compile &Read) {
-    records::Times Added;
-    Added.CompileCount = 1;
-    Added.CompileNs = File.nanoseconds(Read.Own);
-    Added.RecompileNs = Read.Recompile ? Added.CompileNs : 0;
-    charge(Read.Task, Read.Job, Read.End, Added);
+    charge(Read.Task, Read.Job, Read.End, timesOf(File, Read));
   }
   void visit(const stored::CompileWait &Read) {
-    records::Times Added;
-    Added.CompileWaitNs = File.nanoseconds(Read.Waited);
-    charge(Read.Task, Read.Job, Read.End, Added);
+    charge(Read.Task, Read.Job, Read.End, timesOf(File, Read));
   }
   void visit(const stored::Failure &Read) {
     if (Partial *Task = find(Read.Task, Read.Job))
@@ -126,10 +101,7 @@ public:
     addExtra(Read.Job, {Read.Task, Extra::Blocked{Read.Own}});
   }
   void visit(const stored::Usage &Read) {
-    addExtra(Read.Job,
-             {Read.Task, records::Usage{Read.CpuNs, Read.VoluntarySwitches,
-                                        Read.InvoluntarySwitches,
-                                        Read.MinorFaults, Read.MajorFaults}});
+    addExtra(Read.Job, {Read.Task, usageOf(Read)});
   }
   void visit(const stored::Count &Read) {
     const std::string_view &Name = Names.counter(Read.Name);
@@ -169,9 +141,7 @@ private:
   template <class Source> void deliverPage(uint64_t Page, Source NextSlice);
   void deliverPage(uint64_t Page);
   LLVM_ATTRIBUTE_ALWAYS_INLINE void finishTask(uint64_t Number, Partial &Sums,
-                                               Extras *More);
-  LLVM_ATTRIBUTE_ALWAYS_INLINE void
-  finishState(uint64_t Number, const Partial &Sums, const Extras *More);
+                                               const Extras *More);
   void deliverSlice(const KeptSlice &Kept, const records::Task *Owner) const;
 
   template <class T>
@@ -236,14 +206,11 @@ void Assembler::addSlice(const stored::Slice &Read, bool Running) {
     return deliverSlice({Read, On.System, Running}, nullptr);
   if (On.Number < 64)
     Task->EarlyThreads |= uint64_t(1) << On.Number;
-  if (Task->Slices++ && Task->LatestThread != On.Number &&
+  if (Task->Slices && Task->LatestThread != On.Number &&
       Task->LatestThread >= 64)
     addExtra(0, {Read.Task, Extra::Thread{Task->LatestThread}});
   Task->LatestThread = On.Number;
-  Task->FirstBegin = std::min(Task->FirstBegin, Read.Begin);
-  Task->LastEnd = std::max(Task->LastEnd, Read.End);
-  Task->Run += Read.run();
-  Task->Running |= Running;
+  Task->addSlice(Read, Running);
   if (Slices)
     SlicesByPage.add(Read.Task / TasksPerPage, {Read, On.System, Running});
 }
@@ -260,63 +227,26 @@ static uint32_t countThreads(const Partial &Sums, const Extras *More) {
           !(More && More->Threads.contains(Sums.LatestThread)));
 }
 
-void Assembler::finishTask(uint64_t Number, Partial &Sums, Extras *More) {
+void Assembler::finishTask(uint64_t Number, Partial &Sums, const Extras *More) {
   if (!Sums.HasSpawn) {
     Sums.Spawned.Task = Number;
     Sums.Spawned.Ticks = Sums.Slices ? Sums.FirstBegin : 0;
     if (!Sums.Spawned.Stage)
       Sums.Spawned.Stage = OpenStages.lookup(Number);
   }
-  uint64_t Start = Sums.Spawned.Ticks;
-  // Two processors' counters may differ by a few ticks.
-  if (Sums.Slices)
-    Start = std::min(Start, Sums.FirstBegin);
   static_cast<records::Spawn &>(Whole) =
       spawnRecord(Names, Sums.Spawned, Sums.SpawnThread);
   static constexpr records::Stage Forked{"(forked)"};
   if (Names.isContinued(Number))
     Whole.In = &Forked;
-  static constexpr records::Times NoCompiles;
-  static_cast<records::Times &>(Whole) = More ? More->Compiles : NoCompiles;
-  Whole.Slices = Sums.Slices;
-  Whole.Failed = Sums.Failed;
   const auto *At = static_cast<const SiteEntry *>(Whole.At);
   Whole.Worker = Names.isWorker(Number) || (At && At->Flags & SiteWorker);
   Whole.Threads = Sums.Slices <= 1 ? Sums.Slices : countThreads(Sums, More);
-  Whole.Running = Sums.Running;
-  // A compile proves that much run time, even if its slice was lost.
-  Whole.RunNs = std::max(File.nanoseconds(Sums.Run),
-                         Whole.CompileNs + Whole.CompileWaitNs);
-  Whole.WallNs = Sums.Slices ? File.nanoseconds(Sums.LastEnd - Start) : 0;
-  if (Sums.Slices && Sums.HasSpawn)
-    Whole.QueueNs = File.nanoseconds(Sums.FirstBegin - Start);
-  else
-    Whole.QueueNs.reset();
-  Whole.Used.reset();
-  if (Whole.Profiled)
-    Whole.Used = More ? More->Used : records::Usage();
-  Whole.Counters.clear();
-  if (More)
-    Whole.Counters.swap(More->Counters.Sums);
-  finishState(Number, Sums, More);
-}
-
-void Assembler::finishState(uint64_t Number, const Partial &Sums,
-                            const Extras *More) {
-  using records::WorkState;
-  Whole.State = AtEnd.stateOfTask(Number);
-  Whole.BlockedNs = More ? File.nanoseconds(More->BlockedTicks) : 0;
-  if (Whole.State != WorkState::Done) {
-    Whole.BlockedNs += AtEnd.blockedNs(Number);
-    if (!Sums.Running && Sums.Slices)
-      Whole.WallNs = AtEnd.EndNs - std::min(AtEnd.EndNs, Whole.TimeNs);
-  }
-  Whole.BlockedNs = std::min(Whole.BlockedNs, Whole.RunNs);
-  if (Sums.Running && Whole.State != WorkState::Blocked)
-    Whole.State = WorkState::Running;
-  if (Whole.State == WorkState::Done && !Sums.Slices && Sums.HasSpawn &&
+  fillFigures(Whole, Sums, More, File, &AtEnd);
+  if (!Sums.Slices && Sums.HasSpawn &&
+      Whole.State == records::WorkState::Done &&
       AtEnd.mayBePending(Sums.Spawned.Stage))
-    Whole.State = WorkState::Pending;
+    Whole.State = records::WorkState::Pending;
 }
 
 void Assembler::deliverSlice(const KeptSlice &Kept,
@@ -377,13 +307,13 @@ void Assembler::deliverPage(uint64_t Page, Source NextSlice) {
 void Assembler::deliverPage(uint64_t Page) {
   // One long-lived task can have more slices than fit in memory.
   if (SlicesByPage.size(Page) > SpillBudget / sizeof(KeptSlice)) {
-    Sorter<KeptSlice> Sorted;
+    Sorter<KeptSlice, SliceOrder> Sorted;
     SlicesByPage.take(Page, [&](const KeptSlice &Each) { Sorted.add(Each); });
     return deliverPage(Page, [&] { return Sorted.next(); });
   }
   std::vector<KeptSlice> Sorted = SlicesByPage.take(Page);
-  if (!is_sorted(Sorted))
-    llvm::sort(Sorted);
+  if (!is_sorted(Sorted, SliceOrder()))
+    llvm::sort(Sorted, SliceOrder());
   size_t Taken = 0;
   deliverPage(Page, [&] {
     return Taken == Sorted.size() ? nullptr : &Sorted[Taken++];

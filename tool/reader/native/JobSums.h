@@ -5,16 +5,9 @@
 
 #include "reader/Caveat.h"
 #include "reader/native/LateTime.h"
-#include "reader/native/OpenWork.h"
+#include "reader/native/TaskSums.h"
 
 namespace tasktrail::native {
-
-inline void addCompiles(records::Times &To, const records::Times &Added) {
-  To.CompileNs += Added.CompileNs;
-  To.CompileCount += Added.CompileCount;
-  To.RecompileNs += Added.RecompileNs;
-  To.CompileWaitNs += Added.CompileWaitNs;
-}
 
 /// Each function takes a job's number, and does nothing for an unknown job or
 /// if the sink wants no jobs.
