@@ -7,6 +7,7 @@
 #include "internal/log_format.h"
 #include "reader/Caveat.h"
 #include "reader/Following.h"
+#include "reader/UnixTime.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -169,8 +170,7 @@ private:
   void add(StringMap<Durations> &To, StringRef Name, const Work &Given,
            bool Flagged) const {
     Durations &Sum = entryOf(To, Name);
-    Sum.add(Given.Proc->StartUnixNs + Given.TimeNs + Given.WallNs, Given.WallNs,
-            WholeFromUnixNs);
+    Sum.add(unixTimeOf(Given) + Given.WallNs, Given.WallNs, WholeFromUnixNs);
     Sum.Flagged += Flagged;
   }
 

@@ -2,8 +2,8 @@
 
 #include "analysis/Stuck.h"
 #include "analysis/Display.h"
+#include "reader/UnixTime.h"
 #include "llvm/ADT/STLExtras.h"
-#include <chrono>
 
 using namespace tasktrail;
 using records::UnfinishedJob;
@@ -26,9 +26,7 @@ static Value ageOf(const UnfinishedJob &Of) {
 static uint64_t greatestAgeOf(const UnfinishedJob &Of) {
   if (Of.Proc->isEndKnown())
     return Of.AgeNs;
-  using namespace std::chrono;
-  uint64_t Now = nanoseconds(system_clock::now().time_since_epoch()).count();
-  uint64_t Start = Of.Proc->StartUnixNs + Of.TimeNs;
+  uint64_t Now = unixNow(), Start = unixTimeOf(Of);
   return std::max(Of.AgeNs, Now - std::min(Now, Start));
 }
 

@@ -4,6 +4,7 @@
 #include "analysis/Display.h"
 #include "analysis/stacks/SpawnPaths.h"
 #include "reader/Following.h"
+#include "reader/UnixTime.h"
 #include "reader/torch/Records.h"
 #include "llvm/Support/Path.h"
 
@@ -49,7 +50,7 @@ ChromeEvents::begin(const records::Record &At, uint32_t Thread,
                     const Text &Name) {
   if (!Track || TrackThread != Thread || TrackProcess != At.Proc->Index)
     turnToTrack(*At.Proc, Thread);
-  auto SinceOrigin = int64_t(At.Proc->StartUnixNs + At.TimeNs - OriginUnixNs);
+  auto SinceOrigin = int64_t(unixTimeOf(At) - OriginUnixNs);
   const JsonFragment &Where = *Track;
   JsonWriter &Out = Json;
   Out.raw(R"({"ph":")").raw(Type).raw(R"(","cat":")").raw(Category);

@@ -7,6 +7,7 @@
 #include "analysis/Json.h"
 #include "analysis/StageSum.h"
 #include "export/Export.h"
+#include "reader/UnixTime.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
@@ -126,7 +127,7 @@ private:
       Pending += R"(","parentSpanId":")" + Trace::hex(Parent);
     Pending += R"(","name":)";
     appendJsonString(Pending, Name.substr(0, LongestText));
-    uint64_t StartNs = Of.Proc->StartUnixNs + Of.TimeNs;
+    uint64_t StartNs = unixTimeOf(Of);
     Pending.append(R"(,"kind":)").append(Kind);
     Pending += R"(,"startTimeUnixNano":")" + std::to_string(StartNs) +
                R"(","endTimeUnixNano":")" + std::to_string(StartNs + LengthNs) +

@@ -6,6 +6,7 @@
 #include "analysis/Json.h"
 #include "export/ChromeEvents.h"
 #include "export/Export.h"
+#include "reader/UnixTime.h"
 #include "reader/torch/Records.h"
 #include "support/Spill.h"
 #include "llvm/ADT/DenseMap.h"
@@ -68,7 +69,7 @@ private:
 
   void writeLine(const records::Record &At, std::string_view Json,
                  StringRef Payload) {
-    uint64_t Microseconds = (At.Proc->StartUnixNs + At.TimeNs) / 1000;
+    uint64_t Microseconds = unixTimeOf(At) / 1000;
     auto Seconds = time_t(Microseconds / 1000000);
     tm Date = {};
     gmtime_r(&Seconds, &Date);

@@ -2,16 +2,13 @@
 // times. A home always began before its part, which rules out cycles.
 
 #include "reader/Joins.h"
+#include "reader/UnixTime.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
 using namespace tasktrail;
 using records::WorkState;
-
-static uint64_t unixTimeOf(const records::Record &Of) {
-  return Of.Proc->StartUnixNs + Of.TimeNs;
-}
 
 static uint64_t excess(uint64_t Of, uint64_t Over) {
   return Of - std::min(Of, Over);

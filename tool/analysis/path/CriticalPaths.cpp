@@ -3,6 +3,7 @@
 #include "analysis/path/CriticalPaths.h"
 #include "analysis/path/Walk.h"
 #include "reader/Unfiltered.h"
+#include "reader/UnixTime.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include <queue>
@@ -24,10 +25,6 @@ static Type typeOfWait(StringRef Function) {
   if (Has(Function, {"mutex", "rwlock", "::lock", "_lock"}))
     return Type::Lock;
   return Type::Signal;
-}
-
-static uint64_t unixTimeOf(const records::Record &Of) {
-  return Of.Proc->StartUnixNs + Of.TimeNs;
 }
 
 /// Processes of different hosts may have the same ids. Linux uses 22 bits.

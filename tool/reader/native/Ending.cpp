@@ -2,11 +2,11 @@
 // alone would also fit a copy of the log, another host, or a later process.
 
 #include "reader/native/Ending.h"
+#include "reader/UnixTime.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
-#include <chrono>
 #include <fstream>
 
 using namespace llvm;
@@ -18,11 +18,6 @@ constexpr size_t DeathSize = offsetof(FileHeader, DeathChecksum) - DeathStart;
 
 static uint32_t checksumOfDeath(const FileHeader &Header) {
   return format::crc32c(&Header.DeathUnixNs, DeathSize);
-}
-
-static uint64_t unixNow() {
-  using namespace std::chrono;
-  return nanoseconds(system_clock::now().time_since_epoch()).count();
 }
 
 /// Device numbers are left out, as a layered file system has two for a file.
