@@ -2,9 +2,10 @@
 
 #include "export/Export.h"
 #include "analysis/StageSum.h"
+#include "cli/LogFiles.h"
 #include "cli/LogSession.h"
+#include "cli/OutputFile.h"
 #include "cli/SelectionFlags.h"
-#include "internal/log_format.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include <set>
@@ -88,48 +89,6 @@ static Expected<int> explainEmptyProfile(LogSession &Session, int Status) {
   return ExitFinding;
 }
 
-/// A regular file is replaced only by a whole export.
-static Error writeTo(StringRef Path, function_ref<Error(raw_ostream &)> Write) {
-  auto WriteAll = [&](raw_fd_ostream &Out) {
-    Error Failed = Write(Out);
-    Out.flush();
-    std::error_code Cause = Out.error();
-    Out.clear_error();
-    return Failed || !Cause ? std::move(Failed)
-                            : fileError(Path, Cause.message());
-  };
-  if (Path == "-" || (sys::fs::exists(Path) &&
-                      sys::fs::get_file_type(Path, /*Follow=*/false) !=
-                          sys::fs::file_type::regular_file)) {
-    std::error_code Failed;
-    raw_fd_ostream Out(Path, Failed);
-    return Failed ? fileError(Path, Failed.message()) : WriteAll(Out);
-  }
-  Expected<sys::fs::TempFile> Draft =
-      sys::fs::TempFile::create(Path + ".%%%%%%.tmp");
-  if (!Draft)
-    return fileError(Path, toString(Draft.takeError()));
-  raw_fd_ostream Out(Draft->FD, /*shouldClose=*/false);
-  if (Error Failed = WriteAll(Out))
-    return joinErrors(std::move(Failed), Draft->discard());
-  if (Error Failed = Draft->keep(Path))
-    return fileError(Path, toString(std::move(Failed)));
-  return Error::success();
-}
-
-static bool isLog(StringRef Path) {
-  if (Path == "-" || !sys::fs::is_regular_file(Path))
-    return false;
-  Expected<std::unique_ptr<Input>> Opened = Input::open(Path);
-  if (!Opened) {
-    consumeError(Opened.takeError());
-    return false;
-  }
-  char Start[sizeof(format::Magic)];
-  return StringRef(Start, (*Opened)->read(0, Start, sizeof(Start))) ==
-         StringRef(format::Magic, sizeof(format::Magic));
-}
-
 /// A stream is written as it comes. Any other file is replaced again and again.
 static Expected<int> exportAsItGrows(LogSession &Session,
                                      const ExportFormat &Format,
@@ -144,7 +103,7 @@ static Expected<int> exportAsItGrows(LogSession &Session,
     return fileError(Path, Unopened.message());
   if (Rewrites)
     Settings.Replace = [&](const std::string &Whole) {
-      if (Error Failed = writeTo(Path, [&](raw_ostream &Out) {
+      if (Error Failed = writeOutput(Path, [&](raw_ostream &Out) {
             Out << Whole;
             return Error::success();
           }))
@@ -194,7 +153,8 @@ static Expected<int> exportLog(const Arguments &Given) {
   if (!Session)
     return Session.takeError();
   Settings.Follows = Session->follows();
-  if (Settings.Follows && isLog(Path))
+  if (Settings.Follows && Path != "-" && sys::fs::is_regular_file(Path) &&
+      expectedToOptional(isLogFile(Path)) == true)
     return fileError(Path, "this is a log; choose another -o");
   if (Settings.Follows &&
       Format->Has & (ExportFormat::Streams | ExportFormat::Rewrites))
@@ -210,7 +170,7 @@ static Expected<int> exportLog(const Arguments &Given) {
 
   int Status = ExitDone;
   std::unique_ptr<Export> Writer = Format->Create(Settings);
-  if (Error Failed = writeTo(Path, [&](raw_ostream &Out) -> Error {
+  if (Error Failed = writeOutput(Path, [&](raw_ostream &Out) -> Error {
         Driver Parsers;
         Parsers.add(*Writer, [&](Output Piece) {
           Out << std::get<File>(Piece).Content;

@@ -10,18 +10,20 @@
 using namespace llvm;
 using namespace tasktrail;
 
-static Expected<bool> isLog(StringRef Path) {
-  StringRef Name = Path;
-  if (!Name.consume_back(".gz"))
-    Name.consume_back(".zst");
-  if (!Name.ends_with(format::FileExtension))
-    return false;
+static bool isNamedAsLog(StringRef Path) {
+  if (!Path.consume_back(".gz"))
+    Path.consume_back(".zst");
+  return Path.ends_with(format::FileExtension);
+}
+
+Expected<bool> tasktrail::isLogFile(StringRef Path) {
   Expected<std::unique_ptr<Input>> Opened = Input::open(Path);
   if (!Opened)
     return Opened.takeError();
   char Start[sizeof(format::FileHeader) + format::ChunkAlignment];
-  return native::startsLikeLog(
-      {Start, (*Opened)->read(0, Start, sizeof(Start))});
+  return sys::fs::is_regular_file(Path) &&
+         native::startsLikeLog(
+             {Start, (*Opened)->read(0, Start, sizeof(Start))});
 }
 
 Expected<std::vector<std::string>> tasktrail::listLogFiles(StringRef Folder,
@@ -33,11 +35,12 @@ Expected<std::vector<std::string>> tasktrail::listLogFiles(StringRef Folder,
     Failed.clear();
     for (sys::fs::directory_iterator Entry(Each, Failed), End;
          !Failed && Entry != End; Entry.increment(Failed)) {
-      if (sys::fs::get_file_type(Entry->path(),
+      if (!isNamedAsLog(Entry->path()) ||
+          sys::fs::get_file_type(Entry->path(),
                                  FollowLinks && Each == Folder) !=
-          sys::fs::file_type::regular_file)
+              sys::fs::file_type::regular_file)
         continue;
-      Expected<bool> Wanted = isLog(Entry->path());
+      Expected<bool> Wanted = isLogFile(Entry->path());
       if (!Wanted)
         return Wanted.takeError();
       if (*Wanted)

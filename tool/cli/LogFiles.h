@@ -14,6 +14,9 @@ namespace tasktrail {
 /// log has the same bytes as the log, so nothing else tells the two apart.
 constexpr char SnapshotMarker[] = ".tasktrail-snapshot";
 
+/// Whether it is a regular file that starts as a log, whatever its name.
+llvm::Expected<bool> isLogFile(llvm::StringRef Path);
+
 /// The paths, in order, of a folder's files that are both named as logs and
 /// start as logs. Links are among them only if they are to be followed.
 llvm::Expected<std::vector<std::string>> listLogFiles(llvm::StringRef Folder,

@@ -3,8 +3,9 @@
 #include "reader/native/Snapshot.h"
 #include "cli/LogFiles.h"
 #include "cli/LogSession.h"
+#include "cli/OutputFile.h"
 #include "cli/SelectionFlags.h"
-#include "reader/native/ChunkFile.h"
+#include "internal/log_format.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -20,12 +21,10 @@ static Expected<std::vector<std::string>> findSources(StringRef Path) {
       return fileError(Path, "the folder holds no tasktrail log");
     return Paths;
   }
-  Expected<std::unique_ptr<Input>> Opened = Input::open(Path);
-  if (!Opened)
-    return Opened.takeError();
-  char Start[sizeof(format::FileHeader) + format::ChunkAlignment];
-  if (!sys::fs::is_regular_file(Path) ||
-      !native::startsLikeLog({Start, (*Opened)->read(0, Start, sizeof(Start))}))
+  Expected<bool> IsLog = isLogFile(Path);
+  if (!IsLog)
+    return IsLog.takeError();
+  if (!*IsLog)
     return fileError(Path, "not the file of a tasktrail log");
   return std::vector{Path.str()};
 }
@@ -57,25 +56,16 @@ static std::string targetOf(StringRef Source, StringRef Folder) {
       .str();
 }
 
-/// The copy gets its name only when it is whole.
 static Error copyLog(StringRef Source, StringRef Target,
                      std::optional<uint64_t> Since) {
   Expected<std::unique_ptr<Input>> Opened = Input::open(Source);
   if (!Opened)
     return Opened.takeError();
-  Expected<sys::fs::TempFile> Draft = sys::fs::TempFile::create(
-      sys::path::parent_path(Target) + "/.snapshot-%%%%%%",
-      sys::fs::owner_read | sys::fs::owner_write);
-  if (!Draft)
-    return fileError(Target, toString(Draft.takeError()));
-  raw_fd_ostream Out(Draft->FD, /*shouldClose=*/false);
-  Error Failed = native::writeSnapshot(**Opened, Since, Out);
-  Out.flush();
-  if (!Failed && Out.error())
-    Failed = fileError(Target, Out.error().message());
-  Out.clear_error();
-  return Failed ? joinErrors(std::move(Failed), Draft->discard())
-                : Draft->keep(Target);
+  return writeWhole(
+      Target, sys::path::parent_path(Target) + "/.snapshot-%%%%%%",
+      sys::fs::owner_read | sys::fs::owner_write, [&](raw_ostream &Out) {
+        return native::writeSnapshot(**Opened, Since, Out);
+      });
 }
 
 /// A run's folder is not marked, since its own logs must still be pruned.
