@@ -145,16 +145,12 @@ static void tellNoSuchKey(StringRef Key, StringRef Program,
 /// An archive or an object has every site that it was given, so taking it for
 /// the program would call them all linked.
 static Error checkProgram(StringRef Program, ArrayRef<std::string> Files) {
-  BinaryKind Kind = kindOfBinary(Program);
-  if (Kind == BinaryKind::Program || !sys::fs::exists(Program))
+  if (kindOfBinary(Program) == BinaryKind::Program || !sys::fs::exists(Program))
     return Error::success();
   for (const std::string &Path : Files)
     if (kindOfBinary(Path) == BinaryKind::Program)
       return usageError(Program + " is not a program, but " + Path +
                         " is; name the program first");
-  if (Kind == BinaryKind::Other)
-    return usageError(Program + " is not a program or a shared library; usage: "
-                                "tasktrail missing KEY PROGRAM [FILE...]");
   return Error::success();
 }
 
