@@ -13,7 +13,9 @@
 
 int main() {
   app::request("asleep", [] {
-    { tasktrail::CompileScope Compile("expr", "short"); }
+    {
+      tasktrail::CompileScope Compile("expr", "short");
+    }
     std::promise<void> Never;
     Never.get_future().wait_for(std::chrono::milliseconds(500));
   });

@@ -34,7 +34,7 @@ tasktrail::openAsLogged(const Module &Logged) {
 }
 
 /// The kernel's own module has a name, but no file.
-static bool isVdso(const Module &In) {
+static bool isVdso(const tasktrail::Module &In) {
   return StringRef(In.Path).starts_with("linux-vdso");
 }
 

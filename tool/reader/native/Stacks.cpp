@@ -22,7 +22,7 @@ const std::vector<records::Site> &StoredStack::frames() const {
 }
 
 /// The loader, what starts programs, threads and dlopen, and our own runtime.
-static bool isMachinery(const Module *In) {
+static bool isMachinery(const tasktrail::Module *In) {
   StringRef Name = In ? sys::path::filename(In->Path) : "";
   return any_of(std::array{"ld-linux", "ld-musl", "libc.so", "libdl.so",
                            "libpthread.so", "libtasktrail.so"},
