@@ -18,15 +18,27 @@ TASKTRAIL_RARE static tasktrail_token spawn(tasktrail_site *Handle,
   return L ? spawnTask(*L, Handle, Stage) : Token();
 }
 
-tasktrail_token __tasktrail_spawn(tasktrail_site *Handle,
-                                  tasktrail_values Stage) noexcept {
+[[gnu::always_inline]] static inline tasktrail_token
+spawnFrom(uintptr_t Stack, tasktrail_site *Handle, tasktrail_values Stage) {
   Token Task;
-  uintptr_t Stack = TASKTRAIL_CALLER_STACK;
-  if (tryQuickly([&](Lane &L) {
+  if (tryQuickly([&](Lane &L) __attribute__((always_inline)) {
         return trySpawn(L, knownSite(Handle), Stage, Stack, Task);
       }))
     return Task;
   return spawn(Handle, Stage);
+}
+
+/// It is apart so that other spawns need not save the registers that it takes.
+[[gnu::noinline]] static tasktrail_token
+spawnInStage(tasktrail_site *Handle, tasktrail_values Stage, uintptr_t Stack) {
+  return spawnFrom(Stack, Handle, Stage);
+}
+
+tasktrail_token __tasktrail_spawn(tasktrail_site *Handle,
+                                  tasktrail_values Stage) noexcept {
+  uintptr_t Stack = TASKTRAIL_CALLER_STACK;
+  return Stage ? spawnInStage(Handle, Stage, Stack)
+               : spawnFrom(Stack, Handle, 0);
 }
 
 TASKTRAIL_RARE tasktrail_token

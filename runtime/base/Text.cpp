@@ -1,6 +1,7 @@
 // Works a word at a time. A last, partial word overlaps the one before it.
 
 #include "base/Text.h"
+#include "base/System.h"
 
 namespace tasktrail::rt {
 
@@ -29,7 +30,7 @@ uint64_t hashBytes(const void *Data, size_t Size) {
   return mixHash(Hash, loadBytes<uint64_t>(Bytes + Size - 8));
 }
 
-uint64_t hashMore(uint64_t Hash, const char *Data, size_t Size) {
+TASKTRAIL_RARE uint64_t hashMore(uint64_t Hash, const char *Data, size_t Size) {
   for (size_t I = 0; I != Size; ++I)
     Hash = mixHash(Hash, uint8_t(Data[I]));
   return Hash;
@@ -43,7 +44,7 @@ Text Text::of(const char *Data, size_t Size, size_t Limit) {
   return {Data, Limit, Size - Limit, hashMore(0, Data + Limit, Size - Limit)};
 }
 
-Text Text::ofCString(const char *Data) {
+TASKTRAIL_RARE Text Text::ofCString(const char *Data) {
   size_t Size = 0;
   while (Data && Data[Size])
     ++Size;

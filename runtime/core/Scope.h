@@ -126,11 +126,12 @@ struct alignas(256) Scope : Timing, PortableScope {
   Scope &below() { return this[-1]; }
 
   /// Shows the slice, compile or wait in its row, once Start is set.
-  void show() const {
-    tasktrail_token Raw = Task;
+  void show() const { show(Task, Start); }
+  /// The same, for a caller that has just stored these two.
+  void show(tasktrail_token Raw, uint64_t StartTicks) const {
     Row->Token[0] = Raw.words[0];
     Row->Token[1] = Raw.words[1];
-    __atomic_store_n(&Row->StartTicks, Start, __ATOMIC_RELEASE);
+    __atomic_store_n(&Row->StartTicks, StartTicks, __ATOMIC_RELEASE);
   }
   /// Every scope must leave its row so. One that set the Site clears that too.
   void hide() const { Row->StartTicks = Row->NestedTicks = 0; }

@@ -74,17 +74,11 @@ uint32_t stageNamed(const Text &Name) {
 }
 
 uint32_t RecentStages::find(const Text &Name) {
-  if (Name.TailSize)
-    return stageNamed(Name);
+  uint32_t Number = stageNamed(Name);
   TextEnds Ends = TextEnds::of(Name.Data, Name.Size);
-  uint32_t Number = tryFind(Ends, Name.Data);
-  if (Number)
-    return Number;
-  Number = stageNamed(Name);
-  if (Number != OverflowStage) {
-    auto &[Newer, Older] = Sets[setOf(Ends)];
+  auto &[Newer, Older] = Sets[setOf(Ends)];
+  if (Number != Newer.Number && Number != OverflowStage && !Name.TailSize)
     Older = std::exchange(Newer, {Ends, Number});
-  }
   return Number;
 }
 

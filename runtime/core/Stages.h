@@ -37,7 +37,7 @@ uint32_t stageNamed(const Text &Name);
 /// keep pushing each other out.
 class RecentStages {
 public:
-  /// As stageNamed. Name is not empty.
+  /// As stageNamed, and makes the stage recent. Name is not empty.
   uint32_t find(const Text &Name);
 
   /// The stage with this name, which is not cut, or 0 if it is not recent.

@@ -55,7 +55,7 @@ void ValueStack::add(tasktrail_role Role, const char *Data, size_t Size) {
   }
 }
 
-void LoggedText::showHash(uint64_t Hash) {
+TASKTRAIL_RARE void LoggedText::showHash(uint64_t Hash) {
   constexpr std::string_view Prefix = "hash:";
   copyBytes(Hidden, Prefix.data(), Prefix.size());
   for (size_t At = sizeof(Hidden); At-- != Prefix.size(); Hash >>= 4)

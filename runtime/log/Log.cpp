@@ -48,7 +48,7 @@ constexpr unsigned MaxSegments = 40;
 constexpr uint64_t DiskHeadroom = 32 << 10;
 constexpr uint64_t LargestFileStep = 8 << 20;
 /// Smaller chunks are not worth a system call to fault in or to let go.
-constexpr uint32_t LargeChunk = 16 << 10;
+constexpr uint32_t LargeChunk = 32 << 10;
 
 /// Of a ring.
 struct SpaceTaken {

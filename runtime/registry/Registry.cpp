@@ -162,8 +162,8 @@ tasktrail_mark recordAdd(Lane &L, Site &Origin, const ValueList &Values,
   return L.markOf(Open);
 }
 
-void recordRemove(Lane &L, Site &Origin, const ValueList &Values,
-                  const Caller &From) {
+TASKTRAIL_RARE void recordRemove(Lane &L, Site &Origin, const ValueList &Values,
+                                 const Caller &From) {
   Provenance Where = findProvenance(L, Origin, From);
   Values.forEachKey([&](const Text &Key) {
     recordChange(L, ChangeKind::Remove, Where, Origin.Policy, Values.Instance,
@@ -171,7 +171,7 @@ void recordRemove(Lane &L, Site &Origin, const ValueList &Values,
   });
 }
 
-void recordReset(Lane &L, Site &Origin, uint64_t Instance) {
+TASKTRAIL_RARE void recordReset(Lane &L, Site &Origin, uint64_t Instance) {
   recordChange(L, ChangeKind::Reset, {&Origin, nullptr}, Origin.Policy,
                Instance, {});
 }

@@ -53,7 +53,7 @@ tryBeginJob(Lane &L, Site *Origin, tasktrail_values Values, uintptr_t Stack) {
   Scope &Slice = pushQuickly(L, Task.withScopedStage(Parent.scopedStage()),
                              SliceStart::Call, ScopeClosesJob, nullptr);
   Slice.Origin = Origin;
-  stampSlice(L, Slice, SliceStart::Call, /*Logged=*/true, Now);
+  stampSlice(L, Slice, Slice.Task, SliceStart::Call, /*Logged=*/true, Now);
   return true;
 }
 

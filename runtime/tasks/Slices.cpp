@@ -14,7 +14,7 @@ static void startSliceClock(Lane &L, Scope &Slice, SliceStart How) {
   // Finding room may take a while, which is not the task's time.
   bool Logged = Slice.Task.task() && L.reserve(ShortRecordRoom);
   L.showTop();
-  stampSlice(L, Slice, How, Logged, L.now());
+  stampSlice(L, Slice, Slice.Task, How, Logged, L.now());
 }
 
 Scope *pushSlice(Lane &L, Token Task, SliceStart How, uint16_t Flags) {
@@ -133,7 +133,7 @@ static void popAll() { popTo(*ThisThread.Current, 1); }
 TASKTRAIL_LISTEN(ThreadEnding, popAll);
 
 /// Ends the scopes of tasktrail::Job objects that other threads have destroyed.
-static void dropClosedJobs() {
+TASKTRAIL_RARE static void dropClosedJobs() {
   Lane &L = *ThisThread.Current;
   for (Scope *Open = L.Top; Open != L.Bottom; --Open)
     if (Open->Flags & ScopeClosesJob && !isJobOpen(Open->Task.job()))
@@ -142,13 +142,13 @@ static void dropClosedJobs() {
 }
 TASKTRAIL_LISTEN(LaneSummoned, dropClosedJobs);
 
-void countCutCompiles(Lane &L, tasktrail_mark Depth) {
+TASKTRAIL_RARE void countCutCompiles(Lane &L, tasktrail_mark Depth) {
   for (Scope *Open = L.Top; L.markOf(Open) >= Depth; --Open)
     if (Open->is(ScopeKind::Compile))
       countLoss(Loss::CompileCut);
 }
 
-void replaceTask(Lane &L, Token Task) {
+TASKTRAIL_RARE void replaceTask(Lane &L, Token Task) {
   if (Task.isSameTask(L.Top->Task)) {
     L.Top->Task = Task;
     return;
@@ -160,14 +160,14 @@ void replaceTask(Lane &L, Token Task) {
     Open->Frame = Frame;
 }
 
-void startCreatedTask(Lane &L) {
+TASKTRAIL_RARE void startCreatedTask(Lane &L) {
   Token Task = L.Top->Task;
   Anchor Frame = L.Top->Frame;
   popScope(L);
   pushSlice(L, Task, SliceStart::Resumption, 0)->Frame = Frame;
 }
 
-void countCurrentSlice(Lane &L) {
+TASKTRAIL_RARE void countCurrentSlice(Lane &L) {
   Scope &Slice = L.Top->slice();
   if (!(Slice.Flags & ScopeUncounted) || &Slice == L.Bottom)
     return;

@@ -21,16 +21,17 @@ TASKTRAIL_SAVES_REGISTERS void logSliceStart(OpenChunk &To, uint64_t Task,
                                              uint64_t Now);
 
 /// Sets the slice's start time. If Logged, the log has room for that.
-[[gnu::always_inline]] inline void
-stampSlice(Lane &L, Scope &Slice, SliceStart How, bool Logged, uint64_t Now) {
+[[gnu::always_inline]] inline void stampSlice(Lane &L, Scope &Slice, Token Own,
+                                              SliceStart How, bool Logged,
+                                              uint64_t Now) {
   Slice.Start = Now;
   Slice.Nested = Slice.Compiled = 0;
-  Slice.show();
+  Slice.show(Own, Now);
   if (!Logged)
     return;
   using namespace format;
-  uint64_t Task = Slice.Task.task();
-  uint64_t Job = Slice.Task.job();
+  uint64_t Task = Own.task();
+  uint64_t Job = Own.job();
   Slice.Flags |= ScopeLogged;
   Previous &Last = L.Records.Last;
   Last.OpenSlice = static_cast<uint32_t>(&Slice - L.Bottom);
@@ -76,7 +77,7 @@ stampSlice(Lane &L, Scope &Slice, SliceStart How, bool Logged, uint64_t Now) {
                          (Task.task() && !L.Records.hasRoom(ShortRecordRoom))))
     return false;
   Scope &Slice = pushQuickly(L, Task, How, Flags, Hook);
-  stampSlice(L, Slice, How, Task.task(), L.now(readCycles()));
+  stampSlice(L, Slice, Task, How, Task.task(), L.now(readCycles()));
   return true;
 }
 
@@ -124,7 +125,7 @@ inline bool fitsShortLeave(const Lane &L) {
   uint64_t Now = L.now(readCycles());
   uint64_t Elapsed = Now - Slice.Start;
   chargeSlice(*Share.Totals, *Bucket, Slice, Elapsed);
-  (--L.Top)->addNested(Elapsed);
+  (L.Top = &Slice.below())->addNested(Elapsed);
   if (Logged) {
     L.Records.Last.OpenSlice = 0;
     RecordWriter(L.Records, format::TagLeave).time(Now);

@@ -33,14 +33,15 @@ Stack *captureStack(WalkState &State, const Caller &From) {
       });
 }
 
-bool logModules(const StackFrame *Frames, size_t Count) {
+TASKTRAIL_RARE bool logModules(const StackFrame *Frames, size_t Count) {
   for (size_t I = 0; I != Count; ++I)
     if (!logModule(Frames[I].Object))
       return false;
   return true;
 }
 
-static uint8_t *writeFrames(uint8_t *Out, const record::List &Field) {
+TASKTRAIL_RARE static uint8_t *writeFrames(uint8_t *Out,
+                                           const record::List &Field) {
   const auto *Frames = static_cast<const StackFrame *>(Field.First);
   for (size_t I = 0; I != Field.Count; ++I)
     Out = encodeNumber(encodeNumber(Out, numberOf(Frames[I].Object)),
@@ -54,7 +55,7 @@ record::List framesField(const StackFrame *Frames, size_t Count) {
           writeFrames};
 }
 
-bool logStack(Stack &Entry) {
+TASKTRAIL_RARE bool logStack(Stack &Entry) {
   return Entry.isLogged() ||
          (logModules(Entry.frames(), Entry.Depth) &&
           define(Entry,
