@@ -12,7 +12,6 @@ from peers import TASKS
 COMMANDS = {
     "summary": 20,
     "stages": None,
-    "jobs": None,
     "tasks --sort=run --top=10": 10,
     "tasks --format=jsonl": 3,
     "export --to=jsonl": 3,

@@ -9,7 +9,7 @@ from peers import clock_read
 ADDS = 200_000
 VARIANTS = {
     "A registration, callers=0": ("callers=0", 0.75),
-    "A registration, five callers": ("callers=5", 1.5),
+    "A registration, five callers": ("callers=5", 1),
     "A registration, five callers, held by start=run": ("callers=5:start=run", 1.5),
 }
 

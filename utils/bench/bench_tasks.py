@@ -5,76 +5,55 @@ from functools import partial
 from itertools import product
 
 from harness import SCALES, Bench, Row
-from peers import TASKS, clock_read, uftrace_span, xray_span
+from peers import TASKS, added_spans, clock_read, spans_row, uftrace_span, xray_span
 
-
-def take(bench: Bench, count: int) -> dict[str, float]:
-    program, plain = bench.build("tasks.cpp"), bench.build("tasks.cpp", plain=True)
-    cost = partial(bench.figure, "ns")
-    costs = bench.least(
-        {
-            "clock": clock_read(bench),
-            "xray": xray_span(bench, count),
-            "uftrace": uftrace_span(bench, count),
-            "plain": lambda: cost(plain, "tasks", count),
-            "off": lambda: cost(program, "tasks", count),
-            "count": lambda: cost(program, "tasks", count, options="detail=count"),
-            "limit": lambda: cost(program, "tasks", count, options="task_limit=3"),
-            "threads": lambda: cost(program, "threads", count, options=""),
-            "ring": lambda: cost(program, "tasks", count, options="keep=last:max_size=4M"),
-            "trace": lambda: cost(program, "tasks", count, options=""),
-        }
-    )
-    costs |= {"off": costs["off"] - costs["plain"], "bytes": bench.log_size() / count}
-    for mode in "staged", "jobs":
-        run = partial(cost, program, mode, count)
-        least = bench.least(
-            {
-                "xray": xray_span(bench, count),
-                "plain": partial(cost, plain, mode, count),
-                "off": run,
-                "count": partial(run, options="detail=count"),
-                "trace": partial(run, options=""),
-            }
-        )
-        costs |= {f"{mode} {name}": least[name] - least["plain"] for name in least}
-        costs |= {f"{mode} xray": least["xray"], f"{mode} bytes": bench.log_size() / count}
-    return costs
+OPTIONS = {
+    "recording off": None,
+    "counted": "detail=count",
+    "past its stage's task_limit": "task_limit=3",
+    "traced, keep=last": "keep=last:max_size=4M",
+    "traced": "",
+}
+# For each mode of the program and way of recording: the target, and the clock reads it needs.
+WORK = {
+    ("A lambda", "tasks"): {
+        "recording off": (0.02, 0),
+        "counted": (0.33, 2),
+        "past its stage's task_limit": (0.4, 2),
+        "traced, keep=last": (0.5, 3),
+        "traced": (0.55, 3),
+    },
+    ("A std::function in a named stage", "staged"): {
+        "recording off": (0.02, 0),
+        "counted": (0.6, 2),
+        "traced": (0.85, 3),
+    },
+    ("A named job", "jobs"): {"recording off": (0.02, 0), "traced": (0.8, 2)},
+}
 
 
 def measure(bench: Bench) -> Iterator[Row]:
-    base, large = (take(bench, TASKS * scale) for scale in SCALES)
-
-    def ratio(work: str, ours: str, peer: str, unit: str, limit: float, reads: int = 0) -> Row:
-        return Row(
-            work,
-            base[ours] / base[peer],
-            unit,
-            large[ours] / large[peer],
-            at_most=limit,
-            over_floor=base[ours] / (reads * base["clock"]) if reads else None,
-            note=f"{base[ours]:.1f} ns",
-        )
-
-    yield Row("A read of the CPU's counter", base["clock"], "ns")
+    peers = {"clock": clock_read(bench), "xray": xray_span(bench), "uftrace": uftrace_span(bench)}
+    least = bench.least(peers)
+    yield Row("A read of the CPU's counter", least["clock"], "ns")
     for work, peer in ("An XRay flight-recorder span", "xray"), ("A uftrace span", "uftrace"):
-        yield Row(work, base[peer], "ns", large[peer], over_floor=base[peer] / (2 * base["clock"]))
-    yield ratio("A task, recording off, over plain", "off", "xray", "XRay spans", 0.02)
-    yield ratio("A task, detail=count", "count", "xray", "XRay spans", 0.33, reads=2)
-    yield ratio("A task, past its stage's task_limit", "limit", "xray", "XRay spans", 0.4, reads=2)
-    yield ratio("A task, traced", "trace", "xray", "XRay spans", 0.55, reads=3)
-    yield ratio("A task, traced, keep=last", "ring", "xray", "XRay spans", 0.5, reads=3)
-    yield ratio("A task, traced", "trace", "uftrace", "uftrace spans", 1, reads=3)
-    yield ratio("A task, traced, two threads at once", "threads", "trace", "of one thread", 1.15, 3)
-    yield Row("Log size per traced task", base["bytes"], "bytes", large["bytes"], at_most=12)
-    for work, mode, limits in (
-        ("A std::function in a named stage", "staged", {"off": 0.02, "count": 0.6, "trace": 0.85}),
-        ("A named job", "jobs", {"off": 0.02, "trace": 0.8}),
-    ):
-        for state, limit in limits.items():
-            ours, peer = f"{mode} {state}", f"{mode} xray"
-            yield ratio(f"{work}, {state}, over plain", ours, peer, "XRay spans", limit)
-    yield Row("Log size per named job", base["jobs bytes"], "bytes", large["jobs bytes"])
+        yield Row(work, least[peer], "ns", over_floor=least[peer] / (2 * least["clock"]))
+
+    for (work, mode), ways in WORK.items():
+        for way, (limit, reads) in ways.items():
+            costs = added_spans(bench, "tasks.cpp", (mode,), OPTIONS[way])
+            yield spans_row(f"{work}, {way}", costs, limit, reads * least["clock"])
+        size = bench.log_size() / (TASKS * SCALES[-1])
+        yield Row("  its log", size, "bytes", at_most=None if mode == "jobs" else 12)
+
+    traced = partial(bench.figure, "ns", bench.build("tasks.cpp"), options="")
+    base, large = (
+        bench.paired(partial(traced, "tasks", count), partial(traced, "threads", count), 2)[1]
+        for count in (TASKS * scale for scale in SCALES)
+    )
+    yield Row("A lambda, traced, two threads at once", base, "of one thread", large, at_most=1.15)
+    _, ratio = bench.paired(peers["uftrace"], partial(traced, "tasks", TASKS), 2)
+    yield Row("A lambda, traced", ratio, "uftrace spans", at_most=1)
 
     program, plain = bench.build("allocations.cpp"), bench.build("allocations.cpp", plain=True)
     for form, size in product(("std::function", "deduced"), (16, 64)):

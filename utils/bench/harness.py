@@ -41,6 +41,15 @@ class Row:
         )
 
 
+@dataclass
+class Cost:
+    """What some work adds to the plain program."""
+
+    ns: float
+    # In units of a peer's cost.
+    ratio: float
+
+
 class Bench:
     """An installed tasktrail, and a folder to work in."""
 
@@ -86,6 +95,18 @@ class Bench:
         """The least result of each trial. They take turns, so that noise falls on all alike."""
         results = [{name: trial() for name, trial in trials.items()} for _ in range(self.rounds)]
         return {name: min(result[name] for result in results) for name in trials}
+
+    def added(
+        self, trial: Callable[[], float], plain: Callable[[], float], unit: Callable[[], float]
+    ) -> Cost:
+        """Medians over runs. The host's speed changes, so each is set against its neighbours."""
+        costs, ratios, before = [], [], unit()
+        for _ in range(2 * self.rounds + 1):
+            costs.append(trial() - plain())
+            after = unit()
+            ratios.append(2 * costs[-1] / (before + after))
+            before = after
+        return Cost(median(costs), median(ratios))
 
     def paired(
         self, plain: Callable[[], float], other: Callable[[], float], repeats: int = 1

@@ -1,5 +1,10 @@
-// server COUNT: a Beast server on loopback answers that many requests, each a
-// job, from a client on another thread. The cost is the server thread's.
+// server callbacks|coroutines COUNT: a Beast server on loopback answers that
+// many requests, each a job, from a client on another thread. The cost is the
+// server thread's.
+
+// Boost 1.74 does not know that Clang has coroutines with libstdc++.
+#define BOOST_ASIO_HAS_CO_AWAIT 1
+#define BOOST_ASIO_HAS_STD_COROUTINE 1
 
 #include "measure.h"
 #include <utility>
@@ -19,6 +24,29 @@ asio::awaitable<void> answer(tcp::socket &Socket, std::string Target) {
   Response.prepare_payload();
   co_await http::async_write(Socket, Response, asio::use_awaitable);
 }
+
+struct Session {
+  tcp::socket Socket;
+  long Left;
+  boost::beast::flat_buffer Buffer;
+  http::request<http::empty_body> Request;
+  http::response<http::string_body> Response;
+
+  void read() {
+    Request = {};
+    if (Left--)
+      http::async_read(Socket, Buffer, Request,
+                       [this](boost::system::error_code, size_t) {
+                         answer(std::string(Request.target()));
+                       });
+  }
+  void answer(const std::string &Target) {
+    Response = {http::status::ok, 11, Target};
+    Response.prepare_payload();
+    http::async_write(Socket, Response,
+                      [this](boost::system::error_code, size_t) { read(); });
+  }
+};
 } // namespace bench
 
 static asio::awaitable<void> serve(tcp::socket Socket, long Count) {
@@ -31,12 +59,17 @@ static asio::awaitable<void> serve(tcp::socket Socket, long Count) {
 }
 
 int main(int, char **Arguments) {
-  long Count = std::atol(Arguments[1]);
+  long Count = std::atol(Arguments[2]);
   asio::io_context Context(1);
   tcp::acceptor Acceptor(Context, {asio::ip::address_v4::loopback(), 0});
   tcp::socket Client(Context);
   Client.connect(Acceptor.local_endpoint());
-  asio::co_spawn(Context, serve(Acceptor.accept(), Count), asio::detached);
+  bench::Session Served{Acceptor.accept(), Count};
+  if (std::string_view(Arguments[1]) == "callbacks")
+    Served.read();
+  else
+    asio::co_spawn(Context, serve(std::move(Served.Socket), Count),
+                   asio::detached);
 
   std::jthread Asking([Count, File = Client.native_handle()] {
     constexpr std::string_view Request = "GET /item HTTP/1.1\r\n\r\n";
