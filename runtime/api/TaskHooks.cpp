@@ -37,8 +37,8 @@ spawnInStage(tasktrail_site *Handle, tasktrail_values Stage, uintptr_t Stack) {
 tasktrail_token __tasktrail_spawn(tasktrail_site *Handle,
                                   tasktrail_values Stage) noexcept {
   uintptr_t Stack = TASKTRAIL_CALLER_STACK;
-  return Stage ? spawnInStage(Handle, Stage, Stack)
-               : spawnFrom(Stack, Handle, 0);
+  return TASKTRAIL_UNLIKELY(Stage) ? spawnInStage(Handle, Stage, Stack)
+                                   : spawnFrom(Stack, Handle, 0);
 }
 
 TASKTRAIL_RARE tasktrail_token
@@ -100,8 +100,7 @@ TASKTRAIL_RARE static void leave(tasktrail_mark Mark) {
 void __tasktrail_leave(tasktrail_mark Mark) noexcept {
   if (!tryQuickly([&](Lane &L) {
         const Scope &Slice = *L.Top;
-        if (!Mark || L.depth() != Mark ||
-            !tryPopSlice(L, Slice.Flags & ScopeClosesJob))
+        if (!Mark || L.depth() != Mark || !tryPopSlice(L, 0, ScopeClosesJob))
           return false;
         if (TASKTRAIL_UNLIKELY(Slice.Flags & ScopeClosesJob))
           closeJob(Slice.Task.job());

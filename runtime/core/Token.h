@@ -47,6 +47,8 @@ public:
   uint64_t job() const { return High >> 20; }
   /// The innermost tasktrail::Stage, which names the tasks spawned from here.
   uint32_t scopedStage() const { return High >> 8 & StageMask; }
+  /// Whether tasks that are spawned from here, and name no stage, get one.
+  bool passesOnStage() const { return High & (StageMask << 8 | NamedStage); }
   bool is(Flag Wanted) const { return High & Wanted; }
   uint32_t flags() const { return High & 0xff; }
 

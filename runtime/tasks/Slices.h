@@ -110,12 +110,15 @@ inline bool fitsShortLeave(const Lane &L) {
          L.Records.hasRoom(ShortRecordRoom);
 }
 
-/// popScope, for tryQuickly, if the top scope is a slice with these flags.
-[[gnu::always_inline]] inline bool tryPopSlice(Lane &L, uint16_t Flags) {
+/// popScope, for tryQuickly, if the top scope is a slice with these flags,
+/// and any of the Optional ones.
+[[gnu::always_inline]] inline bool tryPopSlice(Lane &L, uint16_t Flags,
+                                               uint16_t Optional = 0) {
   Scope &Slice = *L.Top;
   const LaneRows::Share &Share = L.Rows.Shares[Slice.Task.stage()];
   bool Logged = Slice.Flags & ScopeLogged;
-  if (TASKTRAIL_UNLIKELY((Slice.Flags & ~ScopeLogged) != (Flags | ScopeSlice) ||
+  if (TASKTRAIL_UNLIKELY((Slice.Flags & ~(ScopeLogged | Optional)) !=
+                             (Flags | ScopeSlice) ||
                          Slice.below().Flags & (ScopeMetered | ScopeOrphaned) ||
                          !Share.Totals || (Logged && !fitsShortLeave(L))))
     return false;

@@ -89,8 +89,8 @@ static Token makeTask(Lane &L, Site &Origin, Token Parent, uint32_t Named,
   return logSpawn(L, Origin, Parent.task(), Task, L.now());
 }
 
-Token spawnTask(Lane &L, tasktrail_site *Handle, tasktrail_values Values,
-                Token Earlier) {
+TASKTRAIL_RARE Token spawnTask(Lane &L, tasktrail_site *Handle,
+                               tasktrail_values Values, Token Earlier) {
   const Text &Name = L.Values.take(Values).Joined;
   Site *Origin = siteToRecord(Handle);
   if (TASKTRAIL_UNLIKELY(!Origin))

@@ -18,13 +18,11 @@ Token logSpawn(Lane &L, const Site &Origin, uint64_t Parent, Token Task,
 [[gnu::always_inline]] inline Token describeTask(const Site &Origin,
                                                  Token Parent, uint32_t Stage,
                                                  uint64_t Job, uint32_t Flags) {
+  if (!Stage && TASKTRAIL_LIKELY(!Parent.passesOnStage()))
+    return {0, Origin.OwnStage.load(std::memory_order_acquire), Job, Flags};
   if (!Stage)
-    Stage = Parent.scopedStage();
-  if (!Stage && Parent.is(Token::NamedStage))
-    Stage = Parent.stage();
-  if (Stage)
-    return {0, Stage, Job, Flags | Token::NamedStage};
-  return {0, Origin.OwnStage.load(std::memory_order_acquire), Job, Flags};
+    Stage = Parent.scopedStage() ? Parent.scopedStage() : Parent.stage();
+  return {0, Stage, Job, Flags | Token::NamedStage};
 }
 
 /// spawnTask, for tryQuickly.
@@ -48,10 +46,10 @@ Token logSpawn(Lane &L, const Site &Origin, uint64_t Parent, Token Task,
   Token Parent = L.Top->Task;
   Task = describeTask(*Origin, Parent, Named, Parent.job(),
                       Parent.flags() & Token::OfJob);
-  StageRow *Share = L.Rows.Shares[Task.stage()].Totals;
-  if (TASKTRAIL_UNLIKELY(!Task.stage() || !Share))
+  StageRow *Share = Task.stage() ? L.Rows.Shares[Task.stage()].Totals : nullptr;
+  if (TASKTRAIL_UNLIKELY(!Share))
     return false;
-  if (Process.Profiling &&
+  if (TASKTRAIL_UNLIKELY(Process.Profiling) &&
       (Parent.is(Token::Profiled) ||
        stageByNumber(Task.stage()).mayChoose(Task.is(Token::JobSelected))))
     return false;

@@ -60,6 +60,10 @@ struct InstrumentPass : PassInfoMixin<InstrumentPass> {
       B.ifOn(startOfBody(*Main));
       B.hook(hooks::main);
     }
+    // Bound as the program loads, a hook is called with no jump through a stub.
+    for (Function &Each : M)
+      if (Each.isDeclaration() && Each.getName().starts_with("__tasktrail_"))
+        Each.addFnAttr(Attribute::NonLazyBind);
     return PreservedAnalyses::none();
   }
 
