@@ -23,7 +23,8 @@ Problems::Problems(Sink &Records, StringRef LogPath) {
         Tally &Seen = ByName[std::string(Problem.Name)];
         Seen.Count += Problem.Count;
         Seen.Found.addLine(excerpt(Detail));
-      });
+      },
+      /*KeepsPointers=*/false);
 }
 
 Presentation Problems::take() {
