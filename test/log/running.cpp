@@ -12,7 +12,7 @@
 #include "Inputs/engine.h"
 #include <csignal>
 
-// CHECK:      unclean_exit 1 {{.*}} did not end cleanly
+// CHECK:      unclean_exit 1 {{.*}} was ended by signal 9
 // CHECK:      Tasks that were running when the log ended:
 // CHECK-NEXT: ID JOB STAGE
 int main() {

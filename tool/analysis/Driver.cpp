@@ -91,12 +91,7 @@ void Driver::add(Parser &Added, Receiver Receive) {
 bool Driver::failed() const { return Records.problems().count(ParserFailed); }
 
 Error Driver::run(function_ref<Error(Sink &)> Read) {
-  Records.subscribe(
-      Caveat::Kind,
-      [this](const void *Given) {
-        Said.add(*static_cast<const Caveat *>(Given));
-      },
-      /*KeepsPointers=*/false);
+  Records.watch<Caveat>([this](const Caveat &Given) { Said.add(Given); });
   for (Slot &Each : Slots)
     Each.start();
   if (Error Failed = Read(Records))

@@ -123,7 +123,7 @@ static Expected<int> exportAsItGrows(LogSession &Session,
   std::unique_ptr<Export> Writer = Format.Create(Settings);
   Driver Parsers;
   Parsers.add(*Writer, Write);
-  Parsers.sink().subscribe(Pause::Kind, [&](const void *) { Writer->pause(); });
+  Parsers.sink().watch<Pause>([&](const Pause &) { Writer->pause(); });
   Expected<int> Status = Session.run(Parsers);
   if (Status && Parsers.failed())
     return fileError(Path, "the export failed");

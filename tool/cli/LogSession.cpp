@@ -8,45 +8,12 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include <climits>
-#include <cstring>
 #include <poll.h>
 
 using namespace llvm;
 using namespace tasktrail;
 
-constexpr std::string_view UncleanExit = "unclean_exit";
-
-template <class Record, class Handler>
-static void watch(Sink &Records, Handler Handle) {
-  Records.subscribe(
-      Record::Kind,
-      [Handle](const void *Given) {
-        Handle(*static_cast<const Record *>(Given));
-      },
-      /*KeepsPointers=*/false);
-}
-
-/// A log's header shows only that it was not ended. Its process may say why.
-static std::string describe(const records::Problem &Given) {
-  const records::Process *Of = Given.Proc;
-  if (Given.Name != UncleanExit || !Of || Of->Ended)
-    return std::string(Given.Detail);
-  if (!Of->isEndKnown())
-    return std::string(Given.Detail) +
-           "; unfinished work is timed only up to its last record";
-  std::string Subject =
-      std::string(Of->Path) + ": process " + std::to_string(Of->Pid);
-  if (Of->Live)
-    return Subject + " is still running";
-  if (int Signal = Of->DeathSignal.value_or(0))
-    return Subject + " was ended by signal " + std::to_string(Signal) + " (" +
-           strsignal(Signal) + ")";
-  return Subject + " exited without running its libraries' destructors, as " +
-         "`_exit` does, or `exit` while they load; that loses no finished "
-         "record";
-}
-
-static void warnOf(StringRef Name, const Twine &First, uint64_t Count) {
+static void warnOf(StringRef Name, const Twine &First, uint64_t Count = 1) {
   tell("warning: " + First + " [" + Name +
        (Count > 1 ? ", " + std::to_string(Count) + " in all" : "") + "]");
 }
@@ -149,13 +116,12 @@ Error LogSession::follow(Driver &Parsers) {
     } else if (!Said.insert(Name.str()).second) {
       return;
     }
-    tell("warning: " + Detail + " [" + Name + "]");
+    warnOf(Name, Detail);
   };
   return Parsers.run([&](Sink &Into) {
-    watch<records::Problem>(Into, [&](const records::Problem &Given) {
-      Warn(describe(Given), Given.Name);
-    });
-    Into.subscribe(Pause::Kind, [&](const void *) {
+    Into.watch<records::Problem>(
+        [&](const records::Problem &Given) { Warn(Given.Detail, Given.Name); });
+    Into.watch<Pause>([&](const Pause &) {
       clearProgress();
       for (const Caveats::Entry *Each : Parsers.caveats().aboutShown())
         if (!Said.count(Each->Name))
@@ -175,17 +141,11 @@ Expected<int> LogSession::run(Driver &Parsers) {
   Sink &Records = Parsers.sink();
   connect(Records, /*Selected=*/true);
   // That a process still runs needs no warning, unless --strict fails on it.
-  std::string FirstUnclean;
-  uint64_t Unclean = 0;
-  watch<records::Problem>(Records, [&](const records::Problem &Given) {
-    if (Given.Name == UncleanExit &&
-        (Strict || !Given.Proc || !Given.Proc->Live) && !Unclean++)
-      FirstUnclean = describe(Given);
-  });
+  Records.CountsRunning = Strict;
   // Under a selection, a census would count only the selected jobs.
   bool LacksJobs = ExpectsJobs && !Records.Chosen && !Follows;
   if (LacksJobs)
-    watch<records::Census>(Records, [&](const records::Census &Given) {
+    Records.watch<records::Census>([&](const records::Census &Given) {
       LacksJobs &= !Given.Jobs && !Given.Proc->OverwrittenNs &&
                    Given.Proc->Format == "tasktrail";
     });
@@ -204,14 +164,11 @@ Expected<int> LogSession::run(Driver &Parsers) {
          "`tasktrail scan` may propose one");
   if (Records.Chosen && !Chosen.KeptAny && !Wait)
     tell("note: " + Chosen.Text + " selects nothing that this command shows");
-  if (TellProblems && Unclean)
-    warnOf(UncleanExit, FirstUnclean, Unclean);
-  if (TellProblems)
+  if (TellProblems) {
     for (const auto &[Name, Seen] : Records.problems())
-      if (Name != UncleanExit)
-        warnOf(Name, Seen.FirstDetail, Seen.Count);
-  if (TellProblems)
+      warnOf(Name, Seen.FirstDetail, Seen.Count);
     for (const Caveats::Entry *Each : Parsers.caveats().aboutShown())
-      tell("warning: " + Each->Detail + " [" + Each->Name + "]");
+      warnOf(Each->Name, Each->Detail);
+  }
   return Strict && !Records.problems().empty() ? ExitFinding : ExitDone;
 }

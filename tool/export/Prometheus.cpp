@@ -92,7 +92,7 @@ private:
   void subscribe(ParserContext &Context) override {
     Context.on<Job>([this](const Job &Given) { addJob(Given); });
     Context.on<Problem>([this](const Problem &Given) {
-      if (Given.Name != "unclean_exit" || !Given.Proc || !Given.Proc->Live)
+      if (!isStillRunning(Given))
         Problems[Given.Name] += Given.Count;
     });
     if (Settings.Follows) {

@@ -40,11 +40,14 @@ const records::Process &Sink::beginProcess(records::Process Described) {
 void Sink::problem(const records::Process *Proc, std::string_view Name,
                    const llvm::Twine &Detail, uint64_t Count) {
   std::string Text = Detail.str();
-  Tally &Seen = Problems[std::string(Name)];
-  if (!Seen.Count)
-    Seen.FirstDetail = Text;
-  Seen.Count += Count;
-  channel<records::Problem>()({Proc, Name, Text, Count});
+  records::Problem Given{Proc, Name, Text, Count};
+  if (CountsRunning || !isStillRunning(Given)) {
+    Tally &Seen = Problems[std::string(Name)];
+    if (!Seen.Count)
+      Seen.FirstDetail = Text;
+    Seen.Count += Count;
+  }
+  channel<records::Problem>()(Given);
 }
 
 Symbolizer &Sink::symbolizer() {

@@ -38,6 +38,13 @@ struct SharedClock {
   uint64_t StartTicks = 0, StartUnixNs = 0;
 };
 
+constexpr std::string_view UncleanExit = "unclean_exit";
+
+/// Whether the problem says only that its process has not ended yet.
+inline bool isStillRunning(const records::Problem &Given) {
+  return Given.Name == UncleanExit && Given.Proc && Given.Proc->Live;
+}
+
 /// Delivers records of one type. It is false if nobody wants them.
 template <class Record> class Channel {
 public:
@@ -68,7 +75,16 @@ class Sink {
 public:
   /// Only before reading starts. For KeepsPointers, see keepsPointers().
   void subscribe(std::string_view Kind, RecordHandler Handle,
-                 bool KeepsPointers = true);
+                 bool KeepsPointers);
+  /// The same, for a handler that takes a Record and keeps no pointers.
+  template <class Record, class Handler> void watch(Handler Handle) {
+    subscribe(
+        Record::Kind,
+        [Handle](const void *Given) {
+          Handle(*static_cast<const Record *>(Given));
+        },
+        /*KeepsPointers=*/false);
+  }
   /// Removes and returns those who asked for the selected records of a kind.
   std::vector<RecordHandler> takeSubscribers(std::string_view Kind);
 
@@ -129,6 +145,8 @@ public:
     std::string FirstDetail;
   };
   const std::map<std::string, Tally> &problems() const { return Problems; }
+  /// If not, problems() leaves out that a process is still running.
+  bool CountsRunning = false;
 
   /// Says something that is no fault of the log.
   std::function<void(const std::string &)> Note = [](const std::string &) {};

@@ -14,17 +14,15 @@ Problems::Problems(Sink &Records, StringRef LogPath) {
   StringRef Folder = sys::fs::is_directory(LogPath)
                          ? LogPath
                          : sys::path::parent_path(LogPath);
-  Records.subscribe(
-      records::Problem::Kind,
-      [this, Prefix = Folder.rtrim('/').str() + "/"](const void *Given) {
-        const auto &Problem = *static_cast<const records::Problem *>(Given);
-        StringRef Detail = Problem.Detail;
+  Records.watch<records::Problem>(
+      [this,
+       Prefix = Folder.rtrim('/').str() + "/"](const records::Problem &Given) {
+        StringRef Detail = Given.Detail;
         Detail.consume_front(Prefix);
-        Tally &Seen = ByName[std::string(Problem.Name)];
-        Seen.Count += Problem.Count;
+        Tally &Seen = ByName[std::string(Given.Name)];
+        Seen.Count += Given.Count;
         Seen.Found.addLine(excerpt(Detail));
-      },
-      /*KeepsPointers=*/false);
+      });
 }
 
 Presentation Problems::take() {

@@ -44,13 +44,9 @@ static void readAll(StringRef Bytes) {
   for (const char *Kind :
        {"registration", "duplicate", "spawn", "slice", "running_task", "stage",
         "compile", "sample", "event", "artifact", "counter_name", "other"})
-    Into.subscribe(Kind, [](const void *) {});
-  Into.subscribe("task", [](const void *Given) {
-    checkTimes(*static_cast<const records::Task *>(Given));
-  });
-  Into.subscribe("job", [](const void *Given) {
-    checkTimes(*static_cast<const records::Job *>(Given));
-  });
+    Into.subscribe(Kind, [](const void *) {}, /*KeepsPointers=*/true);
+  Into.watch<records::Task>(checkTimes);
+  Into.watch<records::Job>(checkTimes);
   consumeError(readLog(*Input::inMemory("fuzz", Bytes), Into));
 }
 

@@ -21,18 +21,16 @@
 extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
   Sink Into;
   for (const char *Kind : {"event", "artifact", "phase", "compile_start"})
-    Into.subscribe(Kind, [](const void *) {});
+    Into.subscribe(Kind, [](const void *) {}, /*KeepsPointers=*/true);
 
   // Each line that the survey found must be read once: as a record or a fault.
   uint64_t Found = 0, Read = 0;
-  Into.subscribe("other", [&](const void *) { ++Read; });
-  Into.subscribe("problem", [&](const void *) { ++Read; });
+  Into.watch<records::Other>([&](const records::Other &) { ++Read; });
+  Into.watch<records::Problem>([&](const records::Problem &) { ++Read; });
   uint64_t Records = 0;
-  Into.subscribe("census", [&](const void *Given) {
-    Records += static_cast<const records::Census *>(Given)->Records;
-  });
-  Into.subscribe("job", [](const void *Given) {
-    const auto &Job = *static_cast<const records::Job *>(Given);
+  Into.watch<records::Census>(
+      [&](const records::Census &End) { Records += End.Records; });
+  Into.watch<records::Job>([](const records::Job &Job) {
     if (Job.CompileNs > Job.RunNs)
       abort();
   });

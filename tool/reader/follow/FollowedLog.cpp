@@ -19,31 +19,22 @@ using namespace tasktrail::native;
 /// A round with more bytes than this delivers as it goes, in steps of these.
 constexpr uint64_t LongRound = 512 << 10, SweepEvery = 128 << 10;
 
-template <class Record, class Handler>
-static void on(Sink &From, Handler Handle) {
-  From.subscribe(Record::Kind, [Handle](const void *Given) {
-    Handle(*static_cast<const Record *>(Given));
-  });
-}
-
 FollowedLog::FollowedLog(std::unique_ptr<Input> Opened, Sink &Into)
     : Bytes(std::move(Opened)), Into(Into), File(*Bytes, Own), Names(File, Own),
       Jobs(File, Names, Into, Own), Records(File, Names, Jobs) {
   using namespace records;
   Own.Note = Into.Note;
-  on<CounterName>(Own, Into.channel<CounterName>());
+  Own.watch<CounterName>(Into.channel<CounterName>());
   // The catalog keeps these only if they are wanted.
   if (Into.wants<ThreadName>())
-    on<ThreadName>(Own, [](const ThreadName &) {});
-  on<StageTotals>(Own,
-                  [this](const StageTotals &Each) { Stages.push_back(Each); });
-  on<Caveat>(Own, [this](const Caveat &Given) {
+    Own.watch<ThreadName>([](const ThreadName &) {});
+  Own.watch<StageTotals>(
+      [this](const StageTotals &Each) { Stages.push_back(Each); });
+  Own.watch<Caveat>([this](const Caveat &Given) {
     if (CaveatsSaid.emplace(Given.Name).second)
       this->Into.channel<Caveat>()(Given);
   });
-  on<Problem>(Own, [this](const Problem &Given) {
-    if (Given.Name == "unclean_exit" && (!Finishing || Names.Proc->Live))
-      return;
+  Own.watch<Problem>([this](const Problem &Given) {
     uint64_t &Said = ProblemsSaid[std::string(Given.Name)];
     if (Given.Count > Said)
       this->Into.problem(Given.Proc, Given.Name, Given.Detail,
@@ -257,9 +248,10 @@ void FollowedLog::deliverWhatWaitsForTheEnd() {
 }
 
 void FollowedLog::finish(bool Continued) {
-  Finishing = true;
   File.Continued = Continued;
   File.reportHeaderState();
+  if (!Names.Proc->Live)
+    reportUncleanExit(File, *Names.Proc);
   if (File.Shrunk)
     File.problem("truncated", "the log has been cut off");
   uint64_t EndTicks = nowTicks();

@@ -58,7 +58,7 @@ private:
   std::vector<records::StageTotals> Stages;
   std::map<std::string, uint64_t> ProblemsSaid;
   std::set<std::string> CaveatsSaid;
-  bool Ended = false, Over = false, Finishing = false, Full = false;
+  bool Ended = false, Over = false, Full = false;
   /// The log grows, though its process cannot be seen, as from another
   /// container.
   bool Hidden = false;

@@ -131,9 +131,6 @@ void ChunkFile::reportHeaderState() {
             "a child of process " + Twine(Header.Pid) +
                 " could not write to the folder, as after a change of user",
             Header.MissingChildren);
-  if (!ended() && !Continued && !isSnapshot())
-    problem("unclean_exit", "process " + Twine(Header.Pid) +
-                                " did not end cleanly, or is still running");
   struct LossInfo {
     const char *Name, *Meaning;
   };

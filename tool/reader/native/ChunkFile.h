@@ -91,6 +91,10 @@ public:
   const format::FileHeader &header() const { return Header; }
   bool ended() const { return Header.Flags & format::HeaderEnded; }
   bool isSnapshot() const { return Header.Flags & format::HeaderSnapshot; }
+  /// Whether an intact header says that the process did not end its log.
+  bool isLeftOpen() const {
+    return StateTrusted && !ended() && !Continued && !isSnapshot();
+  }
   bool isRing() const { return Header.Flags & format::HeaderRing; }
   /// Whether the log's start has been overwritten, and whether a time is in it.
   bool wrapped() const { return Header.OverwrittenTicks; }

@@ -7,6 +7,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include <cstring>
 #include <fstream>
 
 using namespace llvm;
@@ -45,6 +46,25 @@ void native::findEnding(ChunkFile &File, records::Process &Described) {
     Described.Live = true;
     File.endAt(unixNow());
   }
+}
+
+static std::string fateOf(const records::Process &Proc) {
+  if (!Proc.isEndKnown())
+    return "did not end cleanly, or is still running; unfinished work is timed "
+           "only up to its last record";
+  if (Proc.Live)
+    return "is still running";
+  if (int Signal = Proc.DeathSignal.value_or(0))
+    return "was ended by signal " + std::to_string(Signal) + " (" +
+           strsignal(Signal) + ")";
+  return "exited without running its libraries' destructors, as `_exit` does, "
+         "or `exit` while they load; that loses no finished record";
+}
+
+void native::reportUncleanExit(ChunkFile &File, const records::Process &Proc) {
+  if (File.isLeftOpen())
+    File.problem(UncleanExit,
+                 "process " + Twine(Proc.Pid) + " " + fateOf(Proc));
 }
 
 void native::noteDeath(ArrayRef<std::string> Paths, uint32_t Pid, int Signal) {

@@ -44,7 +44,7 @@ static Error readMissingLog(Input &File, Sink &Into) {
     Into.problem(Nothing.Proc, "missing_log",
                  Who + " could not write its log: " + sys::StrError(Cause));
   else
-    Into.problem(Nothing.Proc, "unclean_exit",
+    Into.problem(Nothing.Proc, UncleanExit,
                  Who +
                      " ended before it wrote anything, or its log was emptied");
   Into.channel<records::Census>()(Nothing);

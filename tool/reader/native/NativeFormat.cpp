@@ -74,6 +74,7 @@ static Error readLog(Input &Original, Sink &Into) {
   Names.read(Described);
   Names.Proc = &Into.beginProcess(std::move(Described));
   File.announce(*Names.Proc);
+  reportUncleanExit(File, *Names.Proc);
   if (Into.wantsOnly<records::Process>())
     return Error::success();
   if (Into.Joined && Into.Joined->phase() != Joins::Phase::Done) {
