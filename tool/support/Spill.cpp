@@ -100,11 +100,6 @@ const char *SortedRuns::take(size_t Index, size_t Size, size_t Budget) {
   return From.Buffer.data() + (From.Next - Size - From.BufferStart);
 }
 
-bool RecordSorter::Head::operator<(const Head &Other) const {
-  int Order = Item.Key.compare(Other.Item.Key);
-  return Order ? Order < 0 : Run < Other.Run;
-}
-
 void RecordSorter::add(std::string_view Key, std::string_view Value) {
   size_t Needed = Bytes.size() + Key.size() + Value.size();
   if (!Entries.empty() && Needed + Entries.size() * sizeof(Entry) > Budget)
@@ -161,12 +156,11 @@ void RecordSorter::writeRun() {
   Bytes.clear();
 }
 
-void RecordSorter::load(Head &Into) {
+RecordSorter::Record RecordSorter::load(size_t Run) {
   Sizes Size;
-  std::memcpy(&Size, Runs.take(Into.Run, sizeof(Size), Budget), sizeof(Size));
-  const char *Start =
-      Runs.take(Into.Run, size_t(Size.Key) + Size.Value, Budget);
-  Into.Item = {{Start, Size.Key}, {Start + Size.Key, Size.Value}};
+  std::memcpy(&Size, Runs.take(Run, sizeof(Size), Budget), sizeof(Size));
+  const char *Start = Runs.take(Run, size_t(Size.Key) + Size.Value, Budget);
+  return {{Start, Size.Key}, {Start + Size.Key, Size.Value}};
 }
 
 void RecordSorter::startReading() {
@@ -175,28 +169,15 @@ void RecordSorter::startReading() {
   writeRun();
   Entries = std::vector<Entry>();
   Bytes.shrink_to_fit();
-  for (size_t Run = 0; Run != Runs.count(); ++Run)
-    load(Heads.emplace_back(Head{{}, Run}));
-  std::sort(Heads.begin(), Heads.end());
-}
-
-void RecordSorter::advance() {
-  if (Runs.atEnd(Heads.front().Run)) {
-    Heads.front() = Heads.back();
-    Heads.pop_back();
-  } else {
-    load(Heads.front());
-  }
-  sinkFront(Heads, std::less<>());
 }
 
 const RecordSorter::Record *RecordSorter::next() {
   if (!std::exchange(Reading, true))
     startReading();
-  else if (!Heads.empty())
-    advance();
   if (Runs.count())
-    return Heads.empty() ? nullptr : &Heads.front().Item;
+    return Merge.next(
+        Runs, [this](size_t Run) { return load(Run); },
+        [](const Record &A, const Record &B) { return A.Key < B.Key; });
   if (Taken == Entries.size())
     return nullptr;
   Current = recordOf(Entries[Taken++]);

@@ -116,17 +116,55 @@ private:
   uint64_t Written = 0;
 };
 
-/// Restores a heap, with the least item in front, after its front has changed.
-template <class T, class Less>
-void sinkFront(std::vector<T> &Heap, Less Before) {
-  for (size_t At = 0, Child = 1; Child < Heap.size(); Child = 2 * At + 1) {
-    Child += Child + 1 < Heap.size() && Before(Heap[Child + 1], Heap[Child]);
-    if (!Before(Heap[Child], Heap[At]))
-      return;
-    std::swap(Heap[At], Heap[Child]);
-    At = Child;
+/// Merges sorted runs. Of equal items, that of the earlier run comes first.
+template <class T> class RunMerge {
+public:
+  /// Null after the last. The item lasts until the next call. Load gives the
+  /// next item of a run, and no run may be empty.
+  template <class Loader, class Less>
+  const T *next(const SortedRuns &Runs, Loader Load, Less Before) {
+    auto Precedes = [&](const Head &A, const Head &B) {
+      return A.Run < B.Run ? !Before(B.Item, A.Item) : Before(A.Item, B.Item);
+    };
+    if (!std::exchange(Started, true)) {
+      for (size_t Run = 0; Run != Runs.count(); ++Run)
+        Heads.push_back({Load(Run), Run});
+      std::sort(Heads.begin(), Heads.end(), Precedes);
+    } else if (!Heads.empty()) {
+      Head &Given = Heads.front();
+      if (Runs.atEnd(Given.Run)) {
+        Given = Heads.back();
+        Heads.pop_back();
+      } else {
+        Given.Item = Load(Given.Run);
+      }
+      sinkFront(Precedes);
+    }
+    return Heads.empty() ? nullptr : &Heads.front().Item;
   }
-}
+
+private:
+  struct Head {
+    T Item;
+    size_t Run;
+  };
+
+  /// Restores the heap after its front has changed.
+  template <class Less> void sinkFront(Less Before) {
+    for (size_t At = 0, Child = 1; Child < Heads.size(); Child = 2 * At + 1) {
+      Child +=
+          Child + 1 < Heads.size() && Before(Heads[Child + 1], Heads[Child]);
+      if (!Before(Heads[Child], Heads[At]))
+        return;
+      std::swap(Heads[At], Heads[Child]);
+      At = Child;
+    }
+  }
+
+  /// A heap, with the least in front.
+  std::vector<Head> Heads;
+  bool Started = false;
+};
 
 /// Sorts trivially copyable items: add them all, then call next() until it
 /// gives null. Equal items come in no particular order.
@@ -149,23 +187,13 @@ public:
   const T *next() {
     if (!std::exchange(Reading, true))
       startReading();
-    else if (!Heads.empty())
-      advance();
     if (Runs.count())
-      return Heads.empty() ? nullptr : &Heads.front().Item;
+      return Merge.next(
+          Runs, [this](size_t Run) { return load(Run); }, std::ref(Before));
     return Taken == Items.size() ? nullptr : &Items[Taken++];
   }
 
 private:
-  struct Head {
-    T Item;
-    size_t Run;
-  };
-  auto byItem() {
-    return
-        [this](const Head &A, const Head &B) { return Before(A.Item, B.Item); };
-  }
-
   void sortItems() {
     if (!std::is_sorted(Items.begin(), Items.end(), Before))
       std::sort(Items.begin(), Items.end(), Before);
@@ -187,8 +215,10 @@ private:
       Items.reserve(Items.empty() ? std::min<size_t>(Most, 256) : Most);
   }
 
-  void load(Head &Into) {
-    std::memcpy(&Into.Item, Runs.take(Into.Run, sizeof(T), Budget), sizeof(T));
+  T load(size_t Run) {
+    T Item;
+    std::memcpy(&Item, Runs.take(Run, sizeof(T), Budget), sizeof(T));
+    return Item;
   }
 
   void startReading() {
@@ -196,26 +226,13 @@ private:
       return sortItems();
     writeRun();
     Items = std::vector<T>();
-    for (size_t Run = 0; Run != Runs.count(); ++Run)
-      load(Heads.emplace_back(Head{T(), Run}));
-    std::sort(Heads.begin(), Heads.end(), byItem());
-  }
-
-  void advance() {
-    if (Runs.atEnd(Heads.front().Run)) {
-      Heads.front() = Heads.back();
-      Heads.pop_back();
-    } else {
-      load(Heads.front());
-    }
-    sinkFront(Heads, byItem());
   }
 
   size_t Budget;
   Less Before;
   std::vector<T> Items;
   SortedRuns Runs;
-  std::vector<Head> Heads;
+  RunMerge<T> Merge;
   uint64_t Count = 0;
   size_t Taken = 0;
   bool Reading = false;
@@ -245,23 +262,17 @@ private:
     size_t Offset;
     Sizes Size;
   };
-  struct Head {
-    Record Item;
-    size_t Run;
-    bool operator<(const Head &Other) const;
-  };
   Record recordOf(const Entry &At) const;
   void sortEntries();
   void writeRun();
-  void load(Head &Into);
+  Record load(size_t Run);
   void startReading();
-  void advance();
 
   size_t Budget;
   std::string Bytes;
   std::vector<Entry> Entries;
   SortedRuns Runs;
-  std::vector<Head> Heads;
+  RunMerge<Record> Merge;
   Record Current;
   uint64_t Count = 0;
   size_t Taken = 0;
