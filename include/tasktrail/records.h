@@ -395,6 +395,9 @@ struct Job : Record, Times {
   bool Failed = false;
   /// The part of RunNs that its threads spent after its own task was over.
   uint64_t LateNs = 0;
+  /// Its work in some other process was going on when that one's log stopped,
+  /// at an end that is not known. So its times are lower bounds.
+  bool PartCutShort = false;
 
   std::string_view name() const { return Record::Job->Name; }
   /// Set if a header named its trace.

@@ -101,6 +101,10 @@ public:
         Time, Scripts);
     field("regressed", &Row::regressed, Scripts);
     field("verdict", &Row::remark);
+    lowerBounds({"old_p50_ns", "old_p99_ns"},
+                [](const Row &Of) { return Of.Old && Of.Old->CutShort; });
+    lowerBounds({"new_p50_ns", "new_p99_ns"},
+                [](const Row &Of) { return Of.New && Of.New->CutShort; });
   }
 
 private:

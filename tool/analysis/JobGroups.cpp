@@ -11,7 +11,7 @@ namespace {
 struct Figures {
   uint64_t RunNs;
   records::Id Task;
-  bool Failed, Unfinished;
+  bool Failed, Unfinished, CutShort;
 };
 
 class GroupListing final : public Listing<JobGroup> {
@@ -31,6 +31,8 @@ public:
     field("run_ns", &JobGroup::RunNs, Unit::Nanoseconds);
     field("compile_ns", &JobGroup::CompileNs, Unit::Nanoseconds);
     field("slowest", &JobGroup::Slowest);
+    lowerBounds({"p50_ns", "p90_ns", "p99_ns", "max_ns", "run_ns"},
+                &JobGroup::CutShort);
   }
 
 private:
@@ -85,8 +87,8 @@ void JobGroups::add(const records::Job &Added) {
       By == JobKey::Group ? Added.Record::Job->Group : Added.name();
   bool Unfinished = Added.State != records::WorkState::Done;
   Sorted.add(Key.clear().keyText(Text).keyNumber(Added.WallNs),
-             Packed.clear().raw(
-                 Figures{Added.RunNs, Added.Task, Added.Failed, Unfinished}));
+             Packed.clear().raw(Figures{Added.RunNs, Added.Task, Added.Failed,
+                                        Unfinished, isCutShort(Added)}));
   if (Added.CompileNs)
     Sorted.add(Key.clear().keyText(Text).keyNumber(Added.CompileNs));
 }
@@ -112,6 +114,7 @@ std::optional<JobGroup> JobGroups::next() {
     WallNs.set(Group.Count++, Ns);
     Group.Failed += Job.Failed;
     Group.Unfinished += Job.Unfinished;
+    Group.CutShort |= Job.CutShort;
     Group.RunNs += Job.RunNs;
     Group.Slowest = Job.Task;
   }

@@ -21,6 +21,8 @@ struct JobGroup {
   uint64_t Count = 0, Failed = 0, Unfinished = 0, RunNs = 0, CompileNs = 0;
   Spread Wall, Compile;
   records::Id Slowest;
+  /// Some job was cut short, and so may be slower than any other.
+  bool CutShort = false;
 };
 
 /// All jobs are added before the first group is taken.

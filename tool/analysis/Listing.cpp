@@ -67,6 +67,12 @@ LLVM_ATTRIBUTE_NOINLINE void ListingBase::fillCells(const void *Item) {
   Value *Cell = Cells.data();
   for (size_t Index : Shown)
     Getters[Index]->fill(Item, *Cell++);
+  if (RowBounds.empty())
+    return;
+  uint64_t Applying = 0;
+  for (auto [Bit, Bound] : enumerate(RowBounds))
+    Applying |= uint64_t(Bound.Applies(Item)) << Bit;
+  Cells.emplace_back(Applying);
 }
 
 void ListingBase::addRow(const void *Item, bool Pinned) {
@@ -120,20 +126,34 @@ void ListingBase::printCells() {
 /// that names them. All pieces of a table must have the same fields, so that
 /// field is in each listing that could need it.
 void ListingBase::markLowerBounds(Table &Piece) const {
-  Value::List Names;
+  // By the bits of a row's last cell: the columns to mark.
+  std::vector<std::vector<size_t>> Marked(size_t(1) << RowBounds.size());
   for (auto [Index, Field] : enumerate(Piece.Columns)) {
-    if (!Said.isLowerBound(Name, Field.Name))
-      continue;
-    Names.emplace_back(Field.Name);
-    for (std::vector<Value> &Row : Piece.Rows)
-      if (Options.ForPeople && !Row[Index].isNull())
-        Row[Index] = "\u2265 " + display(Row[Index], Field.In);
+    uint64_t Naming = 0;
+    for (auto [Bit, Bound] : enumerate(RowBounds))
+      Naming |= uint64_t(is_contained(Bound.Titles, Field.Name)) << Bit;
+    bool Always = Said.isLowerBound(Name, Field.Name);
+    for (auto [Applying, Indices] : enumerate(Marked))
+      if (Always || Applying & Naming)
+        Indices.push_back(Index);
   }
-  if (Options.ForPeople || !namesLowerBounds(Name))
-    return;
-  Piece.Columns.push_back({"lower_bounds", Unit::None, /*Detail=*/true});
-  for (std::vector<Value> &Row : Piece.Rows)
-    Row.emplace_back(Names);
+  bool AddsField = !Options.ForPeople && namesLowerBounds(Name);
+  for (std::vector<Value> &Row : Piece.Rows) {
+    int64_t Applying = RowBounds.empty() ? 0 : *Row.back().getIf<int64_t>();
+    Row.resize(Piece.Columns.size());
+    Value::List Names;
+    for (size_t Index : Marked[Applying]) {
+      const Column &Field = Piece.Columns[Index];
+      if (AddsField)
+        Names.emplace_back(Field.Name);
+      else if (Options.ForPeople && !Row[Index].isNull())
+        Row[Index] = "\u2265 " + display(Row[Index], Field.In);
+    }
+    if (AddsField)
+      Row.emplace_back(std::move(Names));
+  }
+  if (AddsField)
+    Piece.Columns.push_back({"lower_bounds", Unit::None, /*Detail=*/true});
 }
 
 Table ListingBase::takePiece() {

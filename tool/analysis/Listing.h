@@ -73,6 +73,12 @@ protected:
     JsonFragment Key;
   };
 
+  /// Fields that are lower bounds in some rows only.
+  struct RowBound {
+    std::vector<std::string_view> Titles;
+    std::function<bool(const void *Item)> Applies;
+  };
+
   ListingBase(std::string Name, ListingOptions Given)
       : Name(std::move(Name)), Options(std::move(Given)),
         Sorted(Options.Reverse, Options.Top) {}
@@ -91,6 +97,9 @@ protected:
   ListingOptions Options;
   /// Rows that the listing itself leaves out.
   uint64_t Skipped = 0;
+  /// If there are any, each row has one more cell until it is handed over, with
+  /// a bit for each that applies.
+  std::vector<RowBound> RowBounds;
 
 private:
   void fillCells(const void *Item);
@@ -135,6 +144,15 @@ protected:
   template <class Function>
   void field(std::string Title, Function Get, Audience For) {
     field(std::move(Title), Get, Unit::None, For);
+  }
+
+  /// Marks those fields in the rows for which Applies is true.
+  template <class Function>
+  void lowerBounds(std::vector<std::string_view> Titles, Function Applies) {
+    RowBounds.push_back({std::move(Titles), [Applies](const void *Item) {
+                           return std::invoke(Applies,
+                                              *static_cast<const Row *>(Item));
+                         }});
   }
 
   /// For rows that are records.

@@ -2,7 +2,7 @@
 
 #include "analysis/Stuck.h"
 #include "analysis/Display.h"
-#include "reader/UnixTime.h"
+#include "reader/CutShort.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace tasktrail;
@@ -21,13 +21,10 @@ static Value ageOf(const UnfinishedJob &Of) {
   return timeSoFar(*Of.Proc, Of.AgeNs);
 }
 
-/// A process that hangs writes nothing more. So where its end is not known, it
-/// may have hung for any time up to now.
 static uint64_t greatestAgeOf(const UnfinishedJob &Of) {
-  if (Of.Proc->isEndKnown())
-    return Of.AgeNs;
-  uint64_t Now = unixNow(), Start = unixTimeOf(Of);
-  return std::max(Of.AgeNs, Now - std::min(Now, Start));
+  return Of.Proc->isEndKnown()
+             ? Of.AgeNs
+             : latestEndOf(*Of.Proc, Of.TimeNs + Of.AgeNs) - Of.TimeNs;
 }
 
 static Value groupOf(const UnfinishedJob &Of) {

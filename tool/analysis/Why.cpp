@@ -92,7 +92,7 @@ private:
       Title += "took ";
     else
       Title += "is " + std::string(stateName(Given.State)) + " after " +
-               (Given.Proc->isEndKnown() ? "" : "at least ");
+               (isCutShort(Given) ? "at least " : "");
     Title += displayDuration(int64_t(WallNs));
   }
 

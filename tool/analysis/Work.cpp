@@ -77,9 +77,8 @@ private:
     using records::WorkState;
     if (Of.State == WorkState::Done)
       return {};
-    bool Exact = Of.State == WorkState::Pending || Of.Proc->isEndKnown();
     return stateName(Of.State) +
-           std::string(Exact ? "" : ", at least this long");
+           std::string(isCutShort(Of) ? ", at least this long" : "");
   }
 
   static constexpr size_t MaxCounterFields = 256;
@@ -184,6 +183,9 @@ public:
     field(
         "group", [](const Job &Of) { return Of.Record::Job->Group; }, Scripts);
     field("trace_id", &Job::traceId, Scripts);
+    // Text says so in the state.
+    if (!this->Options.ForPeople)
+      lowerBounds({"wall_ns", "run_ns", "blocked_ns"}, isCutShort<Job>);
   }
 };
 

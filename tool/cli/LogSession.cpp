@@ -164,6 +164,10 @@ Expected<int> LogSession::run(Driver &Parsers) {
          "`tasktrail scan` may propose one");
   if (Records.Chosen && !Chosen.KeptAny && !Wait)
     tell("note: " + Chosen.Text + " selects nothing that this command shows");
+  if (Chosen.KeptInDoubt && !Wait)
+    tell("note: the log does not say when its process ended, so unfinished "
+         "work is selected if it may have lasted long enough for " +
+         Chosen.Text);
   if (TellProblems) {
     for (const auto &[Name, Seen] : Records.problems())
       warnOf(Name, Seen.FirstDetail, Seen.Count);

@@ -2,7 +2,7 @@
 // times. A home always began before its part, which rules out cycles.
 
 #include "reader/Joins.h"
-#include "reader/UnixTime.h"
+#include "reader/CutShort.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -53,6 +53,7 @@ void Joins::addPart(const records::Job &Given, uint64_t Number,
   Part &Added = Parts[At];
   Added.BeginUnixNs = unixTimeOf(Given);
   Added.Sum = Given;
+  Added.Sum.PartCutShort = isCutShort(Given);
   Added.Sum.Proc = nullptr;
   Added.Sum.Record::Job = nullptr;
   Added.Sum.At = nullptr;
@@ -213,6 +214,7 @@ void Joins::complete(records::Job &Whole, uint64_t Number) const {
                         ? std::min(Sum.RunNs, excess(End, OwnEnd))
                         : Sum.LateNs;
     Whole.Tasks += Sum.Tasks;
+    Whole.PartCutShort |= Sum.PartCutShort;
     Whole.Running |= Sum.Running;
     Whole.State = std::min(Whole.State, Sum.State);
     addCounters(Whole.Counters, Sum.Counters);

@@ -30,8 +30,37 @@ bool Selection::keepsTime(const records::Process &Proc,
           }));
 }
 
+/// Tests the stretch as the log shows it, and then as long as it may have been.
+template <class Test>
+bool Selection::mayPass(const records::Process &Proc, selection::Range Stretch,
+                        bool CutShort, Test Passes) const {
+  if (Passes(Stretch))
+    return true;
+  if (!CutShort || !Passes({Stretch.First, latestEndOf(Proc, Stretch.Last)}))
+    return false;
+  KeptInDoubt = true;
+  return true;
+}
+
+bool Selection::keepsWork(const records::Process &Proc,
+                          selection::Range Stretch, bool CutShort) const {
+  return mayPass(Proc, Stretch, CutShort, [&](selection::Range Tried) {
+    return keepsTime(Proc, Tried);
+  });
+}
+
+bool Selection::isSlow(const records::Process &Proc, selection::Range Stretch,
+                       bool CutShort) const {
+  return mayPass(Proc, Stretch, CutShort, [&](selection::Range Tried) {
+    return Tried.Last - std::min(Tried.First, Tried.Last) >=
+           SlowerThanNs.value_or(0);
+  });
+}
+
 bool Selection::keeps(const records::Job &Given) const {
-  return Given.WallNs >= SlowerThanNs.value_or(0) && keeps<records::Job>(Given);
+  return keepsJob(Given.Record::Job) &&
+         isSlow(*Given.Proc, extentOf(Given), isCutShort(Given)) &&
+         keeps<records::Job>(Given);
 }
 
 bool Selection::keeps(const records::Duplicate &Given) const {

@@ -4,6 +4,7 @@
 #ifndef TASKTRAIL_READER_SELECTION_H
 #define TASKTRAIL_READER_SELECTION_H
 
+#include "reader/CutShort.h"
 #include "reader/IdSet.h"
 #include "support/NameList.h"
 #include "tasktrail/records.h"
@@ -48,6 +49,9 @@ public:
   std::optional<IdSet> SlowJobs;
   /// Some Record has been kept.
   mutable bool KeptAny = false;
+  /// Some work was cut short, and was kept only for how long it may have
+  /// lasted.
+  mutable bool KeptInDoubt = false;
 
   /// If so, what belongs to no job is left out.
   bool byJob() const { return byName() || SlowerThanNs; }
@@ -61,12 +65,16 @@ public:
   bool keepsJob(const records::JobRef *Job) const;
   /// Whether a stretch of the process's own time overlaps the selection.
   bool keepsTime(const records::Process &Proc, selection::Range Stretch) const;
+  /// Whether work passes --slower-than, going by the stretch that the log
+  /// shows.
+  bool isSlow(const records::Process &Proc, selection::Range Stretch,
+              bool CutShort) const;
 
   /// A type that is no Record describes a whole process, and is kept.
   template <class T> bool keeps(const T &Given) const {
     if constexpr (std::is_base_of_v<records::Record, T>) {
       if (!keepsJob(Given.Record::Job) ||
-          !keepsTime(*Given.Proc, extentOf(Given)))
+          !keepsWork(*Given.Proc, extentOf(Given), isCutShort(Given)))
         return false;
       KeptAny = true;
     }
@@ -75,6 +83,13 @@ public:
   bool keeps(const records::Job &Given) const;
   bool keeps(const records::Duplicate &Given) const;
   bool keeps(const records::Other &Given) const;
+
+private:
+  bool keepsWork(const records::Process &Proc, selection::Range Stretch,
+                 bool CutShort) const;
+  template <class Test>
+  bool mayPass(const records::Process &Proc, selection::Range Stretch,
+               bool CutShort, Test Passes) const;
 };
 
 } // namespace tasktrail

@@ -83,6 +83,16 @@ def only_slow_jobs_keep_their_events():
     assert len(follower.rows) < 50, follower.rows
 
 
+def a_hung_job_proves_slow_in_a_quiet_process():
+    server = Server()
+    follower = Follower("export", "--to=jsonl", "--slower-than=300ms")
+    server.do("hang", "hang")
+    follower.wait_for(kind="event", job="hang")
+    server.end()
+    follower.end()
+    assert any(row["kind"] == "wait" and row["running"] for row in follower.rows), follower.rows
+
+
 def new_logs_are_followed_while_the_run_lasts():
     server = Server(command=["sh", "-c", "head -1 | ./server; sleep 0.3; ./server"])
     follower = Follower("jobs")
@@ -245,6 +255,7 @@ for scene in [
     every_record_is_as_a_later_reader_finds_it,
     a_long_backlog_keeps_suspended_jobs_open,
     only_slow_jobs_keep_their_events,
+    a_hung_job_proves_slow_in_a_quiet_process,
     new_logs_are_followed_while_the_run_lasts,
     a_killed_process_ends_the_follower,
     an_interrupt_gives_the_unfinished_jobs,

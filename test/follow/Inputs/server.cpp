@@ -81,6 +81,7 @@ int main() {
     if (Command == "hang") {
       std::atomic<bool> Begun = false;
       app::request(Name, [&] {
+        tasktrail::event("begun", "hang");
         Workers.submit("hang", [&Begun] {
           Begun = true;
           std::promise<void> Never;

@@ -159,7 +159,7 @@ private:
   bool isPending(const TaskState &Task) const;
   bool isDropped(uint64_t SinceTicks) const;
   records::WorkState stateOf(const JobState &Job) const;
-  void releaseIfSlow(JobState &Job, uint64_t UntilNs);
+  void releaseIfSlow(JobState &Job, uint64_t UntilNs, bool CutShort = false);
   void sweepTasks(JobState &Job, const LastUses *Ahead);
   void describeTask(uint64_t Number, TaskState &Sums, bool AtEnd);
   void deliverTask(JobState &Job, uint64_t Number, TaskState &Sums, bool AtEnd);

@@ -49,9 +49,10 @@ WorkState LiveJobs::stateOf(const JobState &Job) const {
   return State;
 }
 
-void LiveJobs::releaseIfSlow(JobState &Job, uint64_t UntilNs) {
+void LiveJobs::releaseIfSlow(JobState &Job, uint64_t UntilNs, bool CutShort) {
   if (!SlowerThanNs || Job.Slow || !Job.Named ||
-      UntilNs < File.timeOf(Job.Begin) + *SlowerThanNs)
+      !Into.Chosen->isSlow(*Names.Proc, {File.timeOf(Job.Begin), UntilNs},
+                           CutShort))
     return;
   Job.Slow = true;
   for (const auto &Deliver : std::exchange(Job.Held, {}))
@@ -228,7 +229,8 @@ void LiveJobs::sweep(uint64_t NowTicks, const LastUses *Ahead) {
     }
     // A pending job's wall time stands still.
     bool Lasting = Quiet && State != WorkState::Pending;
-    releaseIfSlow(Job, File.timeOf(Lasting ? LastTicks : Job.LastSeen));
+    releaseIfSlow(
+        Job, File.timeOf(Lasting ? std::max(LastTicks, Now) : Job.LastSeen));
     if (Job.Tasks.size() > MostKeptTasks &&
         (!WantsTasks || !SlowerThanNs || Job.Slow || !Job.Named))
       sweepTasks(Job, Ahead);
@@ -259,8 +261,13 @@ void LiveJobs::finish(const OpenWork &AtEnd, uint64_t EndTicks) {
                  /*Running=*/true);
       }
   };
-  if (!SlowerThanNs)
-    AtEnd.deliverWaits(Names, Into);
+  for (JobState &Each : Watched)
+    if (stateOf(Each) < WorkState::Pending)
+      releaseIfSlow(Each, AtEnd.EndNs, !Names.Proc->isEndKnown());
+  AtEnd.deliverWaits(Names, Into, [&](uint64_t Job) {
+    auto Found = ByNumber.find(Job);
+    return !SlowerThanNs || (Found != ByNumber.end() && Found->second->Slow);
+  });
   for (auto Next = Watched.begin(); Next != Watched.end();) {
     auto Each = Next++;
     ExtendSlicesWithoutRows(*Each);
@@ -287,7 +294,7 @@ void LiveJobs::describe(Moment &Now) const {
       uint64_t AgeNs =
           Now.TimeNs - std::min(Now.TimeNs, File.timeOf(Job.Begin));
       if (Job.Named && State != WorkState::Done &&
-          AgeNs >= SlowerThanNs.value_or(0) &&
+          (Job.Slow || AgeNs >= SlowerThanNs.value_or(0)) &&
           (!Into.Chosen || Into.Chosen->keepsJob(&Job.Ref)))
         Now.Unfinished.push_back(
             {&Job.Ref, State, AgeNs, Places.lookup(Job.Number)});

@@ -125,11 +125,13 @@ OpenWork::OpenWork(ChunkFile &File, Catalog &Names, const Survey &Known)
     findStagesBehind(File);
 }
 
-void OpenWork::deliverWaits(Catalog &Names, Sink &Into) const {
+void OpenWork::deliverWaits(Catalog &Names, Sink &Into,
+                            function_ref<bool(uint64_t)> IsWanted) const {
   Channel<records::Wait> Waits = Into.channel<records::Wait>();
   for (const Activity &Each : Activities)
     for (const Scope &Open : Each.Inside)
-      if (Waits && Open.At->Kind == SiteKind::Wait)
+      if (Waits && Open.At->Kind == SiteKind::Wait &&
+          (!IsWanted || IsWanted(Each.Job)))
         Waits({{Names.Proc, Names.task(Each.Task), Names.Jobs.find(Each.Job),
                 Open.StartNs},
                Open.At->Rule,

@@ -57,7 +57,10 @@ public:
     return !Lossy || StagesBehind.contains(Stage);
   }
 
-  void deliverWaits(Catalog &Names, Sink &Into) const;
+  /// If IsWanted is given, only those of the jobs whose numbers it accepts.
+  void
+  deliverWaits(Catalog &Names, Sink &Into,
+               llvm::function_ref<bool(uint64_t)> IsWanted = nullptr) const;
 
   uint64_t EndNs;
   std::vector<Activity> Activities;

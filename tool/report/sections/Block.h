@@ -4,6 +4,7 @@
 #ifndef TASKTRAIL_REPORT_SECTIONS_BLOCK_H
 #define TASKTRAIL_REPORT_SECTIONS_BLOCK_H
 
+#include "reader/CutShort.h"
 #include "tasktrail/parser.h"
 
 namespace tasktrail::report {
@@ -119,11 +120,6 @@ template <class Work> const char *stateOf(const Work &Of, bool HasFailed) {
   if (Of.State != records::WorkState::Done)
     return stateName(Of.State);
   return Of.Running ? "running" : Of.Failed || HasFailed ? "failed" : "done";
-}
-/// Whether it was still going on when a log of unknown end stopped. The page
-/// marks the times of a row whose field "at_least" is set.
-template <class Work> bool isCutShort(const Work &Of) {
-  return Of.State < records::WorkState::Pending && !Of.Proc->isEndKnown();
 }
 
 /// As in "1 task" or "1,204 tasks".

@@ -35,7 +35,7 @@ private:
                                      : "first",
                  Stored.share(Compile.At),
                  HasFailed ? Value(Compile.Failure) : Value(),
-                 Compile.Running && !Compile.Proc->isEndKnown());
+                 isCutShort(Compile));
     if (!HasFailed)
       return;
     ++Failures;
