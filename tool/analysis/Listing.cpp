@@ -75,6 +75,15 @@ LLVM_ATTRIBUTE_NOINLINE void ListingBase::fillCells(const void *Item) {
   Cells.emplace_back(Applying);
 }
 
+bool ListingBase::dropsRow(const void *Item) {
+  if (SortColumn)
+    Getters[*SortColumn]->fill(Item, SortCell);
+  bool Drops = SortColumn ? Sorted.refuses(SortCell)
+                          : Options.Top && Rows >= Options.Top;
+  Rows += Drops;
+  return Drops;
+}
+
 void ListingBase::addRow(const void *Item, bool Pinned) {
   ++Rows;
   if (SortColumn) {

@@ -90,6 +90,9 @@ protected:
   void addColumn(Column Added, Audience For, std::unique_ptr<Getter> Get);
   bool hasColumn(llvm::StringRef Wanted) const;
   void addRow(const void *Item, bool Pinned);
+  /// Counts the row and returns true if --top is sure to drop it. It reads at
+  /// most the field to sort by, and only a number there decides.
+  bool dropsRow(const void *Item);
   /// Fields can no longer be added.
   bool begun() const { return Rows != 0; }
 

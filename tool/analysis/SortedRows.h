@@ -16,16 +16,20 @@ public:
   /// Top is how many rows to keep, or 0 for all.
   SortedRows(bool Reverse, uint64_t Top) : Reverse(Reverse), Top(Top) {}
 
+  /// A quick test, which gives true for most numbers that are not admitted.
+  bool refuses(const Value &By) const {
+    const auto *Number = By.getIf<int64_t>();
+    return Number && Refused &&
+           (Reverse ? *Number >= *Refused : *Number <= *Refused);
+  }
   /// Whether a row with this sort cell may be among the top. If so, call add()
   /// next. A Pinned row goes before all others.
   bool admits(const Value &By, bool Pinned) {
-    const auto *Number = Pinned ? nullptr : By.getIf<int64_t>();
-    if (Number && Refused &&
-        (Reverse ? *Number >= *Refused : *Number <= *Refused))
+    if (!Pinned && refuses(By))
       return false;
     if (admitsByKey(By, Pinned))
       return true;
-    if (Number)
+    if (const auto *Number = By.getIf<int64_t>(); Number && !Pinned)
       Refused = *Number;
     return false;
   }

@@ -1,6 +1,7 @@
 // Tasks and jobs, with a field for each of the program's own counters.
 
 #include "analysis/Work.h"
+#include "reader/TaskPreview.h"
 #include "llvm/ADT/StringMap.h"
 
 using namespace tasktrail;
@@ -43,6 +44,13 @@ protected:
         fillAmounts(Given);
       this->add(Given);
     });
+    if constexpr (std::is_same_v<Row, Task>)
+      if (this->Options.Top)
+        Context.on<TaskPreview>([this](const TaskPreview &Given) {
+          if (!Amounts.empty())
+            fillAmounts(Given.Task);
+          Given.Declined = this->dropsRow(&Given.Task);
+        });
   }
 
   /// Text shows it as a `state` column, which is left out if every row is done.

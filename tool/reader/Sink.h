@@ -51,6 +51,9 @@ public:
   Channel(const Subscribers *To, const Selection *Chosen)
       : To(To), Chosen(Chosen) {}
   explicit operator bool() const { return To; }
+  size_t subscribers() const {
+    return To ? To->OfSelection.size() + To->OfWholeLog.size() : 0;
+  }
   void operator()(const Record &Given) const {
     if (!To)
       return;

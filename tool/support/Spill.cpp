@@ -5,11 +5,12 @@
 
 using namespace tasktrail;
 
-SpillBuffer::Page &SpillBuffer::page(uint64_t Number) {
+SpillBuffer::Page &SpillBuffer::turnTo(uint64_t Number) {
   size_t Slot = Number % Slots;
   if (Slot >= Cache.size())
     Cache.resize(Slot + 1);
   Page &Cached = Cache[Slot];
+  Latest = &Cached;
   if (Cached.Number == Number && !Cached.Bytes.empty())
     return Cached;
   if (Cached.Dirty)
@@ -45,9 +46,28 @@ void SpillBuffer::read(uint64_t Offset, void *Into, size_t Size) {
   }
 }
 
+void SpillBuffer::clear() {
+  for (Page &Each : Cache) {
+    Each.Bytes.clear();
+    Each.Dirty = false;
+  }
+  Latest = nullptr;
+  File = TempFile();
+  End = 0;
+}
+
 uint64_t SpillBuffer::addText(std::string_view Text) {
   uint64_t Offset = End;
   uint32_t Size = Text.size();
+  if (size_t Within = End % PageSize;
+      Within + sizeof(Size) + Size <= PageSize) {
+    Page &To = page(End / PageSize);
+    To.Dirty = true;
+    End += sizeof(Size) + Size;
+    std::memcpy(&To.Bytes[Within], &Size, sizeof(Size));
+    Text.copy(To.Bytes.data() + Within + sizeof(Size), Size);
+    return Offset;
+  }
   write(End, &Size, sizeof(Size));
   write(End, Text.data(), Size);
   return Offset;
@@ -55,9 +75,18 @@ uint64_t SpillBuffer::addText(std::string_view Text) {
 
 uint64_t SpillBuffer::text(uint64_t Offset, std::string &Into) {
   uint32_t Size = 0;
-  read(Offset, &Size, sizeof(Size));
-  Into.resize(Size);
-  read(Offset + sizeof(Size), Into.data(), Size);
+  size_t Within = Offset % PageSize + sizeof(Size);
+  const char *Bytes = page(Offset / PageSize).Bytes.data();
+  if (Within <= PageSize)
+    std::memcpy(&Size, Bytes + Within - sizeof(Size), sizeof(Size));
+  else
+    read(Offset, &Size, sizeof(Size));
+  if (Into.size() != Size)
+    Into.resize(Size);
+  if (Within + Size <= PageSize)
+    std::memcpy(Into.data(), Bytes + Within, Size);
+  else
+    read(Offset + sizeof(Size), Into.data(), Size);
   return Offset + sizeof(Size) + Size;
 }
 

@@ -33,6 +33,9 @@ public:
   void write(uint64_t Offset, const void *From, size_t Size);
   void read(uint64_t Offset, void *Into, size_t Size);
 
+  /// Keeps the memory, for what is written next.
+  void clear();
+
   /// Appends a text with its length. Returns the offset to give to text().
   uint64_t addText(std::string_view Text);
   /// Reads a text into Into. Returns the offset of the one that follows it.
@@ -45,11 +48,15 @@ private:
     bool Dirty = false;
     std::vector<char> Bytes;
   };
-  Page &page(uint64_t Number);
+  Page &page(uint64_t Number) {
+    return Latest && Latest->Number == Number ? *Latest : turnTo(Number);
+  }
+  Page &turnTo(uint64_t Number);
 
   size_t Slots;
   /// Page N can only be at index N % Slots.
   std::vector<Page> Cache;
+  Page *Latest = nullptr;
   TempFile File;
   uint64_t End = 0;
 };

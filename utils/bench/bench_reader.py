@@ -2,7 +2,7 @@
 
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from harness import SCALES, Bench, Row
@@ -33,20 +33,27 @@ def peak_kb(bench: Bench, command: str) -> float:
     return bench.figure("peak_kb", meter, bench.tool, *command.split(), bench.log)
 
 
-def measure(bench: Bench) -> Iterator[Row]:
-    program = bench.build("tasks.cpp")
+def measure_log(bench: Bench, what: str, record: Callable[[int], object]) -> Iterator[Row]:
+    """Reads the logs that `record` makes when it is given a number of tasks."""
     rates, peaks = [], []
     for scale in SCALES:
-        bench.run(program, "tasks", TASKS * scale, options="")
+        record(TASKS * scale)
         best = bench.least({name: partial(seconds, bench, name) for name in COMMANDS})
         rates.append({name: TASKS * scale / 1e6 / best[name] for name in COMMANDS})
         peaks.append({name: peak_kb(bench, name) for name in COMMANDS})
 
     for name, target in COMMANDS.items():
         base, large = (rate[name] for rate in rates)
-        yield Row(f"Reading 1 million tasks: {name}", base, "M tasks/s", large, at_least=target)
+        yield Row(f"Reading 1 million {what}: {name}", base, "M tasks/s", large, at_least=target)
     for name in COMMANDS:
         base, large = (peak[name] for peak in peaks)
-        yield Row(f"Peak memory: {name}", base, "KB", large)
+        yield Row(f"Peak memory for {what}: {name}", base, "KB", large)
         if name in ("summary", "stages"):
             yield Row("  at ten times as many", large / base, "of that peak", at_most=1.1)
+
+
+def measure(bench: Bench) -> Iterator[Row]:
+    tasks, jobs = bench.build("tasks.cpp"), bench.build("jobs.cpp")
+    yield from measure_log(bench, "tasks", partial(bench.run, tasks, "tasks", options=""))
+    # As in a server's log, every task is a job of its own.
+    yield from measure_log(bench, "jobs", lambda count: bench.run(jobs, count, 0, options=""))

@@ -7,6 +7,7 @@
 // tasks thus comes out in order of number, and a longer one nearly so.
 
 #include "reader/native/Assembly.h"
+#include "reader/TaskPreview.h"
 #include "reader/native/JobSums.h"
 #include "reader/native/LaneRecords.h"
 #include "reader/native/Rows.h"
@@ -73,7 +74,11 @@ public:
             const OpenWork &AtEnd, Sink &Into)
       : File(File), Names(Names), Known(Known), AtEnd(AtEnd),
         Tasks(Into.channel<records::Task>()),
-        Slices(Into.channel<records::Slice>()), Jobs(Names, AtEnd, Into) {}
+        Slices(Into.channel<records::Slice>()),
+        Previews(Into.channel<TaskPreview>()),
+        Previewing(Previews && Tasks.subscribers() == 1 && !Into.Chosen &&
+                   !Into.wants<records::Slice, records::Job>()),
+        Jobs(Names, AtEnd, Into) {}
 
   void run();
 
@@ -140,8 +145,10 @@ private:
   void retirePages(uint32_t ChunksRead, size_t Keep);
   template <class Source> void deliverPage(uint64_t Page, Source NextSlice);
   void deliverPage(uint64_t Page);
+  /// Fills in Whole, all but its Job.
   LLVM_ATTRIBUTE_ALWAYS_INLINE void finishTask(uint64_t Number, Partial &Sums,
                                                const Extras *More);
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void deliverTask(uint64_t Job);
   void deliverSlice(const KeptSlice &Kept, const records::Task *Owner) const;
 
   template <class T>
@@ -153,6 +160,8 @@ private:
   const OpenWork &AtEnd;
   Channel<records::Task> Tasks;
   Channel<records::Slice> Slices;
+  Channel<TaskPreview> Previews;
+  bool Previewing;
   JobSums Jobs;
   DenseMap<uint64_t, uint32_t> OpenStages = readOpenStages(File);
 
@@ -235,7 +244,7 @@ void Assembler::finishTask(uint64_t Number, Partial &Sums, const Extras *More) {
       Sums.Spawned.Stage = OpenStages.lookup(Number);
   }
   static_cast<records::Spawn &>(Whole) =
-      spawnRecord(Names, Sums.Spawned, Sums.SpawnThread);
+      spawnWithoutJob(Names, Sums.Spawned, Sums.SpawnThread);
   static constexpr records::Stage Forked{"(forked)"};
   if (Names.isContinued(Number))
     Whole.In = &Forked;
@@ -247,6 +256,18 @@ void Assembler::finishTask(uint64_t Number, Partial &Sums, const Extras *More) {
       Whole.State == records::WorkState::Done &&
       AtEnd.mayBePending(Sums.Spawned.Stage))
     Whole.State = records::WorkState::Pending;
+}
+
+void Assembler::deliverTask(uint64_t Job) {
+  if (Previewing && Job) {
+    TaskPreview Preview{Whole};
+    Previews(Preview);
+    if (Preview.Declined)
+      return;
+  }
+  Whole.Job = Names.Jobs.find(Job);
+  Tasks(Whole);
+  Jobs.addTask(Job, Whole);
 }
 
 void Assembler::deliverSlice(const KeptSlice &Kept,
@@ -294,8 +315,7 @@ void Assembler::deliverPage(uint64_t Page, Source NextSlice) {
                                 File.wrapped() || Names.isContinued(Number)));
     if (Shown) {
       finishTask(Number, Sums, More.empty() ? nullptr : More[Index].get());
-      Tasks(Whole);
-      Jobs.addTask(Names.jobOf(Number, Sums.Spawned.Job), Whole);
+      deliverTask(Names.jobOf(Number, Sums.Spawned.Job));
     }
     for (; Next && Next->Task == Number; Next = NextSlice())
       if (Shown)

@@ -361,15 +361,17 @@ std::string_view ChunkFile::load(Chunk &From, std::vector<char> &Buffer) {
   return {Buffer.data() + Summary, From.Used};
 }
 
-void ChunkFile::forEach(
-    ChunkKind Kind,
-    function_ref<bool(const Chunk &, std::string_view)> Decode) {
+void ChunkFile::read(size_t Index, std::vector<char> &Buffer,
+                     ChunkReader Decode) {
+  Chunk &From = Chunks[Index];
+  std::string_view Records = load(From, Buffer);
+  if (!Decode(From, Records) && !From.Cut)
+    damage(From, "damaged_record", "has a record that makes no sense");
+}
+
+void ChunkFile::forEach(ChunkKind Kind, ChunkReader Decode) {
   std::vector<char> Buffer;
-  for (Chunk &Each : Chunks) {
-    if (Each.Kind != Kind || Each.PassedBy)
-      continue;
-    std::string_view Records = load(Each, Buffer);
-    if (!Decode(Each, Records) && !Each.Cut)
-      damage(Each, "damaged_record", "has a record that makes no sense");
-  }
+  for (auto [Index, Each] : enumerate(Chunks))
+    if (Each.Kind == Kind && !Each.PassedBy)
+      read(Index, Buffer, Decode);
 }

@@ -72,9 +72,10 @@ public:
   /// returns false at a record that makes no sense, and may call forEach. A
   /// chunk that is lost is given as Damaged and empty, and a lost stretch has
   /// the lane AnyLane.
-  void
-  forEach(format::ChunkKind Kind,
-          llvm::function_ref<bool(const Chunk &, std::string_view)> Decode);
+  using ChunkReader = llvm::function_ref<bool(const Chunk &, std::string_view)>;
+  void forEach(format::ChunkKind Kind, ChunkReader Decode);
+  /// The same for the one at that index of chunks().
+  void read(size_t Index, std::vector<char> &Buffer, ChunkReader Decode);
   static constexpr uint32_t AnyLane = UINT32_MAX;
   /// How often the lanes will be read, for the progress line.
   unsigned ExpectedPasses = 1;

@@ -97,7 +97,7 @@ public:
     return ok() ? int64_t(llvm::support::endian::read64le(Bytes.data())) : 0;
   }
 
-  Text text() {
+  LLVM_ATTRIBUTE_ALWAYS_INLINE Text text() {
     uint64_t Head = number();
     Text Read{bytes(Head >> 2), bool(Head & format::TextNull),
               bool(Head & format::TextCut)};

@@ -107,7 +107,8 @@ public:
     if constexpr (Kind == format::ChunkKind::Lane)
       if (readShort(Tag))
         return;
-    readLong(Tag);
+    // Where every task is a job, the records of jobs are as frequent as any.
+    Kind == format::ChunkKind::Jobs ? readLong(Tag) : readRare(Tag);
   }
   /// The time of that record, or of the last one if it has none. Not for
   /// format 1.
@@ -137,7 +138,7 @@ private:
   uint64_t readNextTask() { return Task = In.idAfter(Task); }
   uint64_t readNextJob() { return Job = In.idAfter(Job); }
   uint64_t readNextInstance() { return Instance = In.plusDifference(Instance); }
-  Text readText() { return In.text(); }
+  LLVM_ATTRIBUTE_ALWAYS_INLINE Text readText() { return In.text(); }
   types::Texts readTexts() {
     types::Texts Read;
     for (uint64_t Count = In.number(); Count && In.ok(); --Count)
@@ -239,7 +240,8 @@ private:
     }
   }
 
-  void readLong(uint8_t Tag) {
+  void readRare(uint8_t Tag) { readLong(Tag); }
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void readLong(uint8_t Tag) {
     const char *ChunkEnd = Format1 ? nullptr : In.narrow(In.number());
     switch (Tag) {
 #define TASKTRAIL_READ(Encoding, Name) Read.Name = read##Encoding();

@@ -1,5 +1,10 @@
 // A job's name is in a Jobs chunk or, in format 1, among its lane's records. A
 // job that is still open has a row too, which serves if its record is gone.
+//
+// Most commands ask for jobs in nearly the order of their numbers. So a chunk
+// is read only when one of its jobs is asked for, and the table is emptied now
+// and then, which keeps it in the processor's cache and out of a temporary
+// file.
 
 #include "reader/native/JobNames.h"
 #include "internal/trace_context.h"
@@ -27,11 +32,31 @@ public:
           return At->Kind == SiteKind::JobDetail;
         }))
       To.Names.Details = std::make_shared<JobDetails>(To.File);
-    // Rows come first, so that a record, which has the whole name, wins.
     if (!To.File.ended() || To.File.lossy() || To.File.wrapped())
-      forEachRow<format::JobRow>(To.File, [&](const format::JobRow &Row,
-                                              uint32_t) { return add(Row); });
-    stored::visitAll<ChunkKind::Jobs>(To.File, *this);
+      readRows();
+    for (auto [Index, Each] : enumerate(To.File.chunks()))
+      if (Each.Kind == ChunkKind::Jobs && isDeferred(Each))
+        To.Deferred.add(Index, Each.Summary->Jobs.Least,
+                        Each.Summary->Jobs.Greatest);
+    addUndeferred();
+  }
+
+  void addChunk(size_t Index) {
+    To.File.read(
+        Index, To.ChunkBytes, [&](const Chunk &From, std::string_view Bytes) {
+          return stored::decode<ChunkKind::Jobs>(From, Bytes, *this).Sound;
+        });
+  }
+
+  void addUndeferred() {
+    // Rows come first, so that a record, which has the whole name, wins.
+    for (const format::JobRow &Row : To.Rows) {
+      StartTicks = Row.StartTicks;
+      add(Row.Job, Row.Task, Row.Site, nameIn(Row), {});
+    }
+    for (auto [Index, Each] : enumerate(To.File.chunks()))
+      if (Each.Kind == ChunkKind::Jobs && !isDeferred(Each))
+        addChunk(Index);
     if (!To.File.format1())
       return;
     To.File.forEach(
@@ -63,12 +88,21 @@ public:
   std::vector<uint64_t> Selected;
 
 private:
-  bool add(const format::JobRow &Row) {
-    if ((Row.Job | Row.Task) >> 62 || Row.Site >> 31)
-      return false;
-    StartTicks = Row.StartTicks;
-    add(Row.Job, Row.Task, Row.Site, nameIn(Row), {});
-    return true;
+  /// A ring that may still be written must be read before it is overwritten.
+  bool isDeferred(const Chunk &Of) const {
+    return Of.Summary && !Query &&
+           (!To.File.isRing() || To.Names.Proc->isEndKnown());
+  }
+
+  void readRows() {
+    forEachRow<format::JobRow>(
+        To.File, [&](const format::JobRow &Row, uint32_t) {
+          if ((Row.Job | Row.Task) >> 62 || Row.Site >> 31)
+            return false;
+          if (Row.Job)
+            To.Rows.push_back(Row);
+          return true;
+        });
   }
 
   void add(uint64_t Job, uint64_t Task, uint32_t Site, const Text &Name,
@@ -97,6 +131,7 @@ private:
       if (!Kept && OnlySelected)
         return;
     }
+    ++To.Added;
     To.Entries[Job] = {Task,           To.Texts.addText(Name), Site,      true,
                        !Group.empty(), !Trace.empty(),         StartTicks};
     if (!Group.empty())
@@ -130,9 +165,28 @@ std::optional<std::vector<uint64_t>> JobNames::select(const Selection &Query,
   return std::move(Pass.Selected);
 }
 
-const JobNames::Entry *JobNames::entryOf(uint64_t Number) {
-  if (!Loaded)
-    Loader(*this).run();
+LLVM_ATTRIBUTE_NOINLINE void JobNames::load(uint64_t Number) {
+  constexpr uint64_t FewestToForget = 16384;
+  Loader Pass(*this);
+  // Names that were seldom asked for are kept, so that in whatever order jobs
+  // come, reading theirs again costs little for each lookup.
+  if (!Loaded) {
+    Pass.run();
+  } else if (Added >= FewestToForget && Lookups >= Added / 4 * 3) {
+    Entries.clear();
+    Texts.clear();
+    Added = Lookups = 0;
+    Deferred.putBack();
+    Pass.addUndeferred();
+  }
+  Deferred.take(Number, [&](size_t Index) { Pass.addChunk(Index); });
+}
+
+LLVM_ATTRIBUTE_ALWAYS_INLINE const JobNames::Entry *
+JobNames::entryOf(uint64_t Number) {
+  if (LLVM_UNLIKELY(!Loaded || !Deferred.covers(Number)))
+    load(Number);
+  ++Lookups;
   const Entry *Found = Entries.find(Number);
   return Found && Found->Known ? Found : nullptr;
 }

@@ -3,7 +3,9 @@
 #ifndef TASKTRAIL_READER_NATIVE_JOBNAMES_H
 #define TASKTRAIL_READER_NATIVE_JOBNAMES_H
 
+#include "internal/log_rows.h"
 #include "reader/native/Cursor.h"
+#include "reader/native/JobChunks.h"
 #include "reader/native/Paged.h"
 #include "support/Spill.h"
 #include "tasktrail/records.h"
@@ -20,8 +22,7 @@ namespace tasktrail::native {
 class Catalog;
 class ChunkFile;
 
-/// The names are read when the first is asked for, which many commands never
-/// do.
+/// Names are read as they are asked for, which many commands never do.
 class JobNames {
 public:
   JobNames(ChunkFile &File, Catalog &Names, Sink &Into)
@@ -79,6 +80,7 @@ private:
   class Loader;
 
   const Entry *entryOf(uint64_t Number);
+  void load(uint64_t Number);
   const records::JobRef *findJoined(uint64_t Number);
   const records::JobRef *findAnother(uint64_t Number);
 
@@ -88,6 +90,13 @@ private:
   bool Loaded = false;
   PagedTable<Entry, 512> Entries{4 << 20};
   SpillBuffer Texts{4 << 20};
+  /// Since those two were last emptied.
+  uint64_t Added = 0, Lookups = 0;
+  /// Those that are read only when a job of theirs is asked for.
+  JobChunks Deferred;
+  /// Read once, since a running program changes them.
+  std::vector<format::JobRow> Rows;
+  std::vector<char> ChunkBytes;
 
   uint64_t LatestNumber = 0;
   const records::JobRef *Latest = nullptr;

@@ -5,6 +5,7 @@
 #include "reader/native/JobSums.h"
 #include "reader/native/Counters.h"
 #include "reader/native/JobDetails.h"
+#include <deque>
 #include <queue>
 
 using namespace llvm;
@@ -12,6 +13,36 @@ using namespace tasktrail;
 using namespace tasktrail::native;
 
 constexpr size_t QueuedJobs = 65536;
+
+namespace {
+
+/// Gives jobs by their starts, earliest first. Most are added in that order,
+/// and those need no heap.
+class StartQueue {
+public:
+  size_t size() const { return InOrder.size() + Others.size(); }
+  void add(uint64_t BeginNs, uint64_t Job) {
+    Start Added(BeginNs, Job);
+    if (InOrder.empty() || InOrder.back() < Added)
+      InOrder.push_back(Added);
+    else
+      Others.push(Added);
+  }
+  uint64_t take() {
+    // The latest of all is in InOrder, which is thus the last to be emptied.
+    bool IsOther = !Others.empty() && Others.top() < InOrder.front();
+    uint64_t Job = (IsOther ? Others.top() : InOrder.front()).second;
+    IsOther ? Others.pop() : InOrder.pop_front();
+    return Job;
+  }
+
+private:
+  using Start = std::pair<uint64_t, uint64_t>;
+  std::deque<Start> InOrder;
+  std::priority_queue<Start, std::vector<Start>, std::greater<>> Others;
+};
+
+} // namespace
 
 JobSums::Sum *JobSums::sumOf(uint64_t Job) {
   if (!Jobs || !Names.Jobs.has(Job))
@@ -26,7 +57,7 @@ void JobSums::addTask(uint64_t Job, const records::Task &Added) {
   if (!To)
     return;
   ++To->Tasks;
-  To->Times.RunNs += Added.RunNs;
+  To->RunNs += Added.RunNs;
   To->Running |= Added.Running;
   To->State = std::min(To->State, Added.State);
   To->BlockedNs += Added.BlockedNs;
@@ -44,11 +75,12 @@ void JobSums::addCompile(uint64_t Job, const records::Times &Added,
   Sum *To = sumOf(Job);
   if (!To)
     return;
-  addCompiles(To->Times, Added);
+  addCompiles(Compiles[Job], Added);
+  To->HasCompiles = true;
   To->EndNs = std::max(To->EndNs, EndNs);
   // Of a task that is only counted, this much of the run time is known.
   if (!Numbered)
-    To->Times.RunNs += Added.CompileNs + Added.CompileWaitNs;
+    To->RunNs += Added.CompileNs + Added.CompileWaitNs;
 }
 
 void JobSums::addCount(uint64_t Job, const std::string_view &Name,
@@ -90,7 +122,8 @@ void JobSums::deliverJob(uint64_t Number,
   records::Job Given;
   static_cast<records::Record &>(Given) = {Names.Proc, Named->Task, Named,
                                            Of.beginNs()};
-  static_cast<records::Times &>(Given) = Of.Times;
+  if (Of.HasCompiles)
+    static_cast<records::Times &>(Given) = *Compiles.find(Number);
   // The rows also know of tasks that are only counted.
   records::WorkState ByRows = AtEnd.stateOfJob(Number);
   uint64_t EndNs = ByRows == records::WorkState::Done
@@ -99,7 +132,7 @@ void JobSums::deliverJob(uint64_t Number,
   Given.State = std::min(Of.State, ByRows);
   Given.BlockedNs = Of.BlockedNs;
   Given.WallNs = EndNs - std::min(EndNs, Of.beginNs());
-  Given.RunNs = std::max(Given.RunNs, Given.CompileNs + Given.CompileWaitNs);
+  Given.RunNs = std::max(Of.RunNs, Given.CompileNs + Given.CompileWaitNs);
   Given.At = Of.At;
   Given.Tasks = Of.Tasks;
   Given.Running = Of.Running;
@@ -118,12 +151,11 @@ void JobSums::deliverJob(uint64_t Number,
 }
 
 void JobSums::deliver() {
-  using Start = std::pair<uint64_t, uint64_t>;
-  std::priority_queue<Start, std::vector<Start>, std::greater<>> Queue;
+  StartQueue Queue;
   DenseMap<uint64_t, std::vector<records::Counter>> QueuedCounters;
   auto DeliverDownTo = [&](size_t Keep) {
-    for (; Queue.size() > Keep; Queue.pop()) {
-      uint64_t Number = Queue.top().second;
+    while (Queue.size() > Keep) {
+      uint64_t Number = Queue.take();
       std::vector<records::Counter> Counters;
       if (auto Found = QueuedCounters.find(Number);
           Found != QueuedCounters.end()) {
@@ -148,7 +180,7 @@ void JobSums::deliver() {
     for (uint64_t Number = Page * JobsPerPage, End = Number + JobsPerPage;
          Number != End; ++Number)
       if (const Sum *Of = Sums.find(Number); Of->Seen)
-        Queue.emplace(Of->beginNs(), Number);
+        Queue.add(Of->beginNs(), Number);
     // Jobs with many counters make the queue shorter.
     size_t Counters = 0;
     for (const auto &[Number, Unused] : OfPage)

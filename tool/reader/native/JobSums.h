@@ -30,12 +30,12 @@ public:
 private:
   static constexpr unsigned JobsPerPage = 256;
   struct Sum {
-    records::Times Times;
-    uint64_t BeginNs = UINT64_MAX, EndNs = 0, Tasks = 0, BlockedNs = 0;
+    uint64_t BeginNs = UINT64_MAX, EndNs = 0, RunNs = 0, BlockedNs = 0;
+    uint64_t Tasks = 0;
     const records::Site *At = nullptr;
     records::WorkState State = records::WorkState::Done;
     bool Seen = false, Running = false;
-    bool Failed = false;
+    bool Failed = false, HasCompiles = false;
 
     uint64_t beginNs() const { return Tasks ? BeginNs : EndNs; }
   };
@@ -56,7 +56,9 @@ private:
   LateTime Late;
   Channel<Caveat> Caveats;
   bool AnyOverwritten = false;
-  PagedTable<Sum, JobsPerPage> Sums{8 << 20};
+  PagedTable<Sum, JobsPerPage> Sums{6 << 20};
+  /// Apart, since few jobs have any, and a long log's Sums go to a file.
+  PagedTable<records::Times, JobsPerPage> Compiles{4 << 20};
   PagedLists<Count> Counts{4 << 20};
 };
 

@@ -8,13 +8,20 @@
 namespace tasktrail::native {
 
 LLVM_ATTRIBUTE_ALWAYS_INLINE records::Spawn
-spawnRecord(Catalog &Names, const stored::Spawn &Read, uint32_t Thread) {
-  return {Names.record(Read.Task, Read.Job, Read.Ticks),
+spawnWithoutJob(Catalog &Names, const stored::Spawn &Read, uint32_t Thread) {
+  return {Names.record(Read.Task, /*Job=*/0, Read.Ticks),
           Names.parent(Read.Task, Read.Parent, Read.Job),
           Names.site(Read.Site),
           Names.stage(Read.Stage),
           Thread,
           Read.Profiled};
+}
+
+LLVM_ATTRIBUTE_ALWAYS_INLINE records::Spawn
+spawnRecord(Catalog &Names, const stored::Spawn &Read, uint32_t Thread) {
+  records::Spawn Given = spawnWithoutJob(Names, Read, Thread);
+  Given.Job = Names.Jobs.find(Names.jobOf(Read.Task, Read.Job));
+  return Given;
 }
 
 /// Whether the sink wants anything that deliverLaneRecords gives.

@@ -16,7 +16,7 @@ constexpr uint64_t NotableLateNs = 1'000'000;
 void LateTime::addTask(uint64_t Job, const records::Task &Added) {
   uint64_t EndNs = Added.TimeNs + Added.WallNs;
   if (Added.isJob() && !Added.Running)
-    Sums[Job].OwnEndNs = EndNs;
+    OwnEnds[Job].Ns = EndNs;
   if (Added.At && Added.QueueNs &&
       static_cast<const SiteEntry *>(Added.At)->Flags & SiteThread)
     Threads.add(Job / JobsPerPage, {Job, Added.TimeNs + *Added.QueueNs, EndNs,
@@ -26,7 +26,7 @@ void LateTime::addTask(uint64_t Job, const records::Task &Added) {
 void LateTime::finishJob(uint64_t Job, records::Job &Given) {
   Threads.take(Job / JobsPerPage, [&](const Thread &Each) {
     Sum &To = Sums[Each.Job];
-    uint64_t FromNs = std::max(Each.BeginNs, To.OwnEndNs);
+    uint64_t FromNs = std::max(Each.BeginNs, OwnEnds[Each.Job].Ns);
     uint64_t LateNs =
         std::min(Each.RunNs, Each.EndNs - std::min(Each.EndNs, FromNs));
     To.LateNs += LateNs;

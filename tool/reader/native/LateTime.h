@@ -27,16 +27,20 @@ private:
     uint64_t Job, BeginNs, EndNs, RunNs;
     const records::Site *At;
   };
+  /// Of a job's own task, unless that is unfinished or lost.
+  struct OwnEnd {
+    uint64_t Ns = UINT64_MAX;
+  };
+  /// Only a job with threads has one.
   struct Sum {
-    /// Of the job's own task, unless that is unfinished or lost.
-    uint64_t OwnEndNs = UINT64_MAX;
     uint64_t LateNs = 0, LongestNs = 0;
     /// Where the thread with the most late time was started.
     const records::Site *At = nullptr;
   };
 
   Sink &Into;
-  PagedTable<Sum, JobsPerPage> Sums{4 << 20};
+  PagedTable<OwnEnd, JobsPerPage> OwnEnds{1 << 20};
+  PagedTable<Sum, JobsPerPage> Sums{3 << 20};
   PagedLists<Thread> Threads{2 << 20};
 
   /// The jobs whose late time matters, and the one that has most.

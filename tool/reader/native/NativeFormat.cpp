@@ -88,10 +88,15 @@ static Error readLog(Input &Original, Sink &Into) {
     Into.channel<records::ThreadName>()(Named);
   if (Into.query())
     passByUnselectedChunks(File, Names, Into);
-  Survey Known(File, Names,
-               {Assembling, File.format1() && Into.wants<records::Sample>(),
-                Into.wants<records::CounterName>(), !Into.query(),
-                Into.wants<records::UnfinishedJob>(), /*OpenCompiles=*/true});
+  Survey::Needs Wanted;
+  Wanted.LastUses = Assembling;
+  Wanted.ProfiledSpawns = File.format1() && Into.wants<records::Sample>();
+  Wanted.Counters = Into.wants<records::CounterName>();
+  Wanted.Checks = !Into.query();
+  Wanted.Census = Into.wants<records::Census>();
+  Wanted.Unstarted = Into.wants<records::UnfinishedJob>();
+  Wanted.OpenCompiles = true;
+  Survey Known(File, Names, Wanted);
   deliverRegistrations(File, Names, Into, Known.Counts);
   deliverTotals(File, Names, Into, Known.Counts.Tasks);
   deliverUnseenCompilers(Names, Into);

@@ -31,10 +31,11 @@ public:
   }
   /// Null if nothing on the number's page was ever set.
   const Entry *find(uint64_t Number) {
-    if (!hasPage(Number / PerPage))
-      return nullptr;
-    if (!isCurrent(Number / PerPage))
+    if (LLVM_UNLIKELY(!isCurrent(Number / PerPage))) {
+      if (!Places.contains(Number / PerPage))
+        return nullptr;
       turnTo(Number / PerPage);
+    }
     return &Current->Entries[Number % PerPage];
   }
 
@@ -63,6 +64,12 @@ public:
       Unused.push_back(Found->second.InMemory - 1);
     Places.erase(Found);
     Current = nullptr;
+  }
+  /// Keeps the memory, for the pages that follow.
+  void clear() {
+    for (uint64_t Number : pages())
+      dropPage(Number);
+    PagesInFile = 0;
   }
 
 private:

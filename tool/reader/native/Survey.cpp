@@ -83,12 +83,8 @@ public:
                    return readChunk(From, Bytes);
                  });
     Flow.report(File, Names);
-    if (Wanted.Census) {
-      JobCounter Jobs;
-      Result.Counts.Records +=
-          stored::visitAll<ChunkKind::Jobs>(File, Jobs).Records;
-      Result.Counts.Jobs += Jobs.Count;
-    }
+    if (Wanted.Checks)
+      checkJobs();
 
     uint64_t End = std::max(File.header().EndTicks, File.lastTicksPassedBy());
     for (const auto &[Number, Each] : Lanes)
@@ -175,6 +171,20 @@ public:
   void visit(const stored::Sample &) { ++Result.Counts.Samples; }
 
 private:
+  void checkJobs() {
+    JobCounter Jobs;
+    File.forEach(ChunkKind::Jobs, [&](const Chunk &From,
+                                      std::string_view Bytes) {
+      // Its checksum has been compared.
+      if (From.Sealed && !Wanted.Census)
+        return true;
+      stored::Decoded Read = stored::decode<ChunkKind::Jobs>(From, Bytes, Jobs);
+      Result.Counts.Records += Read.Records;
+      return Read.Sound;
+    });
+    Result.Counts.Jobs += Jobs.Count;
+  }
+
   bool readChunk(const Chunk &From, std::string_view Bytes) {
     ++ChunksRead;
     // What is lost may have ended any slice, and none is guessed to be open.

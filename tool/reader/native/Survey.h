@@ -32,7 +32,9 @@ public:
     bool ProfiledSpawns = false;
     /// Adds every counter to the catalog.
     bool Counters = false;
-    /// Makes Counts whole, and checks the chunks that only it would read.
+    /// Checks the chunks that no other pass may read.
+    bool Checks = false;
+    /// With Checks, makes Counts whole.
     bool Census = false;
     bool Unstarted = false;
     bool OpenCompiles = false;
