@@ -21,7 +21,7 @@ struct MethodCall {
   StringRef Name;
 
   explicit MethodCall(const Stmt *Node) {
-    auto *Call = dyn_cast<CallExpr>(const_cast<Stmt *>(Node));
+    auto *Call = dyn_cast_or_null<CallExpr>(const_cast<Stmt *>(Node));
     Method = Call ? dyn_cast_or_null<CXXMethodDecl>(Call->getDirectCallee())
                   : nullptr;
     if (!Method || !Method->isImplicitObjectMemberFunction())
@@ -50,19 +50,30 @@ static const Expr *plain(const Expr *E) {
   return E->IgnoreImplicit()->IgnoreParenImpCasts()->IgnoreImplicit();
 }
 
-/// Null unless \p Class is a map.
-static const TypedefNameDecl *mappedType(const CXXRecordDecl *Class) {
-  return findMembers(Class, "mapped_type").find_first<TypedefNameDecl>();
-}
-
 static bool holdsMap(const Expr *E) {
   return hasMember(E->getType()->getAsCXXRecordDecl(), "mapped_type");
 }
 
-static bool isMapOfMaps(const CXXRecordDecl *Class) {
-  const TypedefNameDecl *Mapped = mappedType(Class);
-  return Mapped &&
-         mappedType(Mapped->getUnderlyingType()->getAsCXXRecordDecl());
+static bool isPairMember(const MemberExpr *Part) {
+  StringRef Name = simpleName(Part->getMemberDecl());
+  return Name == "first" || Name == "second";
+}
+
+/// Whether \p E is a pair of a key and an inner map.
+static bool isElement(const Expr *E) {
+  const auto *Second = findMembers(E->getType()->getAsCXXRecordDecl(), "second")
+                           .find_first<FieldDecl>();
+  return Second &&
+         hasMember(Second->getType()->getAsCXXRecordDecl(), "mapped_type");
+}
+
+/// Whether \p E is a map that is written `x.second`, or is bound to that.
+static bool isPartOfElement(const Expr *E) {
+  const auto *Part = dyn_cast<MemberExpr>(E);
+  const auto *Name = dyn_cast<DeclRefExpr>(E);
+  return (Part ? isPairMember(Part)
+               : Name && isa<BindingDecl>(Name->getDecl())) &&
+         holdsMap(E);
 }
 
 static void forEachNode(const Stmt *Root,
@@ -112,10 +123,52 @@ static bool keepsValue(const VarDecl *Pointer) {
   return !Others;
 }
 
+/// The call of a map's method that gave \p E, which is an iterator, an element
+/// or a part of one. Adds the variables on the way to \p Through.
+static MethodCall sourceOf(const Expr *E,
+                           SmallVectorImpl<const VarDecl *> &Through) {
+  for (int Depth = 0; E && Depth != 16; ++Depth) {
+    E = plain(E);
+    MethodCall Call(E);
+    if (Call.is({"find", "begin", "rbegin", "lower_bound", "upper_bound",
+                 "equal_range", "insert", "insert_or_assign", "emplace",
+                 "emplace_hint", "try_emplace", "erase"}))
+      return Call;
+    const auto *Part = dyn_cast<MemberExpr>(E);
+    const auto *Copy = dyn_cast<CXXConstructExpr>(E);
+    const auto *Name = dyn_cast<DeclRefExpr>(E);
+    const ValueDecl *Named = Name ? Name->getDecl() : nullptr;
+    if (const auto *Binding = dyn_cast_or_null<BindingDecl>(Named))
+      Named = Binding->getDecomposedDecl();
+    const auto *Local = dyn_cast_or_null<VarDecl>(Named);
+    if (Call.is({"operator*", "operator->", "operator++", "operator--"})) {
+      E = Call.Object;
+    } else if (Part && isPairMember(Part)) {
+      E = Part->getBase();
+    } else if (Copy && Copy->getNumArgs() == 1 && !isElement(Copy)) {
+      E = Copy->getArg(0);
+    } else if (Local && Local->isLocalVarDecl()) {
+      Through.push_back(Local);
+      E = Local->getInit();
+    } else {
+      break;
+    }
+  }
+  return MethodCall(nullptr);
+}
+
 /// Fills in the Path of the object \p E, or of the one that it points to.
-static Change trace(const Expr *E, bool IsPointer, StoreForm Form) {
+/// Adds the local iterators that lead to it to \p Iterators.
+static Change trace(const Expr *E, bool IsPointer, StoreForm Form,
+                    SmallVectorImpl<const VarDecl *> &Iterators) {
   Change Found;
   bool IsMap = Form == StoreForm::Map;
+  auto GoOutTo = [&](const MethodCall &Outer) {
+    IsPointer = Outer.isArrow();
+    E = Outer.Object;
+    if (!Found.InMap)
+      Found.InMap = E->getBestDynamicClassType();
+  };
   // Bounded, since an accessor may return itself.
   for (int Depth = 0; E && Depth != 16; ++Depth) {
     E = plain(E);
@@ -129,9 +182,12 @@ static Change trace(const Expr *E, bool IsPointer, StoreForm Form) {
       IsPointer = true;
       E = Call.Object;
     } else if (IsMap && Call.isLookup() && holdsMap(E)) {
-      Found.IsNested = true;
-      IsPointer = Call.isArrow();
-      E = Call.Object;
+      GoOutTo(Call);
+    } else if (MethodCall Source = IsMap && isPartOfElement(E)
+                                       ? sourceOf(E, Iterators)
+                                       : MethodCall(nullptr);
+               Source.Whole) {
+      GoOutTo(Source);
     } else if (const auto *Called = dyn_cast<CallExpr>(E)) {
       // A result that is returned by value is a copy.
       const FunctionDecl *Accessor = Called->getDirectCallee();
@@ -159,11 +215,38 @@ static Change trace(const Expr *E, bool IsPointer, StoreForm Form) {
   return Found;
 }
 
+/// Whether all that is assigned to \p Iterators comes from the map \p Outer.
+static bool stayIn(ArrayRef<const VarDecl *> Iterators,
+                   const NamedDecl *Outer) {
+  bool Stay = true;
+  for (const VarDecl *Iterator : Iterators)
+    forEachNode(cast<Decl>(Iterator->getDeclContext())->getBody(),
+                [&](const Stmt *Node) {
+                  const auto *Call = dyn_cast<CXXOperatorCallExpr>(Node);
+                  const auto *Left =
+                      Call && Call->getOperator() == OO_Equal
+                          ? dyn_cast<DeclRefExpr>(plain(Call->getArg(0)))
+                          : nullptr;
+                  if (!Left || Left->getDecl() != Iterator)
+                    return;
+                  SmallVector<const VarDecl *, 2> Others;
+                  MethodCall Source = sourceOf(Call->getArg(1), Others);
+                  Stay &=
+                      Source.Whole &&
+                      llvm::is_contained(trace(Source.Object, Source.isArrow(),
+                                               StoreForm::Map, Others)
+                                             .Path,
+                                         Outer);
+                });
+  return Stay;
+}
+
 const NamedDecl *accessedBy(const FunctionDecl *Accessor) {
+  SmallVector<const VarDecl *, 2> Iterators;
   Change Found =
       trace(soleResult(Accessor), !Accessor->getReturnType()->isReferenceType(),
-            StoreForm::Map);
-  return Found.Path.empty() || Found.IsNested ? nullptr : Found.Path.back();
+            StoreForm::Map, Iterators);
+  return Found.Path.empty() || Found.InMap ? nullptr : Found.Path.back();
 }
 
 /// The left side of a plain assignment.
@@ -213,12 +296,17 @@ private:
 
 void ChangeFinder::add(const Expr *Object, bool IsPointer, Effect Does,
                        Expr *At, const Twine &Why) {
-  Change Made = trace(Object, IsPointer, Form);
+  SmallVector<const VarDecl *, 2> Iterators;
+  Change Made = trace(Object, IsPointer, Form, Iterators);
   if (Made.Path.empty())
     return;
   Made.Does = Does;
   Made.At = At;
   Made.Why = Why.str();
+  if (!stayIn(Iterators, Made.Path.back())) {
+    Made.Does = Effect::Unknown;
+    Made.Why = "the iterator may be of another map";
+  }
   Found.push_back(std::move(Made));
 }
 
@@ -287,9 +375,6 @@ void ChangeFinder::readMethod(const MethodCall &Call) {
   else if (Call.is(
                {"swap", "merge", "insert_range", "push_back", "emplace_back"}))
     Add(Effect::Unknown, "'" + Call.Name + "' is given no key");
-  if (Call.is({"erase", "extract", "remove", "take", "clear"}) &&
-      isMapOfMaps(Call.Method->getParent()))
-    Add(Effect::Unknown, "the keys of an inner map are not removed with it");
   if (!Call.isArrow() && !Call.Method->isConst() &&
       !Call.Method->isOverloadedOperator())
     readElement(Call.Object);
@@ -298,8 +383,13 @@ void ChangeFinder::readMethod(const MethodCall &Call) {
 void ChangeFinder::readMap(Stmt *Node) {
   if (Expr *Left = assignedBy(Node)) {
     const auto *Builtin = dyn_cast<ArraySubscriptExpr>(plain(Left));
-    if (MethodCall Call(plain(Left)); Call.isLookup())
-      return add(Call.Object, Call.isArrow(), Effect::Assign, Call.Whole);
+    if (MethodCall Call(plain(Left)); Call.isLookup()) {
+      add(Call.Object, Call.isArrow(), Effect::Assign, Call.Whole);
+      if (const auto *Operator = dyn_cast<CXXOperatorCallExpr>(Node))
+        for (Change &Made : Found)
+          Made.Assigned = Operator->getArg(1);
+      return;
+    }
     if (Builtin)
       add(Builtin->getBase(), false, Effect::Unknown, Left,
           "it is an array, and no map");

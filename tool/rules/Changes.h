@@ -24,11 +24,14 @@ struct Change {
   Effect Does = Effect::Unknown;
   /// A variable's assignment, or the call that is given a map's key.
   clang::Expr *At = nullptr;
+  /// The `v` of `m[k] = v`, if its operator is a function.
+  const clang::Expr *Assigned = nullptr;
   /// Each name by which the expression reaches the variable or the map: local
   /// references, accessors, and last a variable or a member.
   llvm::SmallVector<const clang::NamedDecl *, 2> Path;
-  /// The map is an element of the one that Path names.
-  bool IsNested = false;
+  /// If the map is inside the one that Path names: the class of the map that
+  /// holds it.
+  const clang::CXXRecordDecl *InMap = nullptr;
   /// What is done, if the effect is unknown.
   std::string Why;
 };

@@ -103,6 +103,9 @@ enum class SpawnForm {
 /// What a `registries` rule names, if it has no function that adds.
 enum class StoreForm { None, Map, Variable, Table };
 
+/// Which elements of a map of maps a call destroys or replaces.
+enum class InnerMaps { None, All, AtKey, AtIterator };
+
 struct Rule {
   /// The registry's name, the engine, or else the first function named.
   std::string Title;
@@ -124,6 +127,15 @@ struct Rule {
   /// An array or a range whose elements are each added, and its length.
   std::optional<Value> Entries, Count;
   StoreForm Store = StoreForm::None;
+
+  // No rules file has these. The plugin sets them for one method of a map.
+  /// The key is read after the call, from the element whose place it returns.
+  bool KeyInResult = false;
+  /// An add to an empty map starts a new instance, since another map may have
+  /// had its address.
+  bool ResetsIfEmpty = false;
+  /// The call removes the keys of these. Subject is its key or its iterator.
+  InnerMaps Empties = InnerMaps::None;
 
   // Jobs.
   std::vector<Value> Group;

@@ -148,6 +148,15 @@ static const Expr *fieldInList(const InitListExpr *List, StringRef Name) {
   return Inner;
 }
 
+const ParmVarDecl *storedParameter(const CXXCtorInitializer *Initializer) {
+  const Expr *Given = origin(Initializer->getInit());
+  if (const auto *Moved = dyn_cast<CallExpr>(Given);
+      Moved && Moved->isCallToStdMove())
+    Given = origin(Moved->getArg(0));
+  const auto *Named = dyn_cast<DeclRefExpr>(Given);
+  return Named ? dyn_cast<ParmVarDecl>(Named->getDecl()) : nullptr;
+}
+
 /// The argument that a constructor which does nothing else puts in the field.
 static const Expr *fieldInConstruction(const CXXConstructExpr *Built,
                                        StringRef Name) {
@@ -158,13 +167,7 @@ static const Expr *fieldInConstruction(const CXXConstructExpr *Built,
   for (const CXXCtorInitializer *Each : Definition->inits()) {
     if (!Each->getMember() || rules::simpleName(Each->getMember()) != Name)
       continue;
-    const Expr *Given = origin(Each->getInit());
-    if (const auto *Moved = dyn_cast<CallExpr>(Given);
-        Moved && Moved->isCallToStdMove())
-      Given = origin(Moved->getArg(0));
-    const auto *Named = dyn_cast<DeclRefExpr>(Given);
-    const auto *Parameter =
-        Named ? dyn_cast<ParmVarDecl>(Named->getDecl()) : nullptr;
+    const ParmVarDecl *Parameter = storedParameter(Each);
     return Parameter ? Built->getArg(Parameter->getFunctionScopeIndex())
                      : Each->getInit();
   }
@@ -180,22 +183,45 @@ static const Expr *firstOfPair(const Expr *E) {
              : nullptr;
 }
 
-static const Expr *fieldOf(const Expr *E, StringRef Name, Variables Trusted) {
-  for (int Depth = 0; E && Depth != 16; ++Depth) {
-    E = E->IgnoreImplicit()->IgnoreParens();
-    const Expr *Found = Name == "first" ? firstOfPair(E) : nullptr;
-    if (Found || isa<ImplicitValueInitExpr>(E))
-      return Found ? Found : E;
-    if (const auto *List = dyn_cast<InitListExpr>(E))
-      Found = fieldInList(List, Name);
-    else if (const auto *Built = dyn_cast<CXXConstructExpr>(E);
-             Built && !Built->getConstructor()->isCopyOrMoveConstructor())
-      Found = fieldInConstruction(Built, Name);
-    if (Found)
-      return Found;
-    E = towardsObject(E, Trusted);
-  }
-  return nullptr;
+const Expr *convertInteger(const Expr *E, QualType To, ASTContext &Ctx) {
+  if (!E || !E->getType()->isIntegralOrEnumerationType() ||
+      !To->isIntegralOrEnumerationType() ||
+      Ctx.hasSameUnqualifiedType(E->getType(), To))
+    return E;
+  auto Cast = [&](QualType Type, CastKind Kind) {
+    E = ImplicitCastExpr::Create(Ctx, Type.getUnqualifiedType(), Kind,
+                                 const_cast<Expr *>(E), nullptr, VK_PRValue,
+                                 {});
+  };
+  if (E->isGLValue())
+    Cast(E->getType(), CK_LValueToRValue);
+  Cast(To, To->isBooleanType() ? CK_IntegralToBoolean : CK_IntegralCast);
+  return E;
+}
+
+static const Expr *fieldOf(const Expr *E, StringRef Name, Variables Trusted,
+                           int Depth = 0) {
+  // Bounded, since a variable may be initialized with itself.
+  if (!E || Depth == 16)
+    return nullptr;
+  E = E->IgnoreImplicit()->IgnoreParens();
+  if (isa<ImplicitValueInitExpr>(E))
+    return E;
+  const Expr *Found = Name == "first" ? firstOfPair(E) : nullptr;
+  if (const auto *List = dyn_cast<InitListExpr>(E))
+    Found = fieldInList(List, Name);
+  else if (const auto *Built = dyn_cast<CXXConstructExpr>(E);
+           Built && !Found &&
+           !Built->getConstructor()->isCopyOrMoveConstructor())
+    Found = fieldInConstruction(Built, Name);
+  if (!Found)
+    Found = fieldOf(towardsObject(E, Trusted), Name, Trusted, Depth + 1);
+  // A constructor's argument need not have the type of the field that it fills.
+  const auto *Field =
+      rules::findMembers(E->getType()->getAsCXXRecordDecl(), Name)
+          .find_first<FieldDecl>();
+  return Field ? convertInteger(Found, Field->getType(), Field->getASTContext())
+               : Found;
 }
 
 const Expr *fieldOf(const Expr *E, ArrayRef<rules::Value::Step> Steps,

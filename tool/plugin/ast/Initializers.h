@@ -19,8 +19,16 @@ const clang::Expr *origin(const clang::Expr *E);
 std::optional<std::string> constantText(const clang::Expr *E,
                                         clang::ASTContext &Ctx);
 
+/// \p E as a \p To, if both are integers or enums; otherwise \p E.
+const clang::Expr *convertInteger(const clang::Expr *E, clang::QualType To,
+                                  clang::ASTContext &Ctx);
+
 /// Whether \p E is zero, null or empty, or is made of such values.
 bool isBlank(const clang::Expr *E, clang::ASTContext &Ctx);
+
+/// The constructor's parameter that \p Initializer only passes on, or null.
+const clang::ParmVarDecl *
+storedParameter(const clang::CXXCtorInitializer *Initializer);
 
 /// Which static variables may stand for their initializers.
 enum class Variables { Constant, All };

@@ -1,7 +1,7 @@
 #include "plugin/ast/Probe.h"
 #include "plugin/Compat.h"
 #include "plugin/Plan.h"
-#include "plugin/ast/Reports.h"
+#include "plugin/ast/MapProbes.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -36,6 +36,7 @@ public:
 
 private:
   Stmt *reportValues(ValueBuilder &Builder);
+  Stmt *reportMapCall(ValueBuilder &Builder);
   Stmt *testConditions(ValueBuilder &Builder);
   SmallVector<Expr *, 8> allArguments();
   Stmt *callValueAdapter();
@@ -123,6 +124,30 @@ Stmt *ProbeBuilder::reportValues(ValueBuilder &Builder) {
     Add(Reports.reportInstance(*Task.Instance));
   Expr *Begin = Make.callHook(hooks::values_begin, {});
   return Make.branch(Make.assign(Make.refer(Values), Begin), Make.block(Each));
+}
+
+/// If the key is in the result, the probe is called again after the call, with
+/// the result's address as its storage.
+Stmt *ProbeBuilder::reportMapCall(ValueBuilder &Builder) {
+  const rules::Rule &R = *Task.OnMap;
+  MapProbeBuilder Map(Make, Builder, R, Self, Site);
+  if (R.Empties != rules::InnerMaps::None) {
+    Stmt *Remove = Make.swallowExceptions(Map.removeInnerKeys());
+    if (!Remove)
+      Problem = {nullptr, InnerKeysStay.str()};
+    return Remove;
+  }
+  Stmt *Before = R.ResetsIfEmpty ? Make.swallowExceptions(Map.resetIfEmpty())
+                                 : Make.block({});
+  if (!R.KeyInResult)
+    return Make.block({Before, reportValues(Builder)});
+  Expr *Result = Make.unary(
+      UO_Deref, Make.cast(Make.refer(Storage),
+                          Ctx.getPointerType(Callee->getReturnType())));
+  Stmt *After = Map.withResult(Result, [&] { return reportValues(Builder); });
+  return Before ? Make.branch(Make.refer(Storage),
+                              Make.swallowExceptions(After), Before)
+                : nullptr;
 }
 
 /// A value is read only if those before it have not settled the matter.
@@ -239,6 +264,8 @@ Stmt *ProbeBuilder::buildBody() {
     Work.push_back(testConditions(Builder));
   else if (!Task.ValueAdapter.empty())
     Work.push_back(callValueAdapter());
+  else if (Task.OnMap)
+    Work.push_back(reportMapCall(Builder));
   else if (Task.hasValues())
     Work.push_back(reportValues(Builder));
   if (Task.Object)

@@ -43,6 +43,8 @@ struct ProbeTask {
   llvm::ArrayRef<rules::Value> Link, PartOf;
   const rules::Value *Aliases = nullptr;
   const rules::Value *Instance = nullptr;
+  /// The rule, if the callee is a method of a map that it names.
+  const rules::Rule *OnMap = nullptr;
   /// The object whose address the probe returns.
   const rules::Value *Object = nullptr;
   /// Parameters whose operands the site replaces, or needs to know.

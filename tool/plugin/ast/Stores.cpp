@@ -2,6 +2,7 @@
 #include "plugin/ast/Constants.h"
 #include "plugin/ast/Facts.h"
 #include "plugin/ast/Initializers.h"
+#include "plugin/ast/MapProbes.h"
 #include "plugin/ast/Misfit.h"
 #include "clang/AST/Attr.h"
 
@@ -103,8 +104,8 @@ void Stores::noteAssignment(const Change &Made, const StoreMatch &M,
   if (mayActivateMember(Made.At, Owner))
     return skip(*M.By->Of, Made.At->getExprLoc(), Owner,
                 "it may choose a union's member at compile time");
-  auto [Entry, IsNew] =
-      Planned.try_emplace({M.By, M.Named->getCanonicalDecl(), false});
+  auto [Entry, IsNew] = Planned.try_emplace(
+      {M.By, M.Named->getCanonicalDecl(), Purpose::Variable});
   if (IsNew) {
     Rule R = *M.By->Of;
     if (R.Values.empty())
@@ -133,114 +134,101 @@ void Stores::noteAssignment(const Change &Made, const StoreMatch &M,
 
 // Maps.
 
-static const CXXRecordDecl *classOf(const ParmVarDecl *Parameter) {
-  return Parameter->getType().getNonReferenceType()->getAsCXXRecordDecl();
+void Stores::follow(const Change &Made, unsigned Index) {
+  Call Site(Made.At);
+  factsOf(Site).OnMaps.insert(Index);
+  Followed[Made.At].insert(Index);
 }
 
-static bool isCalled(const CXXRecordDecl *Class, StringRef Name) {
-  return Class && simpleName(Class).contains_insensitive(Name);
+CallFacts &Stores::factsOf(const Call &Site) {
+  return Callees.plan()
+      .Facts[{Site.location(), Callees.tagAlways(Site.Callee)}];
 }
 
-static bool isIterator(const ParmVarDecl *Parameter) {
-  return isCalled(classOf(Parameter), "iterator") ||
-         hasMember(classOf(Parameter), "iterator_category");
-}
-
-/// The rule's key, where the map's own is \p Start and then its \p Field.
-static std::vector<Value> keyFrom(const Rule &R, Value Start, StringRef Field,
-                                  bool IsArrow = false) {
-  if (!Field.empty()) {
-    Start.Steps.push_back({Field.str(), IsArrow});
-    Start.Text += ((IsArrow ? "->" : ".") + Field).str();
-  }
-  std::vector<Value> Key = R.Values;
-  for (Value &Part : Key)
-    if (Part.From == Value::Root::Element) {
-      Value Whole = Start;
-      llvm::append_range(Whole.Steps, Part.Steps);
-      Whole.Text += Part.Steps.empty() ? "" : Part.Text;
-      Part = std::move(Whole);
-    }
-  return Key;
-}
-
-/// Says in \p R where the keys of a call of \p Method are. Returns false if
-/// they cannot be read.
-static bool findKeys(const CXXMethodDecl *Method, Effect Does, Rule &R) {
-  auto From = [&](Value::Root Root, std::string Text, int Index = 0) {
-    return Value{Root, Index, "", {}, std::move(Text), R.Where};
+void Stores::noteInnerMaps(const Change &Made, const StoreMatch &M,
+                           const MapMethod &Called, const Decl *Owner) {
+  auto Skip = [&](const Twine &Why) {
+    skip(*M.By->Of, Made.At->getExprLoc(), Owner, Why);
   };
-  bool HasPairs = hasMember(Method->getParent(), "mapped_type") ||
-                  hasMember(Method->getParent(), "operator[]");
-  StringRef First = HasPairs ? "first" : "";
-  if (Does == Effect::Clear) {
-    R.Entries = From(Value::Root::This, "this");
-    R.Values = keyFrom(R, From(Value::Root::Element, ""), First);
-    return true;
+  Call Site(Made.At);
+  if (Called.addsFilledMap(Site, Made.Assigned))
+    Skip("the keys that an inner map starts with are not read");
+  if (Made.InMap && !MapType(Made.InMap).keepsAddresses())
+    Skip("an inner map is known by its address, which '" +
+         simpleName(Made.InMap) + "' may change");
+  if (!Called.endsInnerMaps())
+    return;
+  std::tuple Key(M.By, Site.Callee->getCanonicalDecl(), Purpose::InnerKeys);
+  if (!Planned.count(Key)) {
+    Rule R = *M.By->Of;
+    if (!Called.describeInnerKeys(R))
+      return Skip(InnerKeysStay);
+    Planned[Key] = Callees.addUntagged(
+        {Role::Remove, Callees.matcher().derive(*M.By, R), Site.Callee});
   }
-
-  // An iterator comes first as a hint, or as the start of a range.
-  ArrayRef<ParmVarDecl *> Given = Method->parameters();
-  int Index = Given.size() > 1 && isIterator(Given[0]);
-  if (Given.empty() || (Index && isIterator(Given[1])) ||
-      isCalled(classOf(Given[Index]), "piecewise_construct"))
-    return false;
-  Value Argument =
-      From(Value::Root::Position, "$" + std::to_string(Index), Index);
-  const CXXRecordDecl *Class = classOf(Given[Index]);
-  if (isCalled(Class, "initializer_list")) {
-    R.Entries = Argument;
-    R.Values = keyFrom(R, From(Value::Root::Element, ""), First);
-  } else if (isIterator(Given[Index])) {
-    R.Values = keyFrom(R, Argument, First, /*IsArrow=*/true);
-  } else {
-    bool IsPair = Does == Effect::Insert && Given.size() == Index + 1U &&
-                  hasMember(Class, "first");
-    R.Values = keyFrom(R, Argument, IsPair ? "first" : "");
-  }
-  return true;
+  follow(Made, Planned[Key]);
 }
 
-static DuplicatePolicy policyOf(const CXXMethodDecl *Method, Effect Does) {
-  const CXXRecordDecl *Map = Method->getParent();
-  if (isCalled(Map, "multi"))
-    return DuplicatePolicy::Both;
-  // Qt's maps have a `take`, and their `insert` and `emplace` replace.
-  return Does == Effect::Assign || hasMember(Map, "take")
-             ? DuplicatePolicy::LastWins
-             : DuplicatePolicy::FirstWins;
+/// Whether the rule's key has the map's own in it, and not only fields of that.
+static bool usesWholeKey(const Rule &R) {
+  return llvm::any_of(R.Values, [](const Value &V) {
+    return V.From == Value::Root::Element && V.Steps.empty();
+  });
+}
+
+/// The keys of an add that are known at compile time. \p Derived is for its
+/// method.
+static std::vector<std::string> constantKeys(const Call &Site,
+                                             const MapMethod &Called,
+                                             const Rule &R,
+                                             const Match &Derived) {
+  if (!Derived.rule().KeyInResult)
+    return Called.Map.Key.isNull() || !usesWholeKey(R) ||
+                   holdsTextAsGiven(Called.Map.Key)
+               ? constantValues(Site, Derived)
+               : std::vector<std::string>();
+  const Expr *Written = Called.writtenKey(Site);
+  std::optional<std::string> Key =
+      Written && usesWholeKey(R)
+          ? keyOfElement(Written, R, Site.Callee->getASTContext())
+          : std::nullopt;
+  return Key ? std::vector{*Key} : std::vector<std::string>();
+}
+
+/// Whether \p D is a member that is a map, and does not only point to one. Its
+/// object's destructor then has a hook.
+static bool endsWithObject(const NamedDecl *D) {
+  const auto *Field = dyn_cast<FieldDecl>(D);
+  return Field && hasMember(Field->getType()->getAsCXXRecordDecl(), "begin");
 }
 
 void Stores::noteMapCall(const Change &Made, const StoreMatch &M,
                          const Decl *Owner) {
   Call Site(Made.At);
-  const auto *Method = cast<CXXMethodDecl>(Site.Callee);
-  bool Adds = Made.Does == Effect::Assign || Made.Does == Effect::Insert;
-  bool IsOneOfMany = Made.IsNested || M.hasInstances();
-  std::tuple Key(M.By, Method->getCanonicalDecl(), IsOneOfMany);
+  MapMethod Called(cast<CXXMethodDecl>(Site.Callee), Made.Does);
+  noteInnerMaps(Made, M, Called, Owner);
+  Purpose For = Purpose::OtherMap;
+  if (!Made.InMap && !M.hasInstances())
+    For = Purpose::OnlyMap;
+  else if (!Made.InMap && endsWithObject(Made.Path.back()))
+    For = Purpose::MemberMap;
+  std::tuple Key(M.By, Site.Callee->getCanonicalDecl(), For);
   if (!Planned.count(Key)) {
     Rule R = *M.By->Of;
-    if (!findKeys(Method, Made.Does, R))
-      return skip(*M.By->Of, Made.At->getExprLoc(), Owner,
-                  "this '" + simpleName(Method) + "' is given no key");
-    R.RemoveKey = R.Values;
-    if (!R.HasPolicy)
-      R.Policy = policyOf(Method, Made.Does);
-    if (IsOneOfMany)
+    std::string Why = Called.describeKeys(R, For == Purpose::OtherMap);
+    if (!Why.empty())
+      return skip(*M.By->Of, Made.At->getExprLoc(), Owner, Why);
+    if (For != Purpose::OnlyMap)
       R.Instance = {Value::Root::This, 0, "", {}, "this", R.Where};
     Planned[Key] =
-        Callees.addUntagged({Adds ? Role::Add : Role::Remove,
-                             Callees.matcher().derive(*M.By, R), Method});
+        Callees.addUntagged({Called.adds() ? Role::Add : Role::Remove,
+                             Callees.matcher().derive(*M.By, R), Site.Callee});
   }
-  unsigned Index = Planned[Key];
-  const Match &Derived = Callees.matches(Index).front();
-  CallFacts &Facts =
-      Callees.plan().Facts[{Site.location(), Callees.tagAlways(Method)}];
-  Facts.OnMaps.insert(Index);
-  Followed[Made.At].insert(Index);
-  if (Adds)
-    for (std::string &Constant : constantValues(Site, Derived))
-      Facts.ConstantValues[&Derived.rule()].insert(std::move(Constant));
+  follow(Made, Planned[Key]);
+  const Match &Derived = Callees.matches(Planned[Key]).front();
+  if (Called.adds())
+    for (std::string &Constant : constantKeys(Site, Called, *M.By->Of, Derived))
+      factsOf(Site).ConstantValues[&Derived.rule()].insert(std::move(Constant));
 }
 
 void Stores::compareInstantiations(Stmt *Node, const Decl *Owner) {
@@ -329,6 +317,12 @@ static std::optional<Fault> findMissingField(const Rule &R, QualType Element,
   return std::nullopt;
 }
 
+/// The class of the map that \p D is, or points to.
+static const CXXRecordDecl *classOfMap(const ValueDecl *D) {
+  QualType T = D->getType();
+  return (T->isPointerType() ? T->getPointeeType() : T)->getAsCXXRecordDecl();
+}
+
 void Stores::listElements(const ValueDecl *D, const StoreMatch &M) {
   Plan &P = Callees.plan();
   const Expr *Initializer = initializerOf(D);
@@ -346,14 +340,18 @@ void Stores::listElements(const ValueDecl *D, const StoreMatch &M) {
     return Skip("its first elements would have to be read at run time");
 
   QualType Element = Elements->front()->getType();
+  MapType Map(IsMap && usesWholeKey(R) ? classOfMap(D) : nullptr);
+  bool HasPairs = hasMember(Element->getAsCXXRecordDecl(), "first");
+  auto IsConverted = [&](const Expr *Each) {
+    const Expr *Given =
+        HasPairs ? fieldOf(Each, Value::Step{"first"}, Variables::All) : Each;
+    return Given && !isKeyAsWritten(Given, Map);
+  };
   if (IsMap) {
-    bool HasPairs = hasMember(Element->getAsCXXRecordDecl(), "first");
-    R.Values = keyFrom(R, {Value::Root::Element, 0, "", {}, "", R.Where},
-                       HasPairs ? "first" : "");
+    R.Values = keyInElement(R, HasPairs);
     if (!R.HasPolicy)
-      R.Policy = isCalled(D->getType()->getAsCXXRecordDecl(), "multi")
-                     ? DuplicatePolicy::Both
-                     : DuplicatePolicy::FirstWins;
+      R.Policy = isCalled(classOfMap(D), "multi") ? DuplicatePolicy::Both
+                                                  : DuplicatePolicy::FirstWins;
   }
   if (std::optional<Fault> Missing = findMissingField(R, Element, Make.Ctx)) {
     // A pattern may well match an array of something else, and so may the name
@@ -375,9 +373,14 @@ void Stores::listElements(const ValueDecl *D, const StoreMatch &M) {
     std::optional<bool> Holds = holdsForElement(Each, R, Make.Ctx);
     if (Holds == false)
       continue;
-    const char *Why = !Key     ? "the element's key is not a constant"
-                      : !Holds ? "the element's condition is not a constant"
-                               : "";
+    bool IsUnknown = Key && IsConverted(Each);
+    if (IsUnknown)
+      Key.reset();
+    const char *Why = IsUnknown ? "the element's key is converted by code that "
+                                  "is not run at compile time"
+                      : !Key    ? "the element's key is not a constant"
+                      : !Holds  ? "the element's condition is not a constant"
+                                : "";
     SourceLocation Where = Each->getBeginLoc();
     P.Listed.push_back(
         {Derived, (Where.isValid() ? Where : D->getLocation()).getRawEncoding(),

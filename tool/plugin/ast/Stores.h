@@ -9,6 +9,7 @@
 #define TASKTRAIL_PLUGIN_AST_STORES_H
 
 #include "plugin/ast/Callees.h"
+#include "plugin/ast/MapRules.h"
 #include "plugin/ast/Synthesizer.h"
 #include "rules/Changes.h"
 #include "llvm/ADT/SetVector.h"
@@ -31,6 +32,10 @@ private:
                       const clang::Decl *Owner);
   void noteMapCall(const rules::Change &Made, const rules::StoreMatch &M,
                    const clang::Decl *Owner);
+  void noteInnerMaps(const rules::Change &Made, const rules::StoreMatch &M,
+                     const MapMethod &Called, const clang::Decl *Owner);
+  void follow(const rules::Change &Made, unsigned Index);
+  CallFacts &factsOf(const Call &Site);
   void compareInstantiations(clang::Stmt *Node, const clang::Decl *Owner);
   void skipDifferingCalls();
   void listElements(const clang::ValueDecl *D, const rules::StoreMatch &M);
@@ -41,9 +46,10 @@ private:
   Synthesizer &Make;
   llvm::SmallVector<rules::StoreForm, 2> ChangedForms;
   llvm::SetVector<const clang::ValueDecl *> Defined;
-  /// The plan's callees: by the rule's name, the variable or the map's method,
-  /// and whether the map is one of many.
-  std::map<std::tuple<const rules::Target *, const clang::Decl *, bool>,
+  /// One method of a map is planned once for each of these that it serves.
+  enum class Purpose { Variable, OnlyMap, MemberMap, OtherMap, InnerKeys };
+  /// The plan's callees, by the rule's name and the variable or the method.
+  std::map<std::tuple<const rules::Target *, const clang::Decl *, Purpose>,
            unsigned>
       Planned;
 

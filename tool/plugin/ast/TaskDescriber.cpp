@@ -159,6 +159,8 @@ Misfit TaskDescriber::describeSpawn(const Match &M, AppliedRule &Use,
 static void describeKey(const Rule &R, ArrayRef<Value> Key, ProbeTask &Task) {
   Task.Parts = Key;
   Task.ValueAdapter = R.Adapter;
+  if (R.Store == StoreForm::Map)
+    Task.OnMap = &R;
   if (llvm::any_of(
           Key, [](const Value &V) { return V.From == Value::Root::Element; })) {
     Task.Entries = pointerOrNull(R.Entries);

@@ -3,7 +3,6 @@
 // name with other types is left without the label.
 
 #include "plugin/ir/CompileLabels.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
@@ -20,16 +19,6 @@ Value *labelledOperand(const rules::Rule &R, CallBase &Call) {
   return R.LabelOf ? operandFor(*R.LabelOf, Call,
                                 PointerType::getUnqual(Call.getContext()))
                    : nullptr;
-}
-
-/// Where the call has returned, and has not thrown.
-static Instruction *afterReturn(CallBase &Call) {
-  auto *Invoke = dyn_cast<InvokeInst>(&Call);
-  if (!Invoke)
-    return Call.getNextNode();
-  return SplitBlockPredecessors(Invoke->getNormalDest(), Invoke->getParent(),
-                                ".tasktrail")
-      ->getTerminator();
 }
 
 void labelMadeObject(const rules::Rule &R, CallBase &Call, Emitter &B,

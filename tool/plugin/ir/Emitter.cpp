@@ -113,6 +113,15 @@ InvokeInst *Emitter::makeInvoke(CallInst &Call) {
   return cast<InvokeInst>(Block->getTerminator());
 }
 
+Instruction *afterReturn(CallBase &Call) {
+  auto *Invoke = dyn_cast<InvokeInst>(&Call);
+  if (!Invoke)
+    return Call.getNextNode();
+  return SplitBlockPredecessors(Invoke->getNormalDest(), Invoke->getParent(),
+                                ".tasktrail")
+      ->getTerminator();
+}
+
 void Emitter::afterCall(CallBase &Call, Exit AtExit) {
   auto *Invoke = dyn_cast<InvokeInst>(&Call);
   if (!Invoke && (Call.doesNotThrow() || Call.getFunction()->doesNotThrow()))

@@ -64,6 +64,9 @@ private:
   void setPersonality(llvm::Function &F);
 };
 
+/// Where \p Call has returned, and has not thrown.
+llvm::Instruction *afterReturn(llvm::CallBase &Call);
+
 /// The first instruction of \p F that is not one of its locals.
 llvm::Instruction *startOfBody(llvm::Function &F);
 

@@ -41,6 +41,7 @@ private:
   Value *callWithValues(Instruction *Before, const EntryPoint &Called,
                         ArrayRef<Value *> More = {});
   GlobalVariable *bodyMarker();
+  void addFromResult(CallBase &Call);
   void spawnCallable(CallBase &Call);
   void spawnCallback(CallBase &Call);
   void spawnCoroutine(CallBase &Call);
@@ -200,6 +201,27 @@ Value *Instrumenter::callHooks(Instruction *Before, ArrayRef<Value *> Operands,
   return Mark;
 }
 
+/// A result that comes in registers has the same bytes there as in memory.
+void Instrumenter::addFromResult(CallBase &Call) {
+  if (H.Of->ResetsIfEmpty) {
+    B.ifOn(&Call);
+    callProbe(operandsOf(Call));
+  }
+  Instruction *After = afterReturn(Call);
+  Guarded On = ifWanted(After, operandsOf(Call));
+  Value *Result = Call.getArgOperand(0);
+  if (!Call.hasStructRetAttr()) {
+    AllocaInst *Copy = B.local(*S.Parent, Call.getType());
+    Copy->setAlignment(Align(16));
+    B.CreateStore(&Call, Result = Copy);
+  }
+  callProbe(operandsOf(Call), Result);
+  B.ifNonZero(On.End, Values);
+  // The innermost of the add's callers is the call's own line.
+  B.SetCurrentDebugLocation(Call.getDebugLoc());
+  B.hook(hooks::add, {site(), Values});
+}
+
 /// The probe spawns the task itself. What is left is to pass on what it
 /// changed.
 void Instrumenter::spawnCallable(CallBase &Call) {
@@ -293,6 +315,8 @@ void Instrumenter::instrumentCall(CallBase &Call) {
   SpawnForm Form = H.Plays == Role::Spawn ? H.Of->Form : SpawnForm::None;
   if (Form == SpawnForm::Callable || Form == SpawnForm::Adapted)
     return spawnCallable(Call);
+  if (H.Of->KeyInResult)
+    return addFromResult(Call);
   if (H.Plays == Role::Take) {
     Guarded On = B.ifOn(&Call);
     callProbe(operandsOf(Call));

@@ -214,9 +214,10 @@ StringRef SiteFinder::checkCall(Site &S, const TaggedCall &Tagged,
   if (!Tagged.Call->isMustTailCall())
     return "";
   S.Flags &= ~SiteScoped;
-  bool NeedsScope = IsSpawn
-                        ? Use.StorageSize != 0
-                        : Use.Plays != Role::Add && Use.Plays != Role::Remove;
+  bool NeedsScope =
+      IsSpawn ? Use.StorageSize != 0
+              : Use.Of->KeyInResult ||
+                    (Use.Plays != Role::Add && Use.Plays != Role::Remove);
   return NeedsScope ? "nothing may follow a musttail call" : "";
 }
 
