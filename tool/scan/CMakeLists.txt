@@ -7,9 +7,10 @@ find_library(TASKTRAIL_CLANG_CPP
 find_package(Threads REQUIRED)
 
 add_executable(tasktrail-scan
-  Database.cpp DatabaseFile.cpp Expressions.cpp Flow.cpp Library.cpp Loops.cpp
-  Main.cpp Proposals.cpp Proposer.cpp Registries.cpp RuleReport.cpp RuleUses.cpp
-  Shapes.cpp Signatures.cpp Stores.cpp Unit.cpp Words.cpp)
+  Containers.cpp Database.cpp DatabaseFile.cpp Expressions.cpp Flow.cpp
+  Guards.cpp Library.cpp Loops.cpp Main.cpp Origins.cpp Proposals.cpp
+  Proposer.cpp Registries.cpp RuleReport.cpp RuleUses.cpp Shapes.cpp
+  Signatures.cpp Stores.cpp Unit.cpp Words.cpp)
 target_link_libraries(tasktrail-scan PRIVATE
   tasktrail-rules "${TASKTRAIL_CLANG_CPP}" LLVM Threads::Threads)
 set_target_properties(tasktrail-scan PROPERTIES
