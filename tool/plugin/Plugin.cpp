@@ -83,15 +83,48 @@ static thread_local std::shared_ptr<Postponement> Handed;
 
 namespace {
 
+constexpr llvm::StringLiteral FirstName = "tasktrail",
+                              SecondName = "tasktrail-after";
+
+/// Goes after CodeGen's consumer, to give back the bodies that were hidden.
+class GroupCloser : public ASTConsumer {
+public:
+  GroupCloser(std::shared_ptr<Postponement> Bodies, CodeGenOptions *FreesAST)
+      : Bodies(std::move(Bodies)), FreesAST(FreesAST) {}
+
+  /// Clang frees the AST before it optimizes, unless a plugin follows CodeGen.
+  /// This one does not need it, so the option is set again.
+  void Initialize(ASTContext &) override {
+    if (FreesAST)
+      FreesAST->ClearASTBeforeBackend = true;
+  }
+  bool HandleTopLevelDecl(DeclGroupRef) override {
+    Bodies->restore();
+    return true;
+  }
+
+private:
+  std::shared_ptr<Postponement> Bodies;
+  /// Null if Clang was not to free it, or another plugin may need it.
+  CodeGenOptions *FreesAST;
+};
+
 class AfterCodeGen : public PluginASTAction {
   ActionType getActionType() override { return AddAfterMainAction; }
   bool ParseArgs(const CompilerInstance &,
                  const std::vector<std::string> &) override {
     return Handed != nullptr;
   }
-  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &CI,
                                                  StringRef) override {
-    return createGroupCloser(std::move(Handed));
+    CodeGenOptions &Options = CI.getCodeGenOpts();
+    bool IsAlone =
+        llvm::all_of(FrontendPluginRegistry::entries(), [](const auto &Each) {
+          return Each.getName() == FirstName || Each.getName() == SecondName;
+        });
+    return std::make_unique<GroupCloser>(
+        std::move(Handed),
+        IsAlone && Options.ClearASTBeforeBackend ? &Options : nullptr);
   }
 };
 
@@ -174,8 +207,8 @@ std::unique_ptr<ASTConsumer> Action::CreateASTConsumer(CompilerInstance &CI,
 }
 
 static FrontendPluginRegistry::Add<Action>
-    Registration("tasktrail", "record registrations, tasks and compiles");
+    Registration(FirstName, "record registrations, tasks and compiles");
 static FrontendPluginRegistry::Add<AfterCodeGen>
-    Second("tasktrail-after", "the part of tasktrail that follows CodeGen");
+    Second(SecondName, "the part of tasktrail that follows CodeGen");
 
 } // namespace tasktrail::plugin

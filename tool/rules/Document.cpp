@@ -80,7 +80,8 @@ Node TreeBuilder::copy(yaml::Node *In, unsigned Depth) {
   } else if (auto *Scalar = dyn_cast<yaml::ScalarNode>(In)) {
     Out.Is = Node::Shape::Text;
     Out.Text = Scalar->getValue(Storage);
-    Out.IsQuoted = Scalar->getRawValue().find_first_of("'\"") == 0;
+    Out.IsQuoted = Scalar->getRawValue().starts_with('\'') ||
+                   Scalar->getRawValue().starts_with('"');
     if (startsWithCurlyQuote(Scalar->getRawValue()))
       fail(Out.Where, CurlyQuotes);
   } else if (auto *Block = dyn_cast<yaml::BlockScalarNode>(In)) {

@@ -36,8 +36,7 @@ const Node *Fields::lookUp(StringRef Key) const {
 }
 
 const Node *Fields::take(StringRef Key) {
-  if (!is_contained(Known, Key))
-    Known.push_back(Key);
+  Known.push_back(Key);
   return lookUp(Key);
 }
 
@@ -77,9 +76,11 @@ std::string Fields::text(StringRef Key) {
 }
 
 bool Fields::flag(StringRef Key) {
-  if (const Node *Found = take(Key))
-    if (std::optional<bool> Truth = yaml::parseBool(Found->Text))
-      return *Truth;
+  const Node *Found = take(Key);
+  if (!Found)
+    return false;
+  if (std::optional<bool> Truth = yaml::parseBool(Found->Text))
+    return *Truth;
   return choice(Key, {"false", "true"}).value_or(0);
 }
 
@@ -142,18 +143,25 @@ std::optional<Value> Fields::argument(StringRef Key) {
   return Found;
 }
 
+static std::vector<std::string> withoutRepeats(ArrayRef<StringRef> Keys) {
+  std::vector<std::string> Unique;
+  for (StringRef Key : Keys)
+    if (!is_contained(Unique, Key))
+      Unique.push_back(Key.str());
+  return Unique;
+}
+
 bool Fields::checkKeys() {
   if (Map.Is != Node::Shape::Map) {
     fail(Map.Where, What + " is made of 'key: value' pairs, with the keys: " +
-                        join(Known, ", "));
+                        join(withoutRepeats(Known), ", "));
     return false;
   }
   size_t Before = Faults.size();
   for (const Node &Child : Map.Children)
     if (!is_contained(Known, Child.Key))
-      fail(Child.KeyWhere,
-           "unknown key '" + Child.Key + "' in " + What +
-               wayOut(Child.Key, to_vector_of<std::string>(Known)));
+      fail(Child.KeyWhere, "unknown key '" + Child.Key + "' in " + What +
+                               wayOut(Child.Key, withoutRepeats(Known)));
     else if (lookUp(Child.Key) != &Child)
       fail(Child.KeyWhere, "'" + Child.Key + "' is given twice in " + What);
   return Faults.size() == Before;

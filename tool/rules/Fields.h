@@ -50,8 +50,8 @@ private:
   const Node &Map;
   std::string What;
   std::vector<Fault> &Faults;
-  /// The keys that were asked for, which must outlive this object.
-  llvm::SmallVector<llvm::StringRef, 32> Known;
+  /// The keys that were asked for, some twice. They must outlive this object.
+  llvm::SmallVector<llvm::StringRef, 48> Known;
 };
 
 } // namespace tasktrail::rules

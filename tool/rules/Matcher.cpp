@@ -76,6 +76,7 @@ void Matcher::indexNewTargets() {
   for (; Indexed != Set.Targets.size(); ++Indexed) {
     const Target &T = Set.Targets[Indexed];
     StringRef Last = T.Function.Parts.back().Pattern;
+    WildcardsByScope.clear();
     if (T.Plays == Role::Wait && T.Of->InDestructor)
       Destructors.push_back(&T);
     else if (Last.contains('*'))
@@ -96,6 +97,18 @@ void Matcher::indexNewTargets() {
     StoreNames.insert(Last);
     HasStoreWildcard |= Last.contains('*');
   }
+}
+
+/// A copy, since matching may load declarations and so come back here. A user's
+/// name may start from an alias, and so lead anywhere.
+SmallVector<const Target *, 4> Matcher::wildcardsFor(const FunctionDecl *F) {
+  const NamedDecl *Scope = outermostScope(F);
+  auto [Entry, IsNew] = WildcardsByScope.try_emplace(Scope);
+  if (IsNew)
+    for (const Target *T : Wildcards)
+      if (!T->Of->isPreset() || mayNameWithin(Scope, T->Function.Parts))
+        Entry->second.push_back(T);
+  return Entry->second;
 }
 
 void Matcher::matchByName(const FunctionDecl *F, Matches &Found) {
@@ -120,7 +133,7 @@ void Matcher::matchByName(const FunctionDecl *F, Matches &Found) {
   };
   if (auto Entry = ByName.find(Own); Entry != ByName.end())
     llvm::for_each(Entry->second, Try);
-  for (const Target *T : Wildcards)
+  for (const Target *T : wildcardsFor(F))
     if (selection::matchGlob(T->Function.Parts.back().Pattern, Own))
       Try(T);
 

@@ -78,6 +78,8 @@ private:
   using Matches = llvm::SmallVectorImpl<Match>;
 
   void indexNewTargets();
+  llvm::SmallVector<const Target *, 4>
+  wildcardsFor(const clang::FunctionDecl *F);
   void matchByName(const clang::FunctionDecl *F, Matches &Found);
   void matchDestructor(const clang::CXXDestructorDecl *F, Matches &Found);
   void matchMemberMaps(const clang::CXXDestructorDecl *F, Matches &Found);
@@ -89,6 +91,9 @@ private:
   /// uses is looked up.
   llvm::StringMap<llvm::SmallVector<const Target *, 1>> ByName;
   std::vector<const Target *> Wildcards;
+  /// Those of them that could match within each outermost scope.
+  llvm::DenseMap<const clang::NamedDecl *, llvm::SmallVector<const Target *, 4>>
+      WildcardsByScope;
   /// The targets for which a class's destructor gets a hook.
   std::vector<const Target *> PerObject;
   /// Those that name a class whose destructor is a wait.

@@ -72,7 +72,10 @@ SmallVector<TemplateArgument, 4> templateArguments(const NamedDecl *D) {
 }
 
 static bool fitsPart(const NamedDecl *D, const Name::Part &Part) {
-  if (!selection::matchGlob(Part.Pattern, simpleName(D)))
+  // Most names differ in their first letter, which is quicker to see.
+  StringRef Own = simpleName(D);
+  if ((Part.Pattern[0] != '*' && !Own.starts_with(Part.Pattern[0])) ||
+      !selection::matchGlob(Part.Pattern, Own))
     return false;
   if (Part.Argument.empty())
     return true;
@@ -94,6 +97,19 @@ bool isNamed(const NamedDecl *D, ArrayRef<Name::Part> Parts) {
       isNamed(enclosing(D), Parts.drop_back()))
     return true;
   return mayBeLeftOut(D) && isNamed(enclosing(D), Parts);
+}
+
+const NamedDecl *outermostScope(const NamedDecl *D) {
+  const NamedDecl *Outermost = nullptr;
+  while ((D = enclosing(D)))
+    Outermost = D;
+  return Outermost ? cast<NamedDecl>(Outermost->getCanonicalDecl()) : nullptr;
+}
+
+bool mayNameWithin(const NamedDecl *Outermost, ArrayRef<Name::Part> Parts) {
+  return Outermost
+             ? mayBeLeftOut(Outermost) || fitsPart(Outermost, Parts.front())
+             : Parts.size() == 1;
 }
 
 static const DeclContext *asScope(const NamedDecl *D) {

@@ -21,8 +21,14 @@ const clang::NamespaceDecl *outermostNamespace(const clang::Decl *D);
 /// Whether \p Parts spell out where \p D is declared.
 bool isNamed(const clang::NamedDecl *D, llvm::ArrayRef<Name::Part> Parts);
 
-/// Whether \p Parts would do so but for the case of some letters, and are not
-/// the name of something else.
+/// The outermost namespace, class or function around \p D; null for a global.
+const clang::NamedDecl *outermostScope(const clang::NamedDecl *D);
+/// False if \p Parts can be the name of nothing that has that outermost scope.
+bool mayNameWithin(const clang::NamedDecl *Outermost,
+                   llvm::ArrayRef<Name::Part> Parts);
+
+/// Whether \p Parts would spell out where \p D is but for the case of some
+/// letters, and are not the name of something else.
 bool isNamedButForCase(const clang::NamedDecl *D,
                        llvm::ArrayRef<Name::Part> Parts);
 

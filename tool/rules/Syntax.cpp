@@ -41,6 +41,7 @@ static bool takeParts(StringRef &Text, std::vector<Name::Part> &Parts) {
 Expected<Name> parseName(StringRef Text, Place Where) {
   Name Result{{}, Text.trim().str(), Where};
   StringRef Rest = Result.Text;
+  Result.Parts.reserve(Rest.count(':') / 2 + 1);
   if (takeParts(Rest, Result.Parts) && Rest.empty())
     return Result;
   if (Rest.ltrim().starts_with("("))

@@ -13,7 +13,9 @@ using namespace clang;
 
 namespace tasktrail::plugin {
 
-/// The line marker at the end is for the predefines, which may follow.
+/// The line marker at the end is for the predefines, which may follow. The
+/// pragma is slow, as it visits every warning, so join texts before calling
+/// this.
 static std::string asSystemHeader(StringRef Text) {
   return ("#pragma clang diagnostic push\n"
           "#pragma clang diagnostic ignored \"-Weverything\"\n"
@@ -163,12 +165,13 @@ void injectHeaders(CompilerInstance &CI, std::vector<rules::Adapter> Adapters) {
   for (StringRef Part : {"prelude", "prelude-holders", "prelude-aliases"})
     for (const rules::EmbeddedFile &File : rules::adapterFiles())
       if (File.Name == Part)
-        Text += asSystemHeader(File.Text);
+        Text += File.Text;
   const SourceManager &SM = PP.getSourceManager();
   StringRef Main = SM.getBufferOrFake(SM.getMainFileID()).getBuffer();
   for (const rules::Adapter &A : Adapters)
     if (!A.Mentions.empty() && Main.contains(A.Mentions))
-      Text += asSystemHeader(A.Text);
+      Text += A.Text;
+  Text = asSystemHeader(Text);
   auto Injector = std::make_unique<AdapterInjector>(CI, std::move(Adapters));
   Opening Start = readOpening(PP);
   if (Start == Opening::GlobalFragment)

@@ -39,27 +39,4 @@ void Postponement::release(ASTConsumer &CodeGen) {
     CodeGen.HandleTopLevelDecl(DeclGroupRef(F));
 }
 
-namespace {
-
-class GroupCloser : public ASTConsumer {
-public:
-  explicit GroupCloser(std::shared_ptr<Postponement> Bodies)
-      : Bodies(std::move(Bodies)) {}
-
-  bool HandleTopLevelDecl(DeclGroupRef) override {
-    Bodies->restore();
-    return true;
-  }
-
-private:
-  std::shared_ptr<Postponement> Bodies;
-};
-
-} // namespace
-
-std::unique_ptr<ASTConsumer>
-createGroupCloser(std::shared_ptr<Postponement> Bodies) {
-  return std::make_unique<GroupCloser>(std::move(Bodies));
-}
-
 } // namespace tasktrail::plugin

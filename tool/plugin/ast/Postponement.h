@@ -11,7 +11,6 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SetVector.h"
-#include <memory>
 #include <vector>
 
 namespace clang {
@@ -40,10 +39,6 @@ private:
       Groups;
   llvm::SetVector<clang::FunctionDecl *> Postponed;
 };
-
-/// The consumer that goes after CodeGen's, to call restore().
-std::unique_ptr<clang::ASTConsumer>
-createGroupCloser(std::shared_ptr<Postponement> Bodies);
 
 } // namespace tasktrail::plugin
 
