@@ -270,11 +270,7 @@ void Matcher::matchFactory(const FunctionDecl *F, Matches &Found) {
     return;
   auto [Class, Offset] = findProduct(F);
   // The factory's body may be the first to need the class instantiated.
-  const CXXRecordDecl *Written = Class;
-  if (const auto *Wanted =
-          dyn_cast_or_null<ClassTemplateSpecializationDecl>(Class);
-      Wanted && !Wanted->hasDefinition())
-    Written = Wanted->getSpecializedTemplate()->getTemplatedDecl();
+  const CXXRecordDecl *Written = classOrTemplate(Class);
   if (!Written || !Written->hasDefinition())
     return;
   for (const Decl *Member : Written->getDefinition()->decls())

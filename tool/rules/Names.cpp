@@ -140,6 +140,24 @@ bool hasMember(const CXXRecordDecl *Class, StringRef Wanted) {
   return !findMembers(Class, Wanted).empty();
 }
 
+const TypedefNameDecl *findAlias(const CXXRecordDecl *Class, StringRef Wanted) {
+  for (const NamedDecl *Member : findMembers(Class, Wanted))
+    return dyn_cast<TypedefNameDecl>(Member->getUnderlyingDecl());
+  return nullptr;
+}
+
+QualType memberType(const CXXRecordDecl *Class, StringRef Wanted) {
+  const TypedefNameDecl *Alias = findAlias(Class, Wanted);
+  return Alias ? Alias->getUnderlyingType() : QualType();
+}
+
+const CXXRecordDecl *classOrTemplate(const CXXRecordDecl *Class) {
+  const auto *Wanted = dyn_cast_or_null<ClassTemplateSpecializationDecl>(Class);
+  return Wanted && !Wanted->hasDefinition()
+             ? Wanted->getSpecializedTemplate()->getTemplatedDecl()
+             : Class;
+}
+
 static bool leadsTo(const DeclContext *Scope, ArrayRef<Name::Part> Parts,
                     const FunctionDecl *F) {
   IdentifierInfo *Word = &F->getASTContext().Idents.get(Parts.front().Pattern);

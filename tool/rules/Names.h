@@ -42,6 +42,13 @@ clang::DeclContextLookupResult findMembers(const clang::CXXRecordDecl *Class,
 clang::DeclContextLookupResult findMembers(const clang::CXXRecordDecl *Class,
                                            llvm::StringRef Wanted);
 bool hasMember(const clang::CXXRecordDecl *Class, llvm::StringRef Wanted);
+/// A member that is a type alias, and the type that it stands for; or null.
+const clang::TypedefNameDecl *findAlias(const clang::CXXRecordDecl *Class,
+                                        llvm::StringRef Wanted);
+clang::QualType memberType(const clang::CXXRecordDecl *Class,
+                           llvm::StringRef Wanted);
+/// \p Class, or its template if it has not been instantiated yet.
+const clang::CXXRecordDecl *classOrTemplate(const clang::CXXRecordDecl *Class);
 
 /// The variable, enumerator or function without parameters that `$::Name` is.
 clang::ValueDecl *findGlobal(clang::ASTContext &Ctx, llvm::StringRef Name);

@@ -51,12 +51,8 @@ private:
 } // namespace
 
 bool isImplementation(const FunctionDecl *F) {
-  const NamedDecl *Outermost = F;
-  for (const DeclContext *Scope = F->getDeclContext(); Scope;
-       Scope = Scope->getParent())
-    if (const auto *Named = dyn_cast<NamedDecl>(Scope))
-      Outermost = Named;
-  StringRef Name = rules::simpleName(Outermost);
+  const NamedDecl *Outermost = rules::outermostScope(F);
+  StringRef Name = rules::simpleName(Outermost ? Outermost : F);
   return Name == "std" || Name.starts_with("__");
 }
 

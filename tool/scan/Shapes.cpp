@@ -102,19 +102,30 @@ bool isCallable(const ParmVarDecl *P) {
           Words(rules::simpleName(P)).endsWith(CallableWords));
 }
 
+/// The name of the template that \p T is made from, if it is.
+static Words templateWords(QualType T) {
+  const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      T->getAsCXXRecordDecl());
+  return Words(Class ? Class->getName() : "");
+}
+
+static QualType firstTypeArgument(QualType T) {
+  ArrayRef<TemplateArgument> Arguments =
+      cast<ClassTemplateSpecializationDecl>(T->getAsCXXRecordDecl())
+          ->getTemplateArgs()
+          .asArray();
+  return !Arguments.empty() && Arguments[0].getKind() == TemplateArgument::Type
+             ? Arguments[0].getAsType()
+             : QualType();
+}
+
 /// What a raw or smart pointer points to.
 static QualType pointee(QualType T) {
   T = T.getNonReferenceType();
   if (T->isPointerType())
     return T->getPointeeType();
-  const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
-      T->getAsCXXRecordDecl());
-  if (!Class || !Words(Class->getName()).endsWith("ptr pointer"))
-    return {};
-  ArrayRef<TemplateArgument> Arguments = Class->getTemplateArgs().asArray();
-  return !Arguments.empty() && Arguments[0].getKind() == TemplateArgument::Type
-             ? Arguments[0].getAsType()
-             : QualType();
+  return templateWords(T).endsWith("ptr pointer") ? firstTypeArgument(T)
+                                                  : QualType();
 }
 
 /// The struct or class that \p T is or points to, in C too.
@@ -163,13 +174,8 @@ QualType elementOf(QualType T) {
     return T->getPointeeType();
   if (const ArrayType *Array = T->getAsArrayTypeUnsafe())
     return Array->getElementType();
-  const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
-      T->getAsCXXRecordDecl());
-  if (!Class || !Words(Class->getName()).has("array vector list span deque"))
-    return {};
-  ArrayRef<TemplateArgument> Arguments = Class->getTemplateArgs().asArray();
-  return !Arguments.empty() && Arguments[0].getKind() == TemplateArgument::Type
-             ? Arguments[0].getAsType()
+  return templateWords(T).has("array vector list span deque")
+             ? firstTypeArgument(T)
              : QualType();
 }
 

@@ -66,12 +66,6 @@ bool isHook(const VarDecl *V) {
          !Name.has("prev previous old next saved original orig");
 }
 
-static QualType memberType(const CXXRecordDecl *Class, StringRef Name) {
-  const auto *Alias =
-      rules::findMembers(Class, Name).find_first<TypedefNameDecl>();
-  return Alias ? Alias->getUnderlyingType() : QualType();
-}
-
 static bool isLocal(const NamedDecl *D) {
   const auto *Variable = dyn_cast<VarDecl>(D);
   return Variable && Variable->hasLocalStorage();
@@ -85,8 +79,8 @@ const NamedDecl *factoryMap(const rules::Change &Made) {
   const auto *Call = cast<CallExpr>(Made.At);
   const CXXRecordDecl *Map =
       cast<CXXMethodDecl>(Call->getDirectCallee())->getParent();
-  QualType Key = memberType(Map, "key_type");
-  QualType Value = memberType(Map, "mapped_type");
+  QualType Key = rules::memberType(Map, "key_type");
+  QualType Value = rules::memberType(Map, "mapped_type");
   const NamedDecl *Named = *llvm::find_if_not(Made.Path, isLocal);
   Words Name(rules::ruleName(Named));
   if (Key.isNull() || !isFactory(Value) || Name.has("cache pending") ||

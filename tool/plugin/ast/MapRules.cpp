@@ -152,7 +152,7 @@ std::string MapMethod::describeKeys(Rule &R, bool MayBeUnseen) const {
   if (IsConverted &&
       !(isText(Type) && isText(Map.Key) && holdsTextAsGiven(Map.Key)))
     return Call + " converts the key to " +
-           quoted(Map.Key, Method->getASTContext()) +
+           quoted(Map.Key.getCanonicalType(), Method->getASTContext()) +
            ", and does not return its place";
   return Read(keyFrom(R, argument(R), isGivenPair()));
 }

@@ -40,18 +40,6 @@ QualType fieldType(QualType Owner, StringRef Name) {
   return {};
 }
 
-static const TypedefNameDecl *findAlias(const CXXRecordDecl *Class,
-                                        StringRef Name) {
-  for (const NamedDecl *Member : findMembers(Class, Name))
-    return dyn_cast<TypedefNameDecl>(Member->getUnderlyingDecl());
-  return nullptr;
-}
-
-static QualType memberType(const CXXRecordDecl *Class, StringRef Name) {
-  const TypedefNameDecl *Alias = findAlias(Class, Name);
-  return Alias ? Alias->getUnderlyingType().getCanonicalType() : QualType();
-}
-
 bool areSame(QualType A, QualType B) {
   return !A.isNull() && !B.isNull() &&
          A->getCanonicalTypeUnqualified() == B->getCanonicalTypeUnqualified();
@@ -74,12 +62,7 @@ const CXXRecordDecl *MapType::inner() const {
     Mapped = fieldType(Element, "second");
   const CXXRecordDecl *Inner =
       Mapped.isNull() ? nullptr : Mapped->getAsCXXRecordDecl();
-  const CXXRecordDecl *Written = Inner;
-  if (const auto *Wanted =
-          dyn_cast_or_null<ClassTemplateSpecializationDecl>(Inner);
-      Wanted && !Wanted->hasDefinition())
-    Written = Wanted->getSpecializedTemplate()->getTemplatedDecl();
-  return hasMember(Written, "mapped_type") ? Inner : nullptr;
+  return hasMember(classOrTemplate(Inner), "mapped_type") ? Inner : nullptr;
 }
 
 bool MapType::iteratesKeys() const {
