@@ -12,7 +12,7 @@ add_custom_command(
 
 add_library(tasktrail-rules STATIC
   CaseSlips.cpp Changes.cpp Document.cpp Embedded.cpp Factories.cpp Fields.cpp
-  Literals.cpp Load.cpp Matcher.cpp Names.cpp Schema.cpp Syntax.cpp)
+  Literals.cpp Load.cpp Matcher.cpp Names.cpp Paths.cpp Schema.cpp Syntax.cpp)
 target_link_libraries(tasktrail-rules PUBLIC tasktrail-support)
 target_compile_options(tasktrail-rules PUBLIC -fno-exceptions -fno-rtti)
 set_target_properties(tasktrail-rules PROPERTIES

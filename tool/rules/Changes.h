@@ -4,8 +4,7 @@
 #ifndef TASKTRAIL_RULES_CHANGES_H
 #define TASKTRAIL_RULES_CHANGES_H
 
-#include "rules/Rules.h"
-#include "clang/AST/Expr.h"
+#include "rules/Paths.h"
 
 namespace tasktrail::rules {
 
@@ -26,12 +25,8 @@ struct Change {
   clang::Expr *At = nullptr;
   /// The `v` of `m[k] = v`, if its operator is a function.
   const clang::Expr *Assigned = nullptr;
-  /// Each name by which the expression reaches the variable or the map: local
-  /// references, accessors, and last a variable or a member.
-  llvm::SmallVector<const clang::NamedDecl *, 2> Path;
-  /// If the map is inside the one that Path names: the class of the map that
-  /// holds it.
-  const clang::CXXRecordDecl *InMap = nullptr;
+  /// How the expression reaches the variable or the map.
+  Path To;
   /// What is done, if the effect is unknown.
   std::string Why;
 };
@@ -39,9 +34,6 @@ struct Change {
 /// The changes that \p Node itself makes, and not its children. \p Form is Map
 /// or Variable.
 llvm::SmallVector<Change, 1> changesIn(clang::Stmt *Node, StoreForm Form);
-
-/// The variable or member that an accessor always returns, or else null.
-const clang::NamedDecl *accessedBy(const clang::FunctionDecl *Accessor);
 
 } // namespace tasktrail::rules
 

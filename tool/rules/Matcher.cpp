@@ -1,7 +1,7 @@
 #include "rules/Matcher.h"
 #include "internal/selection.h"
-#include "rules/Changes.h"
 #include "rules/Factories.h"
+#include "rules/Paths.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"

@@ -74,14 +74,14 @@ static bool isLocal(const NamedDecl *D) {
 const NamedDecl *factoryMap(const rules::Change &Made) {
   using Effect = rules::Change::Effect;
   if ((Made.Does != Effect::Assign && Made.Does != Effect::Insert) ||
-      isLocal(Made.Path.back()))
+      isLocal(Made.To.Names.back()))
     return nullptr;
   const auto *Call = cast<CallExpr>(Made.At);
   const CXXRecordDecl *Map =
       cast<CXXMethodDecl>(Call->getDirectCallee())->getParent();
   QualType Key = rules::memberType(Map, "key_type");
   QualType Value = rules::memberType(Map, "mapped_type");
-  const NamedDecl *Named = *llvm::find_if_not(Made.Path, isLocal);
+  const NamedDecl *Named = *llvm::find_if_not(Made.To.Names, isLocal);
   Words Name(rules::ruleName(Named));
   if (Key.isNull() || !isFactory(Value) || Name.has("cache pending") ||
       !(isText(Key) || Key->isEnumeralType()))

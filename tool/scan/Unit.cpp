@@ -292,8 +292,8 @@ void Visitor::noteChanges(Expr *Node) {
     for (const rules::Change &Made : rules::changesIn(Node, Form)) {
       if (Made.Does == rules::Change::Effect::Unknown)
         continue;
-      bool IsCovered = Asked.Uses.noteStoreSite(Made.Path, Form, Where);
-      const auto *Variable = dyn_cast<VarDecl>(Made.Path.back());
+      bool IsCovered = Asked.Uses.noteStoreSite(Made.To.Names, Form, Where);
+      const auto *Variable = dyn_cast<VarDecl>(Made.To.Names.back());
       const NamedDecl *Named = Form == StoreForm::Map         ? factoryMap(Made)
                                : Variable && isHook(Variable) ? Variable
                                                               : nullptr;

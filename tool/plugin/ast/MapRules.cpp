@@ -3,6 +3,7 @@
 // a key is read after the call, through the iterator that the call returns.
 
 #include "plugin/ast/MapRules.h"
+#include "plugin/ast/Constants.h"
 #include "plugin/ast/Initializers.h"
 #include "plugin/ast/Misfit.h"
 #include "clang/AST/ASTContext.h"
@@ -39,6 +40,12 @@ static std::vector<Value> keyFrom(const Rule &R, Value Start, bool InPair,
 
 std::vector<Value> keyInElement(const Rule &R, bool HasPairs) {
   return keyFrom(R, valueFrom(Value::Root::Element, "", R), HasPairs);
+}
+
+bool usesWholeKey(const Rule &R) {
+  return llvm::any_of(R.Values, [](const Value &V) {
+    return V.From == Value::Root::Element && V.Steps.empty();
+  });
 }
 
 bool isKeyAsWritten(const Expr *Given, const MapType &Map) {
@@ -187,6 +194,21 @@ const Expr *MapMethod::writtenKey(const Call &Site) const {
   return Key && isKeyAsWritten(Key, Map)
              ? convertInteger(Key, Map.Key, Method->getASTContext())
              : nullptr;
+}
+
+std::vector<std::string> MapMethod::constantKeys(const Call &Site,
+                                                 const Rule &R,
+                                                 const Match &Derived) const {
+  if (!Derived.rule().KeyInResult)
+    return Map.Key.isNull() || !usesWholeKey(R) || holdsTextAsGiven(Map.Key)
+               ? constantValues(Site, Derived)
+               : std::vector<std::string>();
+  const Expr *Written = writtenKey(Site);
+  std::optional<std::string> Key =
+      Written && usesWholeKey(R)
+          ? keyOfElement(Written, R, Site.Callee->getASTContext())
+          : std::nullopt;
+  return Key ? std::vector{*Key} : std::vector<std::string>();
 }
 
 static const Expr *secondOfPair(const Expr *Pair) {

@@ -7,11 +7,15 @@
 #include "plugin/ast/Call.h"
 #include "plugin/ast/MapTypes.h"
 #include "rules/Changes.h"
+#include "rules/Matcher.h"
 
 namespace tasktrail::plugin {
 
 /// The key of \p R, as it is read from each element of a map or a set.
 std::vector<rules::Value> keyInElement(const rules::Rule &R, bool HasPairs);
+
+/// Whether the rule's key has the map's own in it, and not only fields of that.
+bool usesWholeKey(const rules::Rule &R);
 
 /// Whether the text or number that is written as \p Given is the key that it
 /// becomes, once an integer has been converted.
@@ -30,9 +34,10 @@ public:
   /// Makes \p R remove the keys of those, or returns false.
   bool describeInnerKeys(rules::Rule &R) const;
 
-  /// For a key that is read from the result: what \p Site gives for it, if that
-  /// is the key.
-  const clang::Expr *writtenKey(const Call &Site) const;
+  /// The keys of an add that are known at compile time. \p Derived is what
+  /// describeKeys made of \p R.
+  std::vector<std::string> constantKeys(const Call &Site, const rules::Rule &R,
+                                        const rules::Match &Derived) const;
   /// Whether \p Site adds an inner map that may have keys already. For
   /// `m[k] = v`, \p Assigned is `v`.
   bool addsFilledMap(const Call &Site, const clang::Expr *Assigned) const;
@@ -41,6 +46,9 @@ public:
 
 private:
   rules::Value argument(const rules::Rule &R) const;
+  /// For a key that is read from the result: what \p Site gives for it, if that
+  /// is the key.
+  const clang::Expr *writtenKey(const Call &Site) const;
   bool isGivenPair() const;
   bool isDeduced() const;
   bool isMadeOfSeveral() const;

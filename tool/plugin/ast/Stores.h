@@ -38,7 +38,6 @@ private:
   CallFacts &factsOf(const Call &Site);
   void compareInstantiations(clang::Stmt *Node, const clang::Decl *Owner);
   void skipDifferingCalls();
-  void listElements(const clang::ValueDecl *D, const rules::StoreMatch &M);
   void skip(const rules::Rule &R, clang::SourceLocation Where,
             const clang::Decl *Owner, const llvm::Twine &Why);
 
