@@ -10,7 +10,7 @@ add_executable(tasktrail-scan
   Containers.cpp Database.cpp DatabaseFile.cpp Expressions.cpp Flow.cpp
   Guards.cpp Library.cpp Loops.cpp Main.cpp Origins.cpp Proposals.cpp
   Proposer.cpp Registries.cpp RuleReport.cpp RuleUses.cpp Shapes.cpp
-  Signatures.cpp Stores.cpp Unit.cpp Words.cpp)
+  Signatures.cpp SourceFiles.cpp Stores.cpp Unit.cpp Words.cpp)
 target_link_libraries(tasktrail-scan PRIVATE
   tasktrail-rules "${TASKTRAIL_CLANG_CPP}" LLVM Threads::Threads)
 set_target_properties(tasktrail-scan PROPERTIES

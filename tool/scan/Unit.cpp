@@ -1,6 +1,3 @@
-// Whose code a file is goes by its path, not by Clang's notion of a system
-// header: CMake marks everything in a precompiled header as one.
-
 #include "scan/Unit.h"
 #include "rules/LeftAlone.h"
 #include "scan/Expressions.h"
@@ -8,6 +5,7 @@
 #include "scan/Loops.h"
 #include "scan/RuleUses.h"
 #include "scan/Signatures.h"
+#include "scan/SourceFiles.h"
 #include "scan/Stores.h"
 #include "scan/Words.h"
 #include "clang/AST/ASTConsumer.h"
@@ -17,8 +15,6 @@
 #include "clang/Basic/TargetInfo.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
-#include "clang/Lex/HeaderSearch.h"
-#include "clang/Lex/Preprocessor.h"
 #include "clang/Tooling/Tooling.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -41,7 +37,9 @@ struct Request {
 
 class Visitor : public ASTConsumer, public RecursiveASTVisitor<Visitor> {
 public:
-  Visitor(Request &Asked, CompilerInstance &Compiler);
+  Visitor(Request &Asked, CompilerInstance &Compiler)
+      : Asked(Asked),
+        Files(Compiler.getPreprocessor(), Asked.Unit.Folder, Asked.Headers) {}
 
   void HandleTranslationUnit(ASTContext &Context) override {
     const Module *Named = Context.getCurrentNamedModule();
@@ -87,32 +85,13 @@ public:
   }
 
 private:
-  struct FileInfo {
-    std::string Path;
-    bool IsProject = false;
-    bool IsRequested = false;
-  };
-
   bool noteCall(const FunctionDecl *Callee, SourceLocation Where);
   void noteChanges(Expr *Node);
   void noteTablesGiven(const CallExpr *Call);
   Store &storeOf(const NamedDecl *D, StoreForm Form);
-  bool isOwn(SourceLocation Where) {
-    return fileOf(Where).IsProject || fileOf(Where).IsRequested;
-  }
-  std::string placeOf(const Decl *D) {
-    Location At = locate(D->getLocation());
-    return shortPath(At.File) + ":" + std::to_string(At.Line);
-  }
-  const FileInfo &fileOf(SourceLocation Where);
-  Location locate(SourceLocation Where);
 
   Request &Asked;
-  const SourceManager &Sources;
-  /// The folders that are searched for headers, and whether each is a system
-  /// one.
-  std::vector<std::pair<std::string, bool>> SearchPath;
-  std::map<FileID, FileInfo> Files;
+  SourceFiles Files;
   const FunctionDecl *Enclosing = nullptr;
 };
 
@@ -164,40 +143,6 @@ void FirstError::HandleDiagnostic(DiagnosticsEngine::Level Level,
   Text += Message.str();
 }
 
-Visitor::Visitor(Request &Asked, CompilerInstance &Compiler)
-    : Asked(Asked), Sources(Compiler.getSourceManager()) {
-  for (const DirectoryLookup &Entry :
-       Compiler.getPreprocessor().getHeaderSearchInfo().search_dir_range())
-    SearchPath.emplace_back(resolvedPath(Entry.getName(), Asked.Unit.Folder),
-                            Entry.isSystemHeaderDirectory());
-  // Deepest first, as the innermost folder around a header says whose it is.
-  llvm::sort(SearchPath, std::greater<>());
-}
-
-const Visitor::FileInfo &Visitor::fileOf(SourceLocation Where) {
-  FileID ID = Sources.getFileID(Sources.getExpansionLoc(Where));
-  auto [Entry, IsNew] = Files.try_emplace(ID);
-  FileInfo &Info = Entry->second;
-  OptionalFileEntryRef File =
-      IsNew ? Sources.getFileEntryRefForID(ID) : std::nullopt;
-  if (!File)
-    return Info;
-  Info.Path = resolvedPath(File->getName(), Asked.Unit.Folder);
-  auto Folder = llvm::find_if(SearchPath, [&](const auto &Searched) {
-    return isWithin(Info.Path, Searched.first);
-  });
-  Info.IsProject = ID == Sources.getMainFileID() ||
-                   Folder == SearchPath.end() || !Folder->second;
-  Info.IsRequested = llvm::any_of(
-      Asked.Headers, [&](StringRef Path) { return isWithin(Info.Path, Path); });
-  return Info;
-}
-
-Location Visitor::locate(SourceLocation Where) {
-  return {fileOf(Where).Path, Sources.getExpansionLineNumber(Where),
-          Sources.getExpansionColumnNumber(Where)};
-}
-
 /// Whether a rule could name it, and should be offered.
 static bool isCandidate(const FunctionDecl *F) {
   return !F->isImplicit() && !F->isDeleted() && !F->isOverloadedOperator() &&
@@ -225,7 +170,8 @@ bool Visitor::VisitFunctionDecl(FunctionDecl *F) {
   Asked.Uses.noteDeclaration(F);
   bool HasBody = F->doesThisDeclarationHaveABody();
   if (HasBody)
-    Asked.Uses.noteDefinition(F, [&] { return locate(F->getLocation()); });
+    Asked.Uses.noteDefinition(F,
+                              [&] { return Files.locate(F->getLocation()); });
   Library &Code = Asked.Found.Code;
   std::set<Section> Covered = Asked.Uses.coverageOf(F);
   Code.HasJobs |= Covered.count(Section::Jobs) != 0;
@@ -235,8 +181,8 @@ bool Visitor::VisitFunctionDecl(FunctionDecl *F) {
   Asked.Uses.noteStore(F);
   Function &Known = Code.Functions[rules::ruleName(F)];
   if (Known.Place.empty())
-    Known.Place = placeOf(F);
-  Known.IsOwn |= isOwn(F->getLocation());
+    Known.Place = Files.placeOf(F);
+  Known.IsOwn |= Files.isOwn(F->getLocation());
   Known.IsPublic |= isPublic(F);
   Known.IsDefined |= HasBody;
   Known.Covered.merge(Covered);
@@ -255,7 +201,7 @@ Store &Visitor::storeOf(const NamedDecl *D, StoreForm Form) {
   Store &Known = Asked.Found.Code.Stores[rules::ruleName(D)];
   if (Known.Place.empty()) {
     Known.Form = Form;
-    Known.Place = placeOf(D);
+    Known.Place = Files.placeOf(D);
   }
   Known.IsCovered |= Asked.Uses.namesStore(D, Form);
   return Known;
@@ -266,12 +212,12 @@ bool Visitor::VisitVarDecl(VarDecl *V) {
       V->getLocation().isInvalid())
     return true;
   Asked.Uses.noteStore(V);
-  auto Where = [&] { return locate(V->getLocation()); };
+  auto Where = [&] { return Files.locate(V->getLocation()); };
   if (V->hasInit())
     Asked.Uses.noteStoreSite(V, StoreForm::Table, Where);
   if (V->hasInit() && V->getInitStyle() != VarDecl::CallInit)
     Asked.Uses.noteStoreSite(V, StoreForm::Map, Where);
-  if (!isOwn(V->getLocation()) || V->isTemplated() || !canBeNamed(V))
+  if (!Files.isOwn(V->getLocation()) || V->isTemplated() || !canBeNamed(V))
     return true;
   if (isHook(V))
     storeOf(V, StoreForm::Variable);
@@ -287,7 +233,7 @@ void Visitor::noteChanges(Expr *Node) {
   if (Node->isInstantiationDependent() ||
       (Enclosing && isImplementation(Enclosing)))
     return;
-  auto Where = [&] { return locate(Node->getExprLoc()); };
+  auto Where = [&] { return Files.locate(Node->getExprLoc()); };
   for (StoreForm Form : {StoreForm::Map, StoreForm::Variable})
     for (const rules::Change &Made : rules::changesIn(Node, Form)) {
       if (Made.Does == rules::Change::Effect::Unknown)
@@ -299,7 +245,7 @@ void Visitor::noteChanges(Expr *Node) {
                                                               : nullptr;
       // A lookup that fills the map in is a cache's.
       std::string Changer = Enclosing ? rules::ruleName(Enclosing) : "";
-      if (!Named || !canBeNamed(Named) || !isOwn(Node->getExprLoc()) ||
+      if (!Named || !canBeNamed(Named) || !Files.isOwn(Node->getExprLoc()) ||
           (Form == StoreForm::Map && Enclosing &&
            Words(rules::simpleName(Enclosing)).has("get find lookup cached")))
         continue;
@@ -329,11 +275,11 @@ void Visitor::noteTablesGiven(const CallExpr *Call) {
 bool Visitor::noteCall(const FunctionDecl *Callee, SourceLocation Where) {
   if (!Callee || Where.isInvalid())
     return true;
-  bool IsInProject = fileOf(Where).IsProject;
-  Asked.Uses.noteCall(Callee, IsInProject, [&] { return locate(Where); });
+  bool IsInProject = Files.isProject(Where);
+  Asked.Uses.noteCall(Callee, IsInProject, [&] { return Files.locate(Where); });
   if (IsInProject && isCandidate(Callee))
     Asked.Found.Code.Functions[rules::ruleName(Callee)].Calls.insert(
-        llvm::xxh3_64bits(locate(Where).str()));
+        llvm::xxh3_64bits(Files.locate(Where).str()));
   return true;
 }
 
