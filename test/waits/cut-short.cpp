@@ -19,6 +19,8 @@
 // RUN: tasktrail jobs %t.log --by=name --sort=name | FileCheck %s --check-prefix=GROUPS
 // GROUPS:      hung {{.*}} ≥
 // GROUPS-NEXT: quick {{[^≥]*$}}
+// RUN: rm -rf %t.report && tasktrail report %t.log -o %t.report
+// RUN: grep -rq 'unfinished jobs are lower bounds' %t.report
 
 // A later process moves the end of the log past the hung one's last record.
 // RUN: rm -rf %t.killed && cp -r %t.log %t.killed

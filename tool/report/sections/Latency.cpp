@@ -20,6 +20,7 @@ public:
   void start(ParserContext &Context) override {
     Context.on<records::Job>([this](const records::Job &Job) {
       std::string_view Group = Job.Record::Job->Group;
+      AnyCutShort |= isCutShort(Job);
       if (Distributions.size() < MostDistributions ||
           Distributions.contains(Group))
         Distributions[Group].add(Job.WallNs, 1, Job.Task);
@@ -44,16 +45,18 @@ private:
   }
 
   void present() override {
+    std::string About =
+        "Whole jobs, by group. A group leads to its jobs, slowest "
+        "first, and a bar to the slowest job in it.";
+    if (AnyCutShort)
+      About +=
+          " The log does not say when its process ended, so the times of a "
+          "group with unfinished jobs are lower bounds.";
     if (Groups)
-      show(
-          {"Latency", 11},
-          Table.take("")
-              .listing("jobs")
-              .sortedBy("p99")
-              .about("Whole jobs, by group. A group leads to its jobs, slowest "
-                     "first, and a bar to the slowest job in it.")
-              .showing(MostRows, Groups, "groups",
-                       "the first that `tasktrail jobs --by=group` lists"));
+      show({"Latency", 11},
+           Table.take("").listing("jobs").sortedBy("p99").about(About).showing(
+               MostRows, Groups, "groups",
+               "the first that `tasktrail jobs --by=group` lists"));
   }
 
   llvm::StringMap<Histogram> Distributions;
@@ -67,6 +70,7 @@ private:
                       {"Slowest"},
                       {"Jobs by wall time", Cell::Histogram}}};
   uint64_t Groups = 0;
+  bool AnyCutShort = false;
 };
 
 const Registered<PartEntry> Entry({"latency", makePart<LatencyPart>});
