@@ -169,8 +169,9 @@ static Expected<int> exportLog(const Arguments &Given) {
       return std::move(Failed);
 
   int Status = ExitDone;
-  std::unique_ptr<Export> Writer = Format->Create(Settings);
   if (Error Failed = writeOutput(Path, [&](raw_ostream &Out) -> Error {
+        Settings.Append = [&](std::string_view Bytes) { Out << Bytes; };
+        std::unique_ptr<Export> Writer = Format->Create(Settings);
         Driver Parsers;
         Parsers.add(*Writer, [&](Output Piece) {
           Out << std::get<File>(Piece).Content;

@@ -37,6 +37,8 @@ void Export::handOver() {
 }
 
 void JsonExport::endPiece() {
+  if (Append)
+    return Append(Json.take());
   Pending = Json.take();
   handOver();
 }

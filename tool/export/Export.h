@@ -23,6 +23,8 @@ struct ExportSettings {
   bool Follows = false;
   /// If set, a format that Rewrites gives it the whole export now and then.
   std::function<void(const std::string &)> Replace;
+  /// If set, a JsonExport gives it each piece, which saves a copy in a File.
+  std::function<void(std::string_view)> Append;
 };
 
 class Export : public Analysis {
@@ -51,6 +53,8 @@ private:
 /// An export that writes to Json, and not to Pending.
 class JsonExport : public Export {
 public:
+  explicit JsonExport(const ExportSettings &Settings)
+      : Append(Settings.Append) {}
   void pause() override;
 
 protected:
@@ -65,6 +69,8 @@ protected:
 
 private:
   void endPiece();
+
+  std::function<void(std::string_view)> Append;
 };
 
 /// An export of the sampled stacks of the chosen stages.

@@ -21,6 +21,7 @@ constexpr int SchemaVersion = 1;
 
 class JsonlExport final : public JsonExport {
 public:
+  using JsonExport::JsonExport;
   std::string name() const override { return "jsonl"; }
 
 private:

@@ -10,14 +10,14 @@ namespace {
 class PerfettoExport final : public JsonExport {
 public:
   explicit PerfettoExport(ExportSettings &Settings)
-      : Events(
-            Settings.OriginUnixNs, Json,
-            [this](const records::Record &) {
-              mayEndPiece();
-              Json.raw(",\n");
-              AnyEvent = true;
-            },
-            Settings.Follows) {}
+      : JsonExport(Settings), Events(
+                                  Settings.OriginUnixNs, Json,
+                                  [this](const records::Record &) {
+                                    mayEndPiece();
+                                    Json.raw(",\n");
+                                    AnyEvent = true;
+                                  },
+                                  Settings.Follows) {}
   std::string name() const override { return "perfetto"; }
 
 private:

@@ -86,6 +86,8 @@ struct Decoded {
   uint64_t Records;
   /// The time of the last whole record that has one.
   uint64_t LastTicks;
+  /// Some record has a length, and is not a Thread.
+  bool AnyRare = false;
 };
 
 template <format::ChunkKind Kind, class Pass> class Decoder {
@@ -98,7 +100,7 @@ public:
   Decoded run() {
     while (!In.atEnd())
       step();
-    return {In.ok(), Records, Last};
+    return {In.ok(), Records, Last, AnyRare};
   }
 
   /// Decodes one record, of which there must be one.
@@ -240,7 +242,10 @@ private:
     }
   }
 
-  void readRare(uint8_t Tag) { readLong(Tag); }
+  void readRare(uint8_t Tag) {
+    AnyRare |= Tag != TagOf<Thread>;
+    readLong(Tag);
+  }
   LLVM_ATTRIBUTE_ALWAYS_INLINE void readLong(uint8_t Tag) {
     const char *ChunkEnd = Format1 ? nullptr : In.narrow(In.number());
     switch (Tag) {
@@ -273,7 +278,7 @@ private:
 
   Cursor In;
   Pass &Visitor;
-  bool Format1, Open = false;
+  bool Format1, Open = false, AnyRare = false;
   uint64_t Now, KeptFrom, Last = 0, Records = 0;
   /// What differences are from.
   uint64_t Task = 0, Job = 0, Instance = 0;
@@ -291,6 +296,15 @@ template <format::ChunkKind Kind, class Pass>
   return Decoder<Kind, Pass>(From, Bytes, Visitor).run();
 }
 
+/// Gives the visitor the records of the chunk at that index of the file's list.
+template <format::ChunkKind Kind, class Pass>
+void visitChunk(ChunkFile &File, size_t Index, std::vector<char> &Buffer,
+                Pass &Visitor) {
+  File.read(Index, Buffer, [&](const Chunk &From, std::string_view Bytes) {
+    return decode<Kind>(From, Bytes, Visitor).Sound;
+  });
+}
+
 /// Gives the visitor the records of every chunk of a kind.
 template <format::ChunkKind Kind, class Pass>
 Decoded visitAll(ChunkFile &File, Pass &Visitor) {
@@ -298,7 +312,7 @@ Decoded visitAll(ChunkFile &File, Pass &Visitor) {
   File.forEach(Kind, [&](const Chunk &From, std::string_view Bytes) {
     Decoded One = decode<Kind>(From, Bytes, Visitor);
     All = {All.Sound && One.Sound, All.Records + One.Records,
-           std::max(All.LastTicks, One.LastTicks)};
+           std::max(All.LastTicks, One.LastTicks), All.AnyRare || One.AnyRare};
     return One.Sound;
   });
   return All;

@@ -34,18 +34,20 @@ public:
       To.Names.Details = std::make_shared<JobDetails>(To.File);
     if (!To.File.ended() || To.File.lossy() || To.File.wrapped())
       readRows();
-    for (auto [Index, Each] : enumerate(To.File.chunks()))
-      if (Each.Kind == ChunkKind::Jobs && isDeferred(Each))
+    for (auto [Index, Each] : enumerate(To.File.chunks())) {
+      if (Each.Kind != ChunkKind::Jobs)
+        continue;
+      if (isDeferred(Each))
         To.Deferred.add(Index, Each.Summary->Jobs.Least,
                         Each.Summary->Jobs.Greatest);
+      else
+        To.Undeferred.push_back(Index);
+    }
     addUndeferred();
   }
 
   void addChunk(size_t Index) {
-    To.File.read(
-        Index, To.ChunkBytes, [&](const Chunk &From, std::string_view Bytes) {
-          return stored::decode<ChunkKind::Jobs>(From, Bytes, *this).Sound;
-        });
+    stored::visitChunk<ChunkKind::Jobs>(To.File, Index, To.ChunkBytes, *this);
   }
 
   void addUndeferred() {
@@ -54,9 +56,8 @@ public:
       StartTicks = Row.StartTicks;
       add(Row.Job, Row.Task, Row.Site, nameIn(Row), {});
     }
-    for (auto [Index, Each] : enumerate(To.File.chunks()))
-      if (Each.Kind == ChunkKind::Jobs && !isDeferred(Each))
-        addChunk(Index);
+    for (size_t Index : To.Undeferred)
+      addChunk(Index);
     if (!To.File.format1())
       return;
     To.File.forEach(

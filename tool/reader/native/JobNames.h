@@ -92,8 +92,9 @@ private:
   SpillBuffer Texts{4 << 20};
   /// Since those two were last emptied.
   uint64_t Added = 0, Lookups = 0;
-  /// Those that are read only when a job of theirs is asked for.
+  /// The chunks that are read when a job of theirs is asked for, and the rest.
   JobChunks Deferred;
+  std::vector<size_t> Undeferred;
   /// Read once, since a running program changes them.
   std::vector<format::JobRow> Rows;
   std::vector<char> ChunkBytes;

@@ -36,7 +36,13 @@ bool native::wantsLaneRecords(const Sink &Into) {
 void native::deliverLaneRecords(ChunkFile &File, Catalog &Names, Survey &Known,
                                 Sink &Into) {
   Translator Pass(File, Names, &Known, Into);
-  stored::visitAll<ChunkKind::Lane>(File, Pass);
+  if (Into.wants<records::Spawn>()) {
+    stored::visitAll<ChunkKind::Lane>(File, Pass);
+  } else {
+    std::vector<char> Buffer;
+    for (size_t Index : Known.ChunksWithRare)
+      stored::visitChunk<ChunkKind::Lane>(File, Index, Buffer, Pass);
+  }
   for (const OpenCompile &Open : Known.OpenCompiles)
     Pass.deliverCompile(Open, Open.On.System, /*Running=*/true);
 }

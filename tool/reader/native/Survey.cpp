@@ -196,8 +196,10 @@ private:
     Lane = &Lanes[From.Lane];
     LatestUse = UINT64_MAX;
     noteRows();
-    auto [Sound, Records, LastTicks] =
+    auto [Sound, Records, LastTicks, AnyRare] =
         stored::decode<ChunkKind::Lane>(From, Bytes, *this);
+    if (AnyRare)
+      Result.ChunksWithRare.push_back(&From - File.chunks().data());
     if (From.Damaged || (!Sound && !From.Cut))
       Lane->Stack.clear();
     Result.Counts.Records += Records;

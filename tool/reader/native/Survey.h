@@ -50,6 +50,9 @@ public:
   /// By lane, outermost first.
   std::vector<OpenSlice> Open;
   std::vector<OpenCompile> OpenCompiles;
+  /// The lane chunks that hold more than spawns and slices, by their index in
+  /// the file's list.
+  std::vector<size_t> ChunksWithRare;
   UnstartedTasks Unstarted;
   /// Only of format 1, whose samples do not say their job and stage.
   PagedTable<stored::Spawn, 16> ProfiledSpawns{4 << 20};
