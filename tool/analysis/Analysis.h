@@ -18,9 +18,7 @@ class Analysis : public Parser {};
 /// nothing; any other kind makes the reader read the whole log.
 template <class Record, class Handler>
 void onWholeLog(ParserContext &Context, Handler Handle) {
-  Context.subscribe(wholeLog(Record::Kind), [Handle](const void *Given) {
-    Handle(*static_cast<const Record *>(Given));
-  });
+  Context.subscribe(wholeLog(Record::Kind), handlerOf<Record>(Handle));
 }
 
 } // namespace tasktrail

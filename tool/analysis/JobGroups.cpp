@@ -2,6 +2,7 @@
 // in it once for its wall time and, if it compiled, once for its compile time.
 
 #include "analysis/JobGroups.h"
+#include "support/Excess.h"
 #include <cmath>
 
 using namespace tasktrail;
@@ -78,7 +79,7 @@ static Spread spreadOf(SpillVector<uint64_t> &Sorted, uint64_t Count,
           At(Count * 9 / 10),
           At(Count * 99 / 100),
           At(Count - 1),
-          At(Middle - std::min(Middle, Doubt)),
+          At(excess(Middle, Doubt)),
           At(std::min(Count - 1, Middle + Doubt))};
 }
 

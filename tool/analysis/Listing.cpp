@@ -3,6 +3,7 @@
 #include "analysis/Listing.h"
 #include "analysis/Display.h"
 #include "reader/Following.h"
+#include "support/Excess.h"
 #include "support/NearMisses.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -182,9 +183,9 @@ std::vector<Output> ListingBase::finish() {
   while (Sorted.next(Cells))
     printCells();
   Table Last = takePiece();
-  Last.Omitted = Skipped + (Options.Top && !Options.Follows
-                                ? Rows - std::min(Rows, Options.Top)
-                                : 0);
+  Last.Omitted =
+      Skipped +
+      (Options.Top && !Options.Follows ? excess(Rows, Options.Top) : 0);
   return {std::move(Last)};
 }
 

@@ -8,6 +8,7 @@
 #include "reader/Caveat.h"
 #include "reader/Following.h"
 #include "reader/UnixTime.h"
+#include "support/Excess.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -242,7 +243,7 @@ private:
             ? "running for"
             : formatv("{0} processes running for", Shown.Processes).str();
     uint64_t Since = Shown.Processes ? Shown.LiveSinceUnixNs : StartUnixNs;
-    uint64_t WholeNs = Shown.UnixNs - std::min(Shown.UnixNs, WholeFromUnixNs);
+    uint64_t WholeNs = excess(Shown.UnixNs, WholeFromUnixNs);
     return formatv("{0}: {1} {2}; rates and percentiles are of the last {3}",
                    Program, State,
                    displayDuration(int64_t(Shown.UnixNs - Since)),
@@ -309,13 +310,13 @@ private:
       const Sums &Then = Earlier.empty() ? Shown : Earlier.front();
       StageFigures Old = Then.Stages.lookup(Name);
       uint64_t Ns = Shown.UnixNs - Then.UnixNs;
-      uint64_t Ran = Of.RunNs - std::min(Of.RunNs, Old.RunNs);
+      uint64_t Ran = excess(Of.RunNs, Old.RunNs);
       auto Rate = [&](double Amount) {
         return Ns >= Second / 2 ? perSecond(Amount, Ns) : Value();
       };
       if (Of.Tasks || Of.RunNs)
         Rows.add({Ran, Of.RunNs}, Name,
-                 {Rate(double(Of.Tasks - std::min(Of.Tasks, Old.Tasks))),
+                 {Rate(double(excess(Of.Tasks, Old.Tasks))),
                   Rate(double(Ran) / Second), Of.Tasks, Of.RunNs,
                   unlessZero(Of.CompileNs)});
     }

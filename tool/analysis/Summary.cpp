@@ -5,9 +5,9 @@
 #include "analysis/Caveats.h"
 #include "analysis/Display.h"
 #include "analysis/Stuck.h"
+#include "support/Signal.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
-#include <cstring>
 #include <map>
 
 using namespace tasktrail;
@@ -153,9 +153,7 @@ private:
                             Bound + display(Figures.Rows[0][Index], Each.In)});
     }
     if (Killed)
-      Lines.Rows.push_back(
-          {"killed by", "signal " + std::to_string(*Killed->DeathSignal) +
-                            " (" + strsignal(*Killed->DeathSignal) + ")"});
+      Lines.Rows.push_back({"killed by", displaySignal(*Killed->DeathSignal)});
     Table Found{"problems", {{"problem"}, {"count", Unit::Count}, {"detail"}}};
     for (const auto &[Name, Seen] : Problems)
       Found.Rows.push_back({Name, Seen.first, Seen.second});

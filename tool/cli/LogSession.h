@@ -36,9 +36,7 @@ public:
   /// says nothing of problems.
   template <class Record, class Handler>
   llvm::Error survey(Handler Handle, bool Selected) {
-    return survey(Record::Kind, Selected, [&](const void *Given) {
-      Handle(*static_cast<const Record *>(Given));
-    });
+    return survey(Record::Kind, Selected, handlerOf<Record>(Handle));
   }
 
   /// The selection's flags as they were typed, or empty.

@@ -8,12 +8,12 @@
 #include "cli/Installation.h"
 #include "internal/log_folder.h"
 #include "internal/log_format.h"
+#include "support/Signal.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
-#include <cstring>
 #include <sys/inotify.h>
 #include <unistd.h>
 
@@ -143,8 +143,7 @@ void RunOutcome::tellLosses(const ChildResult &Result) const {
     return tell("cannot run " + Words[0] + ": " +
                 sys::StrError(Result.StartError));
   if (Result.Signal)
-    tell(Words[0] + " was ended by signal " + Twine(Result.Signal) + " (" +
-         strsignal(Result.Signal) + ")");
+    tell(Words[0] + " was ended by " + displaySignal(Result.Signal));
   SiteTables Tables;
   for (const std::string &Path : findPrograms(Words))
     consumeError(Tables.readFile(Path));

@@ -6,6 +6,7 @@
 #include "cli/OutputFile.h"
 #include "cli/SelectionFlags.h"
 #include "internal/log_format.h"
+#include "support/Excess.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -43,7 +44,7 @@ static Expected<uint64_t> keepRecent(std::vector<std::string> &Paths,
       return std::move(Failed);
     Latest = std::max(Latest, Ends[Path]);
   }
-  uint64_t Since = Latest - std::min(Latest, Ns);
+  uint64_t Since = excess(Latest, Ns);
   erase_if(Paths, [&](const std::string &Path) { return Ends[Path] < Since; });
   return Since;
 }

@@ -4,6 +4,7 @@
 
 #include "analysis/Display.h"
 #include "cli/Printer.h"
+#include "support/Excess.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -195,7 +196,7 @@ private:
     for (auto [Each, Laid] : zip(Cells, Columns)) {
       if (!Laid.Width)
         continue;
-      size_t Padding = Laid.Width - std::min(Laid.Width, Each.Width);
+      size_t Padding = excess(Laid.Width, Each.Width);
       Gap += Laid.Right ? std::exchange(Padding, 0) : 0;
       if (!Each.Text.empty())
         Out.append(std::exchange(Gap, 0), ' ').append(Each.Text);

@@ -5,6 +5,7 @@
 #include "cli/LogSession.h"
 #include "cli/Printer.h"
 #include "cli/Screen.h"
+#include "support/Excess.h"
 #include "llvm/ADT/StringExtras.h"
 #include <thread>
 
@@ -23,7 +24,7 @@ static std::vector<std::string> layOut(LiveView::Frame Shown, size_t Height) {
     Lines.push_back(terminalSafe(Line));
   // A table takes a blank line and a heading too.
   size_t Fixed = Lines.size() + 2 * Shown.Tables.size();
-  size_t Left = Height - std::min(Height, Fixed);
+  size_t Left = excess(Height, Fixed);
   std::vector<size_t> Shares(Shown.Tables.size());
   for (size_t Row = 0; Left && Row != Height; ++Row)
     for (auto [Share, Each] : zip(Shares, Shown.Tables))

@@ -7,6 +7,7 @@
 #define TASKTRAIL_READER_CUTSHORT_H
 
 #include "reader/UnixTime.h"
+#include "support/Excess.h"
 #include <algorithm>
 #include <type_traits>
 
@@ -32,7 +33,7 @@ template <class T> bool isCutShort(const T &Of) {
 /// records reach LastNs.
 inline uint64_t latestEndOf(const records::Process &Proc, uint64_t LastNs) {
   uint64_t Now = unixNow();
-  return std::max(LastNs, Now - std::min(Now, Proc.StartUnixNs));
+  return std::max(LastNs, excess(Now, Proc.StartUnixNs));
 }
 
 } // namespace tasktrail

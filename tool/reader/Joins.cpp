@@ -3,16 +3,13 @@
 
 #include "reader/Joins.h"
 #include "reader/CutShort.h"
+#include "support/Excess.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
 using namespace tasktrail;
 using records::WorkState;
-
-static uint64_t excess(uint64_t Of, uint64_t Over) {
-  return Of - std::min(Of, Over);
-}
 
 template <class Ordered>
 static auto allOf(const Ordered &Keyed, uint32_t Process) {

@@ -171,8 +171,7 @@ Error Log::completeSelection(const Sink &For) {
     return readMembers(Pass);
   };
   if (Chosen.byTime() && !Chosen.RunStartUnixNs) {
-    auto AddProcess = [&](const void *Given) {
-      const auto &End = *static_cast<const Census *>(Given);
+    auto AddProcess = [&](const Census &End) {
       const Process &Proc = *End.Proc;
       Chosen.RunStartUnixNs = std::min(
           Chosen.RunStartUnixNs.value_or(UINT64_MAX), Proc.StartUnixNs);
@@ -183,16 +182,16 @@ Error Log::completeSelection(const Sink &For) {
     Selection Nothing;
     Nothing.LastNs = 0;
     Nothing.RunEndUnixNs = UINT64_MAX;
-    if (Error Failed = ReadAll(&Nothing, Census::Kind, AddProcess))
+    if (Error Failed =
+            ReadAll(&Nothing, Census::Kind, handlerOf<Census>(AddProcess)))
       return Failed;
   }
   // A Job record has its own wall time, so `jobs` needs no second pass.
   if (Chosen.SlowerThanNs && !Chosen.SlowJobs &&
       !For.wantsOnly<Job, CounterName, Process, Problem, Caveat>()) {
     IdSet Slow;
-    if (Error Failed = ReadAll(&Chosen, Job::Kind, [&](const void *Given) {
-          Slow.insert(static_cast<const Job *>(Given)->Task);
-        }))
+    auto AddJob = [&](const Job &Given) { Slow.insert(Given.Task); };
+    if (Error Failed = ReadAll(&Chosen, Job::Kind, handlerOf<Job>(AddJob)))
       return Failed;
     Chosen.SlowJobs = std::move(Slow);
   }

@@ -18,7 +18,7 @@ public:
         ForCensus(Into.takeSubscribers(Census::Kind)) {
     Into.subscribe(
         wholeLog(Census::Kind),
-        [this](const void *End) { deliver(*static_cast<const Census *>(End)); },
+        handlerOf<Census>([this](const Census &End) { deliver(End); }),
         /*KeepsPointers=*/false);
     on<Task>([this](const Task &Given) { addTask(Given); });
     on<Slice>([this](const Slice &Given) { addSlice(Given); });
@@ -38,18 +38,13 @@ private:
   };
 
   template <class Kind, class Handler> void on(Handler Handle) {
-    Into.subscribe(
-        Kind::Kind,
-        [this, Handle](const void *Erased) {
-          const Kind &Given = *static_cast<const Kind *>(Erased);
-          selection::Range Extent = extentOf(Given);
-          Counts.StartNs = Counts.Records++
-                               ? std::min(Counts.StartNs, Extent.First)
-                               : Extent.First;
-          Counts.EndNs = std::max(Counts.EndNs, Extent.Last);
-          Handle(Given);
-        },
-        /*KeepsPointers=*/false);
+    Into.watch<Kind>([this, Handle](const Kind &Given) {
+      selection::Range Extent = extentOf(Given);
+      Counts.StartNs = Counts.Records++ ? std::min(Counts.StartNs, Extent.First)
+                                        : Extent.First;
+      Counts.EndNs = std::max(Counts.EndNs, Extent.Last);
+      Handle(Given);
+    });
   }
 
   void addTask(const Task &Given) {

@@ -2,6 +2,7 @@
 // line, since each process counts from its own start.
 
 #include "reader/Selection.h"
+#include "support/Excess.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -20,8 +21,7 @@ bool Selection::keepsTime(const records::Process &Proc,
   uint64_t First = SaturatingAdd(Proc.StartUnixNs, Stretch.First);
   uint64_t Last = SaturatingAdd(Proc.StartUnixNs, Stretch.Last);
   uint64_t Origin = RunStartUnixNs.value_or(0);
-  uint64_t TailStart =
-      LastNs ? RunEndUnixNs - std::min(RunEndUnixNs, *LastNs) : 0;
+  uint64_t TailStart = LastNs ? excess(RunEndUnixNs, *LastNs) : 0;
   First = std::max(First, TailStart);
   return Last >= TailStart &&
          (Seconds.empty() || any_of(Seconds, [&](selection::Range Wanted) {
@@ -52,8 +52,7 @@ bool Selection::keepsWork(const records::Process &Proc,
 bool Selection::isSlow(const records::Process &Proc, selection::Range Stretch,
                        bool CutShort) const {
   return mayPass(Proc, Stretch, CutShort, [&](selection::Range Tried) {
-    return Tried.Last - std::min(Tried.First, Tried.Last) >=
-           SlowerThanNs.value_or(0);
+    return excess(Tried.Last, Tried.First) >= SlowerThanNs.value_or(0);
   });
 }
 

@@ -6,6 +6,7 @@
 
 #include "reader/CutShort.h"
 #include "reader/IdSet.h"
+#include "support/Excess.h"
 #include "support/NameList.h"
 #include "tasktrail/records.h"
 #include <optional>
@@ -25,7 +26,7 @@ template <class T> selection::Range extentOf(const T &Of) {
   return {Of.TimeNs, Of.TimeNs + lengthOf(Of, 0)};
 }
 inline selection::Range extentOf(const records::CompileWait &Of) {
-  return {Of.TimeNs - std::min(Of.TimeNs, Of.WaitNs), Of.TimeNs};
+  return {excess(Of.TimeNs, Of.WaitNs), Of.TimeNs};
 }
 inline selection::Range extentOf(const records::RunningTask &Of) {
   return {Of.TimeNs, INT64_MAX};

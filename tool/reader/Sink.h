@@ -18,6 +18,13 @@ class Symbolizer;
 
 using RecordHandler = std::function<void(const void *)>;
 
+/// Handle takes a Record.
+template <class Record, class Handler> RecordHandler handlerOf(Handler Handle) {
+  return [Handle](const void *Given) {
+    Handle(*static_cast<const Record *>(Given));
+  };
+}
+
 /// The kind to subscribe to for records that the selection leaves out too.
 inline std::string wholeLog(std::string_view Kind) {
   return '*' + std::string(Kind);
@@ -81,12 +88,7 @@ public:
                  bool KeepsPointers);
   /// The same, for a handler that takes a Record and keeps no pointers.
   template <class Record, class Handler> void watch(Handler Handle) {
-    subscribe(
-        Record::Kind,
-        [Handle](const void *Given) {
-          Handle(*static_cast<const Record *>(Given));
-        },
-        /*KeepsPointers=*/false);
+    subscribe(Record::Kind, handlerOf<Record>(Handle), /*KeepsPointers=*/false);
   }
   /// Removes and returns those who asked for the selected records of a kind.
   std::vector<RecordHandler> takeSubscribers(std::string_view Kind);

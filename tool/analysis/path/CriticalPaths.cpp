@@ -2,6 +2,7 @@
 
 #include "analysis/path/CriticalPaths.h"
 #include "analysis/path/Walk.h"
+#include "reader/Sink.h"
 #include "reader/Unfiltered.h"
 #include "reader/UnixTime.h"
 #include "llvm/ADT/STLExtras.h"
@@ -173,9 +174,7 @@ bool CriticalPaths::wants(const records::JobRef *Job) {
 /// A selection chooses the jobs. A path needs all of its job, at any time.
 template <class Record, class Handler>
 static void onUnfiltered(ParserContext &Context, Handler Handle) {
-  Context.subscribe(unfiltered(Record::Kind), [Handle](const void *Given) {
-    Handle(*static_cast<const Record *>(Given));
-  });
+  Context.subscribe(unfiltered(Record::Kind), handlerOf<Record>(Handle));
 }
 
 void CriticalPaths::subscribe(ParserContext &Context) {

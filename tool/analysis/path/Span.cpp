@@ -1,6 +1,7 @@
 // Looks compiles up by their ends.
 
 #include "analysis/path/Span.h"
+#include "support/Excess.h"
 
 using namespace tasktrail;
 
@@ -13,7 +14,7 @@ std::optional<CompileIndex::Entry> CompileIndex::nearest(uint64_t TimeNs,
     return std::tie(Each.Process, Each.EndNs) < std::tie(Of.Process, TimeNs);
   });
   std::optional<Entry> Best;
-  for (uint64_t Index = Middle - std::min(Middle, Neighbours),
+  for (uint64_t Index = excess(Middle, Neighbours),
                 End = std::min(Sorted.size(), Middle + Neighbours);
        Index != End; ++Index) {
     Entry Each = Sorted.get(Index);

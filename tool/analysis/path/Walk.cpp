@@ -8,6 +8,7 @@
 // stopped nearest to it. docs/latency.md has the rules.
 
 #include "analysis/path/Walk.h"
+#include "support/Excess.h"
 
 using namespace tasktrail;
 using Type = Span::Type;
@@ -180,7 +181,7 @@ void Walk::followThread() {
   PathStep Step = stepIn(Before);
   uint64_t FromNs = Before.Open.back().BeginNs;
   if (Step.Kind == StepKind::CompileWait)
-    FromNs = std::max(FromNs, Now.TimeNs - std::min(Now.TimeNs, CompileWaitNs));
+    FromNs = std::max(FromNs, excess(Now.TimeNs, CompileWaitNs));
   for (const Span *Next; (Next = Spans.ahead()) && Next->EndNs > FromNs;)
     if (Next->Thread == Now.Thread)
       FromNs = Next->EndNs;
@@ -198,7 +199,7 @@ void Walk::followThread() {
 /// A task of the job that finished just before a resumption. Libraries pass
 /// the news on in ways that carry no task.
 std::optional<Point> Walk::findFinishedTask(const Span &Resumed) {
-  uint64_t ReachNs = reachOf(Now.TimeNs - std::min(Now.TimeNs, Resumed.FromNs));
+  uint64_t ReachNs = reachOf(excess(Now.TimeNs, Resumed.FromNs));
   const Span *Next;
   for (size_t Index = 0;
        (Next = Spans.ahead(Index)) && Next->EndNs + ReachNs > Now.TimeNs;
@@ -241,8 +242,7 @@ std::optional<Point> Walk::findTaskAhead(const Span &Queued,
                                          uint64_t QueuedNs) {
   constexpr uint64_t BusyPerIdle = 10, Crowd = 500;
   uint64_t ReachNs =
-      std::max(ShortestSleepNs,
-               (Now.TimeNs - std::min(Now.TimeNs, QueuedNs)) / BusyPerIdle);
+      std::max(ShortestSleepNs, excess(Now.TimeNs, QueuedNs) / BusyPerIdle);
   std::optional<Point> Last, LastSibling;
   uint64_t Siblings = 0, BusyNs = 0, CountedFromNs = Now.TimeNs;
   const Span *Next;
@@ -316,8 +316,7 @@ void Walk::leaveSlice(const Span &Slice) {
 
 void Walk::run() {
   Spans.beginJob(Job.Number);
-  Now.TimeNs =
-      std::max(Job.BeginNs, Job.EndNs - std::min(Job.EndNs, RoundingNs));
+  Now.TimeNs = std::max(Job.BeginNs, excess(Job.EndNs, RoundingNs));
   Spans.openUntil(Now.TimeNs);
   const records::Site *Await = Spans.thread(NoThread).Resumption.At;
   if (const Span *Last = Spans.ahead();

@@ -12,6 +12,7 @@
 #include "reader/Caveat.h"
 #include "reader/follow/LiveJobs.h"
 #include "reader/native/LaneRecords.h"
+#include "support/Excess.h"
 
 using namespace llvm;
 using namespace tasktrail;
@@ -175,7 +176,7 @@ void LiveJobs::deliverJob(JobState &Job, bool AtEnd) {
                                            File.timeOf(Job.Begin)};
   Given.At = Names.site(Job.Site);
   Given.State = std::min(Given.State, ByRows);
-  Given.WallNs = Job.EndNs - std::min(Job.EndNs, Given.TimeNs);
+  Given.WallNs = excess(Job.EndNs, Given.TimeNs);
   Given.RunNs = std::max(Given.RunNs, Given.CompileNs + Given.CompileWaitNs);
   if (Job.Counters)
     Given.Counters = std::move(Job.Counters->Sums);
@@ -291,8 +292,7 @@ void LiveJobs::describe(Moment &Now) const {
   for (const JobList *List : {&Parked, &Watched})
     for (const JobState &Job : *List) {
       WorkState State = stateOf(Job);
-      uint64_t AgeNs =
-          Now.TimeNs - std::min(Now.TimeNs, File.timeOf(Job.Begin));
+      uint64_t AgeNs = excess(Now.TimeNs, File.timeOf(Job.Begin));
       if (Job.Named && State != WorkState::Done &&
           (Job.Slow || AgeNs >= SlowerThanNs.value_or(0)) &&
           (!Into.Chosen || Into.Chosen->keepsJob(&Job.Ref)))

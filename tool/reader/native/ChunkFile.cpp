@@ -2,6 +2,7 @@
 // one at each aligned offset, and counts the stretch between as one loss.
 
 #include "reader/native/ChunkFile.h"
+#include "support/Excess.h"
 #include "llvm/ADT/STLExtras.h"
 #include <atomic>
 #include <cstring>
@@ -168,7 +169,7 @@ void ChunkFile::adopt(const SharedClock &Best) {
 }
 
 uint64_t ChunkFile::ticksAt(uint64_t UnixNs) const {
-  uint64_t Lasted = UnixNs - std::min(UnixNs, Header.StartUnixNs);
+  uint64_t Lasted = excess(UnixNs, Header.StartUnixNs);
   return Header.StartTicks +
          uint64_t((__uint128_t(Lasted) << 32) / Header.TickScale);
 }
@@ -298,7 +299,7 @@ void ChunkFile::listChunks() {
       Each.KeptFrom = Header.OverwrittenTicks + 1;
     uint64_t Start = Each.Offset + Each.HeaderSize;
     if (Each.Used && Start + Each.Used > Size) {
-      Each.Used = Size - std::min(Size, Start);
+      Each.Used = excess(Size, Start);
       Each.Unverified = false;
       Truncated = Each.Cut = true;
     }

@@ -6,6 +6,7 @@
 #include "internal/log_format.h"
 #include "reader/Input.h"
 #include "reader/Sink.h"
+#include "support/Excess.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
@@ -109,7 +110,7 @@ public:
   }
   /// Nanoseconds since the process began to record.
   uint64_t timeOf(uint64_t Ticks) const {
-    return nanoseconds(Ticks - std::min(Ticks, Header.StartTicks));
+    return nanoseconds(excess(Ticks, Header.StartTicks));
   }
 
 protected:

@@ -3,11 +3,11 @@
 
 #include "reader/native/Ending.h"
 #include "reader/UnixTime.h"
+#include "support/Signal.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
-#include <cstring>
 #include <fstream>
 
 using namespace llvm;
@@ -55,8 +55,7 @@ static std::string fateOf(const records::Process &Proc) {
   if (Proc.Live)
     return "is still running";
   if (int Signal = Proc.DeathSignal.value_or(0))
-    return "was ended by signal " + std::to_string(Signal) + " (" +
-           strsignal(Signal) + ")";
+    return "was ended by " + displaySignal(Signal);
   return "exited without running its libraries' destructors, as `_exit` does, "
          "or `exit` while they load; that loses no finished record";
 }

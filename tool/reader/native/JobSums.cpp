@@ -5,6 +5,7 @@
 #include "reader/native/JobSums.h"
 #include "reader/native/Counters.h"
 #include "reader/native/JobDetails.h"
+#include "support/Excess.h"
 #include <deque>
 #include <queue>
 
@@ -96,11 +97,10 @@ bool JobSums::completeOverwritten(uint64_t Number, records::Job &Given) {
   std::optional<JobNames::Start> Began = Names.Jobs.overwrittenStart(Number);
   if (!Began)
     return true;
-  uint64_t KeptNs =
-      AtEnd.EndNs - std::min(Names.Proc->OverwrittenNs, AtEnd.EndNs);
+  uint64_t KeptNs = excess(AtEnd.EndNs, Names.Proc->OverwrittenNs);
   uint64_t EndNs = Given.TimeNs + Given.WallNs;
   Given.TimeNs = Began->Ns;
-  Given.WallNs = EndNs - std::min(EndNs, Began->Ns);
+  Given.WallNs = excess(EndNs, Began->Ns);
   if (Given.State == records::WorkState::Done && Given.WallNs < KeptNs / 10)
     return false;
   Given.At = Names.site(Began->Site);
@@ -131,7 +131,7 @@ void JobSums::deliverJob(uint64_t Number,
                        : std::max(Of.EndNs, AtEnd.EndNs);
   Given.State = std::min(Of.State, ByRows);
   Given.BlockedNs = Of.BlockedNs;
-  Given.WallNs = EndNs - std::min(EndNs, Of.beginNs());
+  Given.WallNs = excess(EndNs, Of.beginNs());
   Given.RunNs = std::max(Of.RunNs, Given.CompileNs + Given.CompileWaitNs);
   Given.At = Of.At;
   Given.Tasks = Of.Tasks;

@@ -4,6 +4,7 @@
 #include "reader/native/LateTime.h"
 #include "reader/Caveat.h"
 #include "reader/native/FlowChecks.h"
+#include "support/Excess.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -27,8 +28,7 @@ void LateTime::finishJob(uint64_t Job, records::Job &Given) {
   Threads.take(Job / JobsPerPage, [&](const Thread &Each) {
     Sum &To = Sums[Each.Job];
     uint64_t FromNs = std::max(Each.BeginNs, OwnEnds[Each.Job].Ns);
-    uint64_t LateNs =
-        std::min(Each.RunNs, Each.EndNs - std::min(Each.EndNs, FromNs));
+    uint64_t LateNs = std::min(Each.RunNs, excess(Each.EndNs, FromNs));
     To.LateNs += LateNs;
     if (LateNs > To.LongestNs) {
       To.LongestNs = LateNs;

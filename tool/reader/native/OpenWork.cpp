@@ -3,15 +3,12 @@
 
 #include "reader/native/OpenWork.h"
 #include "reader/native/Rows.h"
+#include "support/Excess.h"
 
 using namespace llvm;
 using namespace tasktrail;
 using namespace tasktrail::native;
 using records::WorkState;
-
-static uint64_t between(uint64_t Earlier, uint64_t Later) {
-  return Later - std::min(Earlier, Later);
-}
 
 void OpenWork::readThread(ChunkFile &File, Catalog &Names,
                           const ThreadState &Thread) {
@@ -31,7 +28,7 @@ void OpenWork::readThread(ChunkFile &File, Catalog &Names,
           !Of || Of->Kind == SiteKind::Compile)
         OwnUntil = std::min(OwnUntil, File.timeOf(Inner.StartTicks));
     uint64_t Own =
-        between(StartNs + File.nanoseconds(Row.NestedTicks), OwnUntil);
+        excess(OwnUntil, StartNs + File.nanoseconds(Row.NestedTicks));
     Activities.back().Inside.push_back(
         {At, StartNs, At->Kind == SiteKind::Wait ? Own : 0});
   }
@@ -137,7 +134,7 @@ void OpenWork::deliverWaits(Catalog &Names, Sink &Into,
                Open.At->Rule,
                Open.At,
                Each.Thread,
-               between(Open.StartNs, EndNs),
+               excess(EndNs, Open.StartNs),
                Open.BlockedNs,
                /*Running=*/true});
 }

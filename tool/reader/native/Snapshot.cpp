@@ -9,6 +9,7 @@
 #include "reader/native/Decoder.h"
 #include "reader/native/Ending.h"
 #include "reader/native/Rows.h"
+#include "support/Excess.h"
 #include "support/TempFile.h"
 #include "llvm/ADT/DenseSet.h"
 
@@ -43,7 +44,7 @@ public:
   explicit CompactLog(StringRef Name) : Input(Name) {}
 
   size_t read(uint64_t Offset, char *Into, size_t Size) override {
-    Size = std::min<uint64_t>(Size, End - std::min(End, Offset));
+    Size = std::min<uint64_t>(Size, excess(End, Offset));
     File.read(Offset, Into, Size);
     return Size;
   }

@@ -6,6 +6,7 @@
 #include "reader/native/Survey.h"
 #include "reader/native/FlowChecks.h"
 #include "reader/native/Rows.h"
+#include "support/Excess.h"
 
 using namespace llvm;
 using namespace tasktrail;
@@ -43,7 +44,7 @@ static bool isCompile(Catalog &Names, const ScopeRow &Row) {
 
 std::vector<OpenCompile>
 native::findOpenCompiles(Catalog &Names, const ThreadState &Of, uint64_t End) {
-  auto Since = [End](uint64_t Start) { return End - std::min(End, Start); };
+  auto Since = [End](uint64_t Start) { return excess(End, Start); };
   std::vector<OpenCompile> Found;
   // The time of the slices inside the row, whether they have ended or not.
   uint64_t Nested = 0;
@@ -57,7 +58,7 @@ native::findOpenCompiles(Catalog &Names, const ThreadState &Of, uint64_t End) {
     Open.Job = Row.job();
     Open.Site = Row.Site;
     Open.Span = Since(Row.StartTicks);
-    Open.Own = Open.Span - std::min(Open.Span, Nested);
+    Open.Own = excess(Open.Span, Nested);
     Open.On = {Of.Thread.System, Of.Thread.Number};
   }
   return Found;
@@ -272,7 +273,7 @@ private:
       OpenSlice Open{Of.Stack[Depth], Of.On};
       Open.End = std::max(End, Open.Begin);
       if (Depth + 1 != Of.Stack.size())
-        Open.Nested += End - std::min(End, Of.Stack[Depth + 1].Begin);
+        Open.Nested += excess(End, Of.Stack[Depth + 1].Begin);
       Result.Open.push_back(Open);
     }
   }

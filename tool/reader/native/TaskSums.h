@@ -6,6 +6,7 @@
 
 #include "reader/native/Counters.h"
 #include "reader/native/OpenWork.h"
+#include "support/Excess.h"
 
 namespace tasktrail::native {
 
@@ -110,7 +111,7 @@ fillFigures(records::Task &Whole, const TaskSums &Sums, const RareSums *More,
   if (AtEnd && Whole.State != WorkState::Done) {
     Whole.BlockedNs += AtEnd->blockedNs(Number);
     if (!Sums.Running && Sums.Slices)
-      Whole.WallNs = AtEnd->EndNs - std::min(AtEnd->EndNs, Whole.TimeNs);
+      Whole.WallNs = excess(AtEnd->EndNs, Whole.TimeNs);
   }
   Whole.BlockedNs = std::min(Whole.BlockedNs, Whole.RunNs);
   if (Sums.Running && Whole.State != WorkState::Blocked)

@@ -8,6 +8,7 @@
 #define TASKTRAIL_READER_NATIVE_TRANSLATOR_H
 
 #include "reader/native/LaneRecords.h"
+#include "support/Excess.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 
@@ -16,8 +17,7 @@ namespace tasktrail::native {
 inline records::Wait waitRecord(ChunkFile &File, Catalog &Names,
                                 const stored::Wait &Read, uint32_t Thread) {
   const SiteEntry *At = Names.site(Read.Site);
-  return {Names.record(Read.Task, Read.Job,
-                       Read.End - std::min(Read.End, Read.Span)),
+  return {Names.record(Read.Task, Read.Job, excess(Read.End, Read.Span)),
           At ? At->Rule : "",
           At,
           Thread,
@@ -65,8 +65,8 @@ public:
     if (!Compiles)
       return;
     records::Compile Given;
-    static_cast<records::Record &>(Given) = Names.record(
-        Read.Task, Read.Job, Read.End - std::min(Read.End, Read.Span));
+    static_cast<records::Record &>(Given) =
+        Names.record(Read.Task, Read.Job, excess(Read.End, Read.Span));
     if (const SiteEntry *At = Names.site(Read.Site)) {
       Given.At = At;
       Given.Engine = At->Rule;

@@ -2,6 +2,7 @@
 
 #include "reader/torch/Phases.h"
 #include "reader/torch/Calendar.h"
+#include "support/Excess.h"
 #include <cmath>
 
 namespace tasktrail::torch {
@@ -23,7 +24,7 @@ uint64_t Phases::timeOf(Json Event, const records::Event &Logged) {
 
 void Phases::deliver(Phase Ended, std::string_view Name, uint64_t EndNs) {
   Ended.Name = Name;
-  Ended.WallNs = EndNs - std::min(EndNs, Ended.TimeNs);
+  Ended.WallNs = excess(EndNs, Ended.TimeNs);
   Deliver(Ended);
 }
 

@@ -5,8 +5,8 @@
 #include "report/sections/Highest.h"
 #include "report/sections/Part.h"
 #include "report/sections/StoredTable.h"
+#include "support/Signal.h"
 #include "llvm/ADT/StringExtras.h"
-#include <cstring>
 
 namespace tasktrail::report {
 namespace {
@@ -27,8 +27,7 @@ std::string describeEnd(const records::Process &Proc) {
     return "crashed or was killed, at an unknown time";
   if (!*Proc.DeathSignal)
     return "ended without its exit handlers";
-  return "was killed by signal " + std::to_string(*Proc.DeathSignal) + " (" +
-         strsignal(*Proc.DeathSignal) + ")";
+  return "was killed by " + displaySignal(*Proc.DeathSignal);
 }
 
 std::string lasting(const records::Process &Proc, uint64_t Ns) {

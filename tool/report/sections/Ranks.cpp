@@ -4,6 +4,7 @@
 #include "analysis/WorkerStages.h"
 #include "reader/torch/Records.h"
 #include "report/sections/Part.h"
+#include "support/Excess.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include <map>
@@ -48,8 +49,7 @@ public:
       if (!Stage.In)
         return;
       Stages.add(Stage.In->Name, *Stage.Proc, Stage.RunNs);
-      NotCompilingNs[Stage.In->Name] +=
-          Stage.RunNs - std::min(Stage.RunNs, Stage.CompileNs);
+      NotCompilingNs[Stage.In->Name] += excess(Stage.RunNs, Stage.CompileNs);
     });
     Context.on<records::Job>([this](const records::Job &Job) {
       if (Job.CompileCount)

@@ -2,6 +2,7 @@
 
 #include "analysis/Display.h"
 #include "report/sections/Part.h"
+#include "support/Excess.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -108,8 +109,7 @@ private:
     uint64_t LoggedRunNs = RunTime.InJobs + RunTime.InOtherTasks;
     Add("Compile time", Cell::Duration, CompileTime, 0, true);
     Add("Run time, idle workers included", Cell::Duration, RunTime,
-        SomeOnlyCounted ? StagesRunNs - std::min(StagesRunNs, LoggedRunNs) : 0,
-        false);
+        SomeOnlyCounted ? excess(StagesRunNs, LoggedRunNs) : 0, false);
     Add("Tasks", Cell::Count, LoggedTasks,
         SomeOnlyCounted ? Spawned - LoggedTasks.total() : 0, false);
     if (!Shares.empty())
