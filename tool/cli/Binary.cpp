@@ -132,6 +132,18 @@ BinaryKind tasktrail::kindOfBinary(StringRef Path) {
   return LinkedFile(Path).kind();
 }
 
+std::vector<std::string> tasktrail::findPrograms(ArrayRef<StringRef> Words) {
+  std::vector<std::string> Found;
+  for (StringRef Word : Words) {
+    if (Word.empty())
+      continue;
+    ErrorOr<std::string> Path = sys::findProgramByName(Word);
+    if (Path && sys::fs::can_execute(*Path))
+      Found.push_back(*Path);
+  }
+  return Found;
+}
+
 /// The paths of a file's libraries, by the names that it needs them under.
 static StringMap<std::string> askLoader(StringRef Path) {
   StringMap<std::string> Found;

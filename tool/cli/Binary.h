@@ -15,6 +15,10 @@ enum class BinaryKind : uint8_t { Other, Library, Program };
 
 BinaryKind kindOfBinary(llvm::StringRef Path);
 
+/// The words of a command that name programs. The one that matters may be an
+/// argument of another, such as env, sudo or mpirun.
+std::vector<std::string> findPrograms(llvm::ArrayRef<llvm::StringRef> Words);
+
 /// The shared libraries that are loaded with a file, however indirectly. One
 /// that the loader does not find is looked for among Known, by name.
 std::vector<std::string>

@@ -1,5 +1,6 @@
 // tasktrail run: records a program.
 
+#include "cli/Binary.h"
 #include "cli/Child.h"
 #include "cli/Command.h"
 #include "cli/DropFolder.h"
@@ -8,9 +9,30 @@
 #include "cli/RunOutcome.h"
 #include "internal/options.h"
 #include "reader/native/Ending.h"
+#include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
 using namespace tasktrail;
+
+/// Refuses a command that a dry run is sure not to stop, and warns of one that
+/// it may not.
+static Error checkDryRun(ArrayRef<StringRef> Words) {
+  std::vector<std::string> First = findPrograms(Words.take_front());
+  if (First.empty())
+    return Error::success();
+  if (findMainHook(First[0]) == MainHook::Absent)
+    return usageError("--dry-run cannot stop " + Words[0] +
+                      ": its main was not compiled with tasktrail, as one from "
+                      "a prebuilt library such as libgtest_main is not; "
+                      "compile a main of your own, or leave out --dry-run");
+  if (none_of(findPrograms(Words), [](const std::string &Path) {
+        return findMainHook(Path) == MainHook::Present;
+      }))
+    tell("warning: --dry-run stops only a main that was compiled with "
+         "tasktrail, and none was found in this command, so " +
+         Words[0] + " may run in full");
+  return Error::success();
+}
 
 static Expected<int> record(const Arguments &Given) {
   Expected<std::string> Text = optionsText(Given);

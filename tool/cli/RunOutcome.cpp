@@ -13,7 +13,6 @@
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
 #include <sys/inotify.h>
 #include <unistd.h>
 
@@ -67,37 +66,6 @@ bool RunOutcome::tellRemoved() const {
                                   " was deleted or moved while " + Words[0] +
                                   " ran");
   return !Names.empty();
-}
-
-/// The program may be an argument of another, such as env, sudo or mpirun.
-static std::vector<std::string> findPrograms(ArrayRef<StringRef> Words) {
-  std::vector<std::string> Found;
-  for (StringRef Word : Words) {
-    if (Word.empty())
-      continue;
-    ErrorOr<std::string> Path = sys::findProgramByName(Word);
-    if (Path && sys::fs::can_execute(*Path))
-      Found.push_back(*Path);
-  }
-  return Found;
-}
-
-Error tasktrail::checkDryRun(ArrayRef<StringRef> Words) {
-  std::vector<std::string> First = findPrograms(Words.take_front());
-  if (First.empty())
-    return Error::success();
-  if (findMainHook(First[0]) == MainHook::Absent)
-    return usageError("--dry-run cannot stop " + Words[0] +
-                      ": its main was not compiled with tasktrail, as one from "
-                      "a prebuilt library such as libgtest_main is not; "
-                      "compile a main of your own, or leave out --dry-run");
-  if (none_of(findPrograms(Words), [](const std::string &Path) {
-        return findMainHook(Path) == MainHook::Present;
-      }))
-    tell("warning: --dry-run stops only a main that was compiled with "
-         "tasktrail, and none was found in this command, so " +
-         Words[0] + " may run in full");
-  return Error::success();
 }
 
 static std::optional<std::string> findInstrumented(ArrayRef<TableSite> Sites) {

@@ -10,10 +10,6 @@
 
 namespace tasktrail {
 
-/// Refuses a command that a dry run is sure not to stop, and warns of one that
-/// it may not.
-llvm::Error checkDryRun(llvm::ArrayRef<llvm::StringRef> Words);
-
 class RunOutcome {
 public:
   /// Starts to watch the folder, so make it before the program starts.
