@@ -1,15 +1,18 @@
-# Links no LLVM library: the plugin takes those from the compiler that loads it.
+add_executable(tasktrail-embed Document.cpp Embed.cpp)
+target_link_libraries(tasktrail-embed PRIVATE tasktrail-support LLVMSupport)
+target_link_options(tasktrail-embed PRIVATE LINKER:--as-needed)
+set_target_properties(tasktrail-embed PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
-set(presets "${CMAKE_CURRENT_SOURCE_DIR}/presets/*.yaml")
-set(adapters "${PROJECT_SOURCE_DIR}/include/tasktrail/detail/adapters/*.h")
-file(GLOB embedded CONFIGURE_DEPENDS "${presets}" "${adapters}")
+file(GLOB embedded CONFIGURE_DEPENDS presets/*.yaml
+     "${PROJECT_SOURCE_DIR}/include/tasktrail/detail/adapters/*.h")
 add_custom_command(
   OUTPUT Embedded.cpp
-  COMMAND "${CMAKE_COMMAND}" "-DPRESETS=${presets}" "-DADAPTERS=${adapters}"
-          -DOUTPUT=Embedded.cpp -P "${CMAKE_CURRENT_SOURCE_DIR}/Embed.cmake"
-  DEPENDS Embed.cmake ${embedded}
+  COMMAND tasktrail-embed Embedded.cpp ${embedded}
+  DEPENDS tasktrail-embed ${embedded}
   VERBATIM)
 
+# Links no LLVM library: the plugin takes those from the compiler that loads it.
 add_library(tasktrail-rules STATIC
   CaseSlips.cpp Changes.cpp Document.cpp Embedded.cpp Factories.cpp Fields.cpp
   Literals.cpp Load.cpp Matcher.cpp Names.cpp Paths.cpp Schema.cpp Syntax.cpp)

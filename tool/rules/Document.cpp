@@ -1,4 +1,5 @@
 #include "rules/Document.h"
+#include "support/Pack.h"
 #include "support/Text.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
@@ -157,6 +158,41 @@ void TreeBuilder::failToParse(Place Where, StringRef Message) {
 std::vector<Node> readDocuments(const Source &From,
                                 std::vector<Fault> &Faults) {
   return TreeBuilder(From, Faults).read();
+}
+
+static void pack(ArrayRef<Node> Nodes, Packer &Out) {
+  Out.number(Nodes.size());
+  for (const Node &Each : Nodes) {
+    Out.number(unsigned(Each.Is)).number(Each.IsQuoted);
+    Out.text(Each.Text).number(Each.Where.Offset);
+    Out.text(Each.Key).number(Each.KeyWhere.Offset);
+    pack(Each.Children, Out);
+  }
+}
+
+std::string packDocuments(ArrayRef<Node> Documents) {
+  Packer Out;
+  pack(Documents, Out);
+  return Out.Bytes;
+}
+
+static std::vector<Node> unpack(Unpacker &In, const Source &From) {
+  std::vector<Node> Nodes(In.number());
+  for (Node &Each : Nodes) {
+    Each.Is = Node::Shape(In.number());
+    Each.IsQuoted = In.number();
+    Each.Text = In.text();
+    Each.Where = {&From, In.number()};
+    Each.Key = In.text();
+    Each.KeyWhere = {&From, In.number()};
+    Each.Children = unpack(In, From);
+  }
+  return Nodes;
+}
+
+std::vector<Node> unpackDocuments(StringRef Packed, const Source &From) {
+  Unpacker In(Packed);
+  return unpack(In, From);
 }
 
 } // namespace tasktrail::rules

@@ -24,6 +24,10 @@ struct Node {
 /// Returns one node per YAML document, or none after a syntax error.
 std::vector<Node> readDocuments(const Source &From, std::vector<Fault> &Faults);
 
+/// The trees as bytes, which are much quicker to read again than their YAML.
+std::string packDocuments(llvm::ArrayRef<Node> Documents);
+std::vector<Node> unpackDocuments(llvm::StringRef Packed, const Source &From);
+
 } // namespace tasktrail::rules
 
 #endif

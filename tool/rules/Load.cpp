@@ -47,7 +47,7 @@ static std::string plainText(StringRef File) {
   return Text + "\n";
 }
 
-/// The key is sought as text, as its purpose is to save parsing the preset.
+/// The key is sought as text, as its purpose is to save reading the preset.
 static bool isOnlyForCXX(const EmbeddedFile &Preset) {
   return Preset.Text.contains("\nonly-cxx: true\n");
 }
@@ -71,9 +71,7 @@ void loadRules(const std::optional<std::string> &Path, bool ForCXX,
   };
   for (const EmbeddedFile &Preset : presetFiles())
     if (IsWanted(Preset.Name) && (ForCXX || !isOnlyForCXX(Preset)))
-      parseRules({"<preset " + Preset.Name.str() + ">", Preset.Text.str(),
-                  /*IsPreset=*/true},
-                 Set);
+      readPreset(Preset, Set);
 }
 
 } // namespace tasktrail::rules

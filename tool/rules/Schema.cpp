@@ -330,6 +330,8 @@ static void readAdapter(const Node &Map, RuleSet &Set) {
 }
 
 static void readDocument(const Node &Document, RuleSet &Set) {
+  if (Document.Is == Node::Shape::Empty)
+    return;
   Fields Top(Document, "a rules file", Set.Faults);
   const std::pair<StringRef, void (RuleReader::*)()> Sections[] = {
       {"registries", &RuleReader::readRegistry},
@@ -366,8 +368,15 @@ static void readDocument(const Node &Document, RuleSet &Set) {
 void parseRules(Source From, RuleSet &Set) {
   const Source &Kept = Set.Sources.emplace_back(std::move(From));
   for (const Node &Document : readDocuments(Kept, Set.Faults))
-    if (Document.Is != Node::Shape::Empty)
-      readDocument(Document, Set);
+    readDocument(Document, Set);
+}
+
+void readPreset(const EmbeddedFile &Preset, RuleSet &Set) {
+  const Source &Kept =
+      Set.Sources.emplace_back(Source{"<preset " + Preset.Name.str() + ">",
+                                      Preset.Text.str(), /*IsPreset=*/true});
+  for (const Node &Document : unpackDocuments(Preset.Packed, Kept))
+    readDocument(Document, Set);
 }
 
 } // namespace tasktrail::rules
