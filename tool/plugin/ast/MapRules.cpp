@@ -116,12 +116,30 @@ static DuplicatePolicy policyOf(const CXXRecordDecl *Map, Effect Does) {
              : DuplicatePolicy::FirstWins;
 }
 
+static const CXXMethodDecl *findMethod(const CXXRecordDecl *Class,
+                                       StringRef Name) {
+  DeclContextLookupResult Found = findMembers(Class, Name);
+  return Found.empty()
+             ? nullptr
+             : dyn_cast<CXXMethodDecl>(Found.front()->getUnderlyingDecl());
+}
+
+/// Two threads could both find a concurrent map empty. A method with no body in
+/// this file may have none in the program.
+static bool tellsIfEmpty(const CXXRecordDecl *Map) {
+  const auto *Empty = findMethod(Map, "empty");
+  return Empty && Empty->isConst() && !Empty->getNumParams() &&
+         Empty->getReturnType()->isBooleanType() &&
+         (Empty->isDefined() ||
+          (Empty->getTemplateInstantiationPattern() &&
+           Empty->getTemplateInstantiationPattern()->isDefined())) &&
+         !isCalled(Map, "concurrent");
+}
+
 std::string MapMethod::describeKeys(Rule &R, bool MayBeUnseen) const {
   if (!R.HasPolicy)
     R.Policy = policyOf(Map.Class, Does);
-  // Two threads could both find a concurrent map empty.
-  R.ResetsIfEmpty = MayBeUnseen && adds() && hasMember(Map.Class, "empty") &&
-                    !isCalled(Map.Class, "concurrent");
+  R.ResetsIfEmpty = MayBeUnseen && adds() && tellsIfEmpty(Map.Class);
   auto Read = [&](std::vector<Value> Key) {
     R.RemoveKey = R.Values = std::move(Key);
     return "";
