@@ -51,11 +51,12 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release")
     target_compile_options(tasktrail-runtime PRIVATE -flto)
     target_link_options(tasktrail-runtime PRIVATE ${as_one})
   endif()
-  set_source_files_properties(api/CoroutineHooks.cpp api/WaitHooks.cpp api/TaskHooks.cpp
-    log/Records.cpp log/RecordWriter.cpp tasks/Jobs.cpp tasks/Tasks.cpp
-    PROPERTIES COMPILE_OPTIONS "-O2;-fno-lto;-fno-unroll-loops;-fno-tree-vectorize;-fno-tree-slp-vectorize")
+  set_source_files_properties(api/CoroutineHooks.cpp api/SpawnHooks.cpp api/TaskHooks.cpp
+    api/WaitHooks.cpp core/LaneGuard.cpp log/Records.cpp log/RecordWriter.cpp tasks/Jobs.cpp tasks/QuickJobs.cpp
+    tasks/QuickSlices.cpp tasks/Tasks.cpp
+    PROPERTIES COMPILE_OPTIONS "-O2;-fno-lto;-falign-loops=1;-fno-unroll-loops;-fno-tree-vectorize;-fno-tree-slp-vectorize")
   set_source_files_properties(api/RegistryHooks.cpp api/ValueHooks.cpp base/Text.cpp
-    core/Values.cpp registry/Registry.cpp tasks/Slices.cpp unwind/Stacks.cpp unwind/Unwind.cpp
+    core/Values.cpp registry/Registry.cpp unwind/Stacks.cpp unwind/Unwind.cpp
     PROPERTIES COMPILE_OPTIONS "-Os;-fno-lto")
 endif()
 

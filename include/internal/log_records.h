@@ -170,6 +170,9 @@ constexpr uint8_t FirstOpenTag = 0x80;
 /// The tags of the records that have no length, all in Lane chunks. Each goes
 /// on with a Time. Starts and ends of slices share one previous task, spawns
 /// have another, and all share one previous job.
+///
+/// An OtherJob is the difference from the chunk's latest job that is not 0. A
+/// difference of 0 goes from that job to none, or back.
 enum ShortTag : uint8_t {
   /// Then NextTask. A call of the task's callable starts.
   TagEnter = 17,
@@ -177,13 +180,18 @@ enum ShortTag : uint8_t {
   TagEnterNext = 18,
   /// Then NextTask. Any other start of a slice.
   TagResume = 19,
-  /// Ends the slice that this chunk's latest start began, which had nothing
-  /// nested in it.
+  /// Ends the innermost open slice. That began in this chunk, since its latest
+  /// LeaveFull, and each slice nested in it has ended with a Leave too.
   TagLeave = 20,
   /// Then NextTask, the ticks since the slice began, and the ticks of the
   /// slices nested in it.
   TagLeaveFull = 21,
-  /// Added to any of the above but Leave: a NextJob follows the Time. Without
+  /// A Resume and a Resumption in one. Then NextTask, the site, and the resumer
+  /// as a difference from the task, plus one; or 0 for none.
+  TagWake = 30,
+  /// A Wake of the previous task, with no resumer. Then the site.
+  TagWakeAgain = 31,
+  /// Added to any of the above but Leave: an OtherJob follows the Time. Without
   /// it, the slice is of the previous job. Format 1 does not say its job.
   TagOtherJob = 0x20,
   /// Plus SpawnFields, whose fields follow in their order. The others are as in
@@ -194,12 +202,35 @@ enum ShortTag : uint8_t {
 enum SpawnFields : uint8_t {
   SpawnTask = 1 << 0,   ///< NextTask
   SpawnParent = 1 << 1, ///< The difference from the previous parent
-  SpawnJob = 1 << 2,    ///< NextJob
+  SpawnJob = 1 << 2,    ///< OtherJob
   SpawnSite = 1 << 3,   ///< Small
   SpawnStage = 1 << 4,  ///< Small
   /// No field: this task is profiled.
   SpawnProfiled = 1 << 5,
 };
+
+/// How many numbers follow a tag that has no length, or 0 for another tag.
+constexpr unsigned numbersAfter(uint8_t Tag) {
+  if (Tag >= FirstOpenTag)
+    return 0;
+  if (Tag & TagSpawn)
+    return 1 + __builtin_popcount(Tag & (SpawnProfiled - 1));
+  unsigned Job = !!(Tag & TagOtherJob);
+  switch (Tag & ~TagOtherJob) {
+  case TagEnterNext:
+  case TagLeave:
+    return Job + 1;
+  case TagEnter:
+  case TagResume:
+  case TagWakeAgain:
+    return Job + 2;
+  case TagLeaveFull:
+  case TagWake:
+    return Job + 4;
+  default:
+    return 0;
+  }
+}
 
 } // namespace tasktrail::format
 

@@ -43,7 +43,7 @@ void __tasktrail_coro_start(tasktrail_coroutine *Raw, const void *Frame,
 }
 
 TASKTRAIL_RARE static void suspend(Coroutine &Of, tasktrail_site *Handle,
-                                   Awaiting On) {
+                                   const Awaiting &On) {
   LaneGuard L;
   if (!L)
     return;
@@ -74,26 +74,22 @@ void __tasktrail_coro_suspend(tasktrail_coroutine *Raw, tasktrail_site *Handle,
     suspend(Of, Handle, On);
 }
 
-/// For the start of a slice, and the record that follows it in the same chunk.
-constexpr size_t ResumptionRoom = 2 * ShortRecordRoom;
+[[gnu::always_inline]] static inline void
+tieToCoroutine(Scope &Open, const void *Frame, HookCall Hook) {
+  Open.Frame.tieTo(Hook);
+  Open.Serial = reinterpret_cast<uint64_t>(Frame);
+}
 
 TASKTRAIL_RARE static void wake(Coroutine &Of, const void *Frame,
                                 HookCall Hook) {
   LaneGuard L(Hook);
   if (!L)
     return;
-  if (Of.Task.task() && !isPaused())
-    L->Records.reserve(ResumptionRoom);
-  Scope *Open = pushResumption(*L, Of.Task, ScopeOfCoroutine);
-  if (!Open) {
+  if (Scope *Open =
+          pushResumption(*L, Of.Task, ScopeOfCoroutine, noteResumption(*L, Of)))
+    tieToCoroutine(*Open, Frame, Hook);
+  else
     ++L->MissingScopes;
-    return;
-  }
-  Open->Frame.tieTo(Hook);
-  Open->Serial = reinterpret_cast<uint64_t>(Frame);
-  noteResumption(*L, Of,
-                 L->Records.Last.OpenSlice == L->depth() &&
-                     L->Records.hasRoom(ShortRecordRoom));
 }
 
 void __tasktrail_coro_wake(tasktrail_coroutine *Raw,
@@ -101,13 +97,10 @@ void __tasktrail_coro_wake(tasktrail_coroutine *Raw,
   Coroutine &Of = Coroutine::of(Raw);
   HookCall Hook = HookCall::ofThisHook();
   auto Attempt = [&](Lane &L) {
-    bool Logged = Of.Task.task();
-    if ((Logged && !L.Records.hasRoom(ResumptionRoom)) ||
-        !tryPushSlice(L, Of.Task, SliceStart::Resumption, ScopeOfCoroutine,
-                      &Hook))
+    if (!L.Top->Frame.mayEnclose(Hook) ||
+        !tryPushSlice(L, Of.Task, noteResumption(L, Of), ScopeOfCoroutine))
       return false;
-    L.Top->Serial = reinterpret_cast<uint64_t>(Frame);
-    noteResumption(L, Of, Logged);
+    tieToCoroutine(*L.Top, Frame, Hook);
     return true;
   };
   if (!tryQuickly(Attempt))
@@ -165,12 +158,19 @@ TASKTRAIL_RARE static void leave() {
 
 void __tasktrail_coro_leave() noexcept {
   if (!tryQuickly([](Lane &L) {
-        return !L.MissingScopes && tryPopSlice(L, ScopeOfCoroutine);
+        if (L.MissingScopes)
+          return false;
+        if (L.Top->Flags != ScopeOfCoroutine)
+          return tryPopSlice(L, ScopeOfCoroutine);
+        if (L.Top->below().Flags & ScopeOrphaned)
+          return false;
+        dropInnerScope(L);
+        return true;
       }))
     leave();
 }
 
 TASKTRAIL_RARE void __tasktrail_coro_end_job() noexcept {
   if (LaneGuard L; L && L->Top->Task.is(Token::IsJob))
-    closeJob(L->Top->Task.job());
+    closeJob(&*L, L->Top->Task.job());
 }

@@ -134,7 +134,7 @@ void __tasktrail_close(const tasktrail_scope *Object) noexcept {
   }
   if (!Object->job || !isJobOpen(Object->job))
     return;
-  closeJob(Object->job);
+  closeJob(&*L, Object->job);
   // The scope may still be open on the thread that made the job.
   if (Object->lane != &*L)
     static_cast<Lane *>(Object->lane)->Pass = Lane::Summoned;

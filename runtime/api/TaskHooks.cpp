@@ -1,6 +1,8 @@
-// The hooks that spawn, enter and leave tasks. In the steady state they take
-// no lock, allocate nothing and make no system call.
+// The hooks that start and end the slices of tasks and jobs. In the steady
+// state they wait for no other thread, allocate nothing and make no system
+// call.
 
+#include "api/ValueHooks.h"
 #include "core/LaneGuard.h"
 #include "tasks/JobDetails.h"
 #include "tasks/Jobs.h"
@@ -11,42 +13,6 @@
 #include "tasks/Until.h"
 
 using namespace tasktrail::rt;
-
-TASKTRAIL_RARE static tasktrail_token spawn(tasktrail_site *Handle,
-                                            tasktrail_values Stage) {
-  LaneGuard L;
-  return L ? spawnTask(*L, Handle, Stage) : Token();
-}
-
-[[gnu::always_inline]] static inline tasktrail_token
-spawnFrom(uintptr_t Stack, tasktrail_site *Handle, tasktrail_values Stage) {
-  Token Task;
-  if (tryQuickly([&](Lane &L) __attribute__((always_inline)) {
-        return trySpawn(L, knownSite(Handle), Stage, Stack, Task);
-      }))
-    return Task;
-  return spawn(Handle, Stage);
-}
-
-/// It is apart so that other spawns need not save the registers that it takes.
-[[gnu::noinline]] static tasktrail_token
-spawnInStage(tasktrail_site *Handle, tasktrail_values Stage, uintptr_t Stack) {
-  return spawnFrom(Stack, Handle, Stage);
-}
-
-tasktrail_token __tasktrail_spawn(tasktrail_site *Handle,
-                                  tasktrail_values Stage) noexcept {
-  uintptr_t Stack = TASKTRAIL_CALLER_STACK;
-  return TASKTRAIL_UNLIKELY(Stage) ? spawnInStage(Handle, Stage, Stack)
-                                   : spawnFrom(Stack, Handle, 0);
-}
-
-TASKTRAIL_RARE tasktrail_token
-__tasktrail_respawn(tasktrail_site *Handle, tasktrail_values Stage,
-                    tasktrail_token Earlier) noexcept {
-  LaneGuard L;
-  return L ? spawnTask(*L, Handle, Stage, Earlier) : Token();
-}
 
 /// Most coroutines suspend as soon as they are made. Were that a slice, their
 /// tasks would seem never to queue.
@@ -100,10 +66,10 @@ TASKTRAIL_RARE static void leave(tasktrail_mark Mark) {
 void __tasktrail_leave(tasktrail_mark Mark) noexcept {
   if (!tryQuickly([&](Lane &L) {
         const Scope &Slice = *L.Top;
-        if (!Mark || L.depth() != Mark || !tryPopSlice(L, 0, ScopeClosesJob))
+        if (L.depth() != Mark || !tryPopSlice(L, 0, ScopeClosesJob))
           return false;
         if (TASKTRAIL_UNLIKELY(Slice.Flags & ScopeClosesJob))
-          closeJob(Slice.Task.job());
+          closeJob(&L, Slice.Task.job());
         return true;
       }))
     leave(Mark);
@@ -129,33 +95,56 @@ beginAnyJob(tasktrail_site *Handle, tasktrail_values Values, uintptr_t Stack) {
 
 tasktrail_mark __tasktrail_job(tasktrail_site *Handle,
                                tasktrail_values Values) noexcept {
-  tasktrail_mark Mark = 0;
   uintptr_t Stack = TASKTRAIL_CALLER_STACK;
-  if (tryQuickly([&](Lane &L) {
-        Mark = L.depth() + 1;
-        return tryBeginJob(L, knownSite(Handle), Values, Stack);
-      }))
-    return Mark;
+  Lane *L = ThisThread.Current;
+  const ValueList *Given = L && Values ? L->Values.peek(Values) : nullptr;
+  if (Given && !(Given->TraceParentSize | Given->Link | Given->PartOf)) {
+    const Text *Group = Given->GroupParts ? &Given->Group : nullptr;
+    if (tasktrail_mark Mark = tryBeginJob(
+            {Handle, Given->Joined.view(), Group, Stack, nullptr, nullptr})) {
+      L->Values.pop(Values);
+      return Mark;
+    }
+  }
   return beginAnyJob(Handle, Values, Stack);
 }
 
-TASKTRAIL_RARE static void anchor(tasktrail_mark Mark, uintptr_t Stack,
-                                  uintptr_t *Canary,
-                                  const uintptr_t *ReturnSlot) {
-  if (LaneGuard L(LaneGuard::AnyFrame); L && Mark && Mark == L->depth())
+/// This touches nothing but a scope, so it needs no gate.
+static void anchor(tasktrail_mark Mark, uintptr_t Stack, uintptr_t *Canary,
+                   const uintptr_t *ReturnSlot) {
+  Lane *L = ThisThread.Current;
+  if (TASKTRAIL_UNLIKELY(!L) || TASKTRAIL_UNLIKELY(ThisThread.Busy))
+    return;
+  BusyGuard Busy;
+  if (TASKTRAIL_LIKELY(Mark && Mark == L->depth()))
     L->Top->Frame.tieTo(Stack, Canary, ReturnSlot);
+}
+
+TASKTRAIL_RARE static tasktrail_mark beginNamedJob(const JobCall &Call) {
+  tasktrail_values Values = listOf(Call.Name);
+  tasktrail_mark Mark =
+      Values ? beginAnyJob(Call.Handle, Values, Call.Stack) : 0;
+  anchor(Mark, Call.Stack, Call.Canary, Call.ReturnSlot);
+  return Mark;
+}
+
+tasktrail_mark __tasktrail_job_named(tasktrail_site *Handle, const char *Name,
+                                     size_t Size, void *Canary,
+                                     const void *ReturnSlot) noexcept {
+  JobCall Call = {Handle,
+                  {Name, Size},
+                  nullptr,
+                  TASKTRAIL_CALLER_STACK,
+                  static_cast<uintptr_t *>(Canary),
+                  static_cast<const uintptr_t *>(ReturnSlot)};
+  tasktrail_mark Mark = tryBeginJob(Call);
+  return TASKTRAIL_LIKELY(Mark) ? Mark : beginNamedJob(Call);
 }
 
 void __tasktrail_anchor(tasktrail_mark Mark, void *Canary,
                         const void *ReturnSlot) noexcept {
-  uintptr_t Stack = TASKTRAIL_CALLER_STACK;
-  auto *Word = static_cast<uintptr_t *>(Canary);
-  const auto *Slot = static_cast<const uintptr_t *>(ReturnSlot);
-  if (!tryQuickly([&](Lane &L) {
-        return Mark && Mark == L.depth() &&
-               L.Top->Frame.tryTieTo(Stack, Word, Slot);
-      }))
-    anchor(Mark, Stack, Word, Slot);
+  anchor(Mark, TASKTRAIL_CALLER_STACK, static_cast<uintptr_t *>(Canary),
+         static_cast<const uintptr_t *>(ReturnSlot));
 }
 
 TASKTRAIL_RARE tasktrail_mark

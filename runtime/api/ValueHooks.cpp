@@ -1,5 +1,6 @@
 // The hooks that collect values.
 
+#include "api/ValueHooks.h"
 #include "core/LaneGuard.h"
 #include <string.h>
 
@@ -71,4 +72,11 @@ void __tasktrail_value_int(tasktrail_role Role, long long Value) noexcept {
 void __tasktrail_value_uint(tasktrail_role Role,
                             unsigned long long Value) noexcept {
   addNumber(Role, false, Value);
+}
+
+TASKTRAIL_RARE tasktrail_values tasktrail::rt::listOf(std::string_view Name) {
+  tasktrail_values Values = __tasktrail_values_begin();
+  if (Values)
+    __tasktrail_value_text(tasktrail_role_part, Name.data(), Name.size());
+  return Values;
 }

@@ -111,7 +111,7 @@ tasktrail_mark __tasktrail_wait(tasktrail_site *Handle) noexcept {
       return false;
     // A wait is what follows an error in a server's loop, and must not be
     // charged to the job that it abandoned.
-    if (L.Top->Frame.standingAt(Hook) != Standing::Live)
+    if (!L.Top->Frame.surelyEncloses(Hook))
       return false;
     startInnerScope(L, *++L.Top, ScopeKind::Blocked, 0);
     Mark = beginBlocking(L, *Origin, Slice->Compiled, L.now(readCycles()));

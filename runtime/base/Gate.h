@@ -3,7 +3,7 @@
 // A hook runs without a lock while the gate shows its lane's generation. The
 // gate is shut before the first hook, after a fork, while start=run buffers the
 // log in memory, and while the tool waits to attach or detach. Hooks then take
-// the slow way in, in core/LaneGuard.cpp.
+// the slow way in, in core/SlowEntry.cpp.
 //
 // No lock is taken around fork, where it could deadlock with the program's own
 // handlers. Instead the kernel zeroes the gate and the lock in the child, and

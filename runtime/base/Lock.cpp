@@ -20,13 +20,17 @@ void Lock::release() {
     pthread_mutex_unlock(&Gate.Mutex);
 }
 
-void SpinLock::backOff() {
-  for (int Try = 0; Try != 1000; ++Try)
-    if (!Word.load(std::memory_order_relaxed))
+void SpinLock::waitToLock(std::atomic<uint32_t> &Word) {
+  for (unsigned Try = 1;; ++Try) {
+    uint32_t Held = Process.Generation;
+    if (Word.load(std::memory_order_relaxed) != Held &&
+        Word.exchange(Held, std::memory_order_acquire) != Held)
       return;
-  // Sleeping, unlike yielding, lets a holder of lower priority run.
-  timespec Moment = {0, 1000};
-  sys(SYS_nanosleep, &Moment, nullptr);
+    // Sleeping, unlike yielding, lets a holder of lower priority run.
+    static constexpr timespec Moment = {0, 1000};
+    if (Try % 1024 == 0)
+      sys(SYS_nanosleep, &Moment, nullptr);
+  }
 }
 
 } // namespace tasktrail::rt

@@ -4,6 +4,7 @@
 #define TASKTRAIL_RUNTIME_BASE_LOCK_H
 
 #include "base/Settings.h"
+#include "base/System.h"
 #include <atomic>
 
 #ifdef __clang__
@@ -39,16 +40,17 @@ public:
 /// Guards a few stores. One that a thread held at a fork is free in the child.
 class SpinLock {
 public:
-  SpinLock(std::atomic<uint32_t> &Word) : Word(Word) {
-    while (Word.exchange(Process.Generation, std::memory_order_acquire) ==
-           Process.Generation)
-      backOff();
+  [[gnu::always_inline]] SpinLock(std::atomic<uint32_t> &Word) : Word(Word) {
+    uint32_t Held = Process.Generation;
+    if (TASKTRAIL_UNLIKELY(Word.exchange(Held, std::memory_order_acquire) ==
+                           Held))
+      waitToLock(Word);
   }
   SpinLock(const SpinLock &) = delete;
   ~SpinLock() { Word.store(0, std::memory_order_release); }
 
 private:
-  void backOff();
+  [[gnu::cold]] static void waitToLock(std::atomic<uint32_t> &Word);
 
   std::atomic<uint32_t> &Word;
 };

@@ -15,7 +15,7 @@ constexpr uintptr_t SmallestStack = 16 << 10;
 /// the top of its stack, and keeps the stack's address and size side by side in
 /// it. The first thread has no such pair. Its stack holds the auxiliary vector,
 /// and the kernel maps nothing else in the 128 MB below that.
-[[gnu::cold]] static StackBounds findOwnStack() {
+StackBounds findOwnStack() {
   constexpr uintptr_t DescriptorWords = 224, LargestAlignment = 64 << 10;
   constexpr uintptr_t FirstStackGap = 128 << 20;
   uintptr_t Self = pthread_self();
@@ -30,34 +30,18 @@ constexpr uintptr_t SmallestStack = 16 << 10;
   return {getauxval(AT_RANDOM) - FirstStackGap, FirstStackGap};
 }
 
-static bool isOnOwnStack(uintptr_t Address) {
-  if (!OwnStack.Size)
-    OwnStack = findOwnStack();
-  return OwnStack.holds(Address);
-}
-
-void Anchor::tieTo(uintptr_t OpenerStack, uintptr_t *Word,
-                   const uintptr_t *Slot) {
-  // A sanitizer or a coroutine may keep locals elsewhere.
-  if (!isOnOwnStack(reinterpret_cast<uintptr_t>(Word)) ||
-      !tryTieTo(OpenerStack, Word, Slot))
-    tieTo({OpenerStack});
-}
-
 bool Anchor::mayShareStackWith(uintptr_t Address) const {
-  return Stack == None || isOnOwnStack(Stack) == isOnOwnStack(Address);
+  return Stack == None || OwnStack.holds(Stack) == OwnStack.holds(Address);
 }
 
 Standing Anchor::standingAt(HookCall Hook) const {
   if (!mayShareStackWith(Hook.Stack))
     return Standing::OnOtherStack;
   if (Hook.Stack > Stack)
-    return isOnOwnStack(Stack) || Hook.Stack - Stack < SmallestStack
+    return OwnStack.holds(Stack) || Hook.Stack - Stack < SmallestStack
                ? Standing::Abandoned
                : Standing::OnOtherStack;
-  bool Intact = ReturnSlot ? *ReturnSlot == Code && *Canary == CanaryValue
-                           : !Hook.ReturnAddress || mayEnclose(Hook);
-  return Intact ? Standing::Live : Standing::Abandoned;
+  return isIntactAt(Hook) ? Standing::Live : Standing::Abandoned;
 }
 
 } // namespace tasktrail::rt

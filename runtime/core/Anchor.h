@@ -34,9 +34,10 @@ struct StackBounds {
 
   bool holds(uintptr_t Address) const { return Address - Low < Size; }
 };
-/// Of the thread's own stack. Empty until they are first needed.
+/// Of the thread's own stack. Empty until it has a lane.
 [[gnu::visibility("hidden"),
   gnu::tls_model("initial-exec")]] extern __thread StackBounds OwnStack;
+StackBounds findOwnStack();
 
 enum class Standing : uint8_t {
   Live,
@@ -65,20 +66,29 @@ struct Anchor {
     Code = Opener.ReturnAddress;
     ReturnSlot = nullptr;
   }
-  void tieTo(uintptr_t OpenerStack, uintptr_t *Word, const uintptr_t *Slot);
-  /// The same, if Word is known to be on the thread's own stack.
-  bool tryTieTo(uintptr_t OpenerStack, uintptr_t *Word, const uintptr_t *Slot) {
-    if (!OwnStack.holds(reinterpret_cast<uintptr_t>(Word)))
-      return false;
+  /// OwnStack must be known.
+  void tieTo(uintptr_t OpenerStack, uintptr_t *Word, const uintptr_t *Slot) {
+    // A sanitizer or a coroutine may keep locals elsewhere.
+    if (__builtin_expect(!OwnStack.holds(reinterpret_cast<uintptr_t>(Word)), 0))
+      return tieTo({OpenerStack});
     *Word = CanaryValue;
     *this = {OpenerStack, *Slot, Slot, Word};
-    return true;
   }
 
   /// The quick part of standingAt. One call cannot be open twice in one frame.
   bool mayEnclose(HookCall Hook) const {
     return __builtin_expect(Hook.Stack < Stack, 1) ||
            (Hook.Stack == Stack && Hook.ReturnAddress != Code);
+  }
+  /// Whether the hook is inside the frame, if both are on one stack.
+  bool isIntactAt(HookCall Hook) const {
+    return ReturnSlot ? *ReturnSlot == Code && *Canary == CanaryValue
+                      : !Hook.ReturnAddress || mayEnclose(Hook);
+  }
+  /// standingAt is Live, in the usual cases.
+  bool surelyEncloses(HookCall Hook) const {
+    return Stack == None || (Hook.Stack <= Stack && OwnStack.holds(Stack) &&
+                             OwnStack.holds(Hook.Stack) && isIntactAt(Hook));
   }
   Standing standingAt(HookCall Hook) const;
   /// False only if just one of the two is on the thread's own stack.

@@ -7,6 +7,7 @@
 #include "base/Gate.h"
 #include "core/LanePool.h"
 #include "core/Lifecycle.h"
+#include "log/Log.h"
 #include "tasktrail/detail/abi.h"
 
 #define TASKTRAIL_NOTE_TYPE_OF(Version) #Version

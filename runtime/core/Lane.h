@@ -23,12 +23,12 @@ struct SiteFamily;
 /// count in a loop does not grow the log.
 struct CountCache {
   struct Entry {
-    const CounterName *Name = nullptr;
-    uint64_t Task = 0;
-    uint64_t Job = 0;
+    const CounterName *Name;
+    uint64_t Task;
+    uint64_t Job;
     /// Of the stream, when the record was written.
-    uint32_t Epoch = 0;
-    uint8_t *Amount = nullptr;
+    uint32_t Epoch;
+    uint8_t *Amount;
   };
   static constexpr size_t Ways = 4;
   Entry Sets[8][Ways];
@@ -62,6 +62,8 @@ struct Lane {
   std::atomic<bool> InHook = false;
   /// The ring has asked for its chunks to be sealed.
   bool Overdue TASKTRAIL_GUARDED = false;
+  /// How often it has closed its latest job, and kept up with other lanes.
+  uint8_t JobStreak = 0;
 
   Scope *Top = nullptr;
   /// The scope at depth 0, a slice of no task that never ends.
@@ -79,6 +81,10 @@ struct Lane {
   /// not seem to be running still.
   Stream Closing{format::ChunkKind::Lane, /*Essential=*/true};
   Stream Jobs{format::ChunkKind::Jobs};
+  uint64_t NextJob = 0;
+  uint64_t EndOfJobs = 0;
+  /// A job that has been opened ahead of its use, or 0.
+  std::atomic<uint64_t> SpareJob = 0;
   /// The last scope that there is memory for.
   Scope *Roof = nullptr;
   uint32_t Number = 0;
@@ -128,7 +134,7 @@ struct Lane {
   /// What open scopes need until they end: a label, or the hashes of keys.
   Buffer ScopeData;
   SamplerState Sampler;
-  CountCache Counts;
+  CountCache Counts = {};
   RecentStages Stages;
   Lane *NextIdle TASKTRAIL_GUARDED = nullptr;
   Lane *NextOfAll = nullptr;
@@ -150,7 +156,9 @@ struct Lane {
 
   /// The clock, which on one lane never goes back.
   uint64_t now(uint64_t Ticks) {
-    return LastTicks = std::max(LastTicks, Ticks);
+    if (TASKTRAIL_LIKELY(Ticks >= LastTicks))
+      LastTicks = Ticks;
+    return LastTicks;
   }
   uint64_t now() { return ClockHeld ? LastTicks : now(readTicks()); }
 
@@ -177,6 +185,10 @@ struct Lane {
     if (TASKTRAIL_UNLIKELY(Top > Ceiling))
       raiseCeiling();
   }
+
+  /// Must follow any end of a slice but a short Leave, and any change to an
+  /// open one: the reader could not work out the slices around it.
+  void requireFullLeaves() { Records.Last.OpenSlices = 0; }
 
   StageRow &share(uint32_t Stage) { return *Rows.share(Stage).Totals; }
 

@@ -29,44 +29,24 @@ template <class Function>
 class LaneGuard {
 public:
   /// Ends the scopes that the hook proves abandoned.
-  explicit LaneGuard(HookCall Hook = {TASKTRAIL_CALLER_STACK})
-      : LaneGuard(AnyFrame) {
-    if (L && L->Top != L->Bottom)
-      L->checkStack(Hook);
-  }
+  [[gnu::always_inline]] explicit LaneGuard(
+      HookCall Hook = {TASKTRAIL_CALLER_STACK})
+      : L(enterFrom(Hook)) {}
   /// For a hook that ends a scope. It may be a tail call, and so be above it.
   enum Unchecked : uint8_t { AnyFrame };
-  explicit LaneGuard(Unchecked) : L(ThisThread.Current) {
-    if (TASKTRAIL_LIKELY(L && !ThisThread.Busy)) {
-      setBusy(true);
-      if (TASKTRAIL_LIKELY(L->enter(Gate.OpenFor)))
-        return;
-      L->leave();
-      setBusy(false);
-    }
-    L = enterSlowly();
-  }
+  [[gnu::always_inline]] explicit LaneGuard(Unchecked) : L(enter()) {}
   LaneGuard(const LaneGuard &) = delete;
-  ~LaneGuard() {
-    if (TASKTRAIL_UNLIKELY(!L))
-      return;
-    // A thread that is ending has given its lane away.
-    if (TASKTRAIL_LIKELY(L == ThisThread.Current)) {
-      L->Rows.settle();
-      L->leave();
-    }
-    if (TASKTRAIL_UNLIKELY(ThisThread.LockDepth))
-      Lock::release();
-    TASKTRAIL_ASSERT(ThisThread.Busy && !ThisThread.LockDepth);
-    setBusy(false);
-  }
+  [[gnu::always_inline]] ~LaneGuard() { leave(L); }
 
   explicit operator bool() const { return L; }
   Lane *operator->() const { return L; }
   Lane &operator*() const { return *L; }
 
 private:
+  static Lane *enter();
+  static Lane *enterFrom(HookCall Hook);
   [[gnu::cold]] static Lane *enterSlowly();
+  static void leave(Lane *L);
 
   Lane *L;
 };

@@ -154,7 +154,7 @@ static void renewLane(Lane &L) TASKTRAIL_NEEDS_LOCK {
   L.Closing.forget();
   L.Jobs.forget();
   L.Counts = {};
-  L.NextTask = L.EndOfTasks = 0;
+  L.NextTask = L.EndOfTasks = L.NextJob = L.EndOfJobs = 0;
   L.Sampler.Source = 0;
   for (Scope *Open = L.Top; Open != L.Bottom; --Open) {
     Open->Flags &= ~(ScopeLogged | ScopeMetered);
@@ -182,6 +182,7 @@ Lane *acquireLane() {
     return nullptr;
   if (L->Generation != Process.Generation)
     renewLane(*L);
+  OwnStack = findOwnStack();
   pid_t Thread = L->ThreadId = gettid();
   ++ThreadCount;
   for (Stream *Each : {&L->Records, &L->Closing, &L->Jobs})

@@ -35,6 +35,7 @@ public:
   }
   /// Makes the group of the stage's LatestBucket, or else changes its Share.
   [[gnu::cold]] void openHistogramGroup(uint32_t Stage);
+  bool isSettled() const { return !HasStandIn; }
   /// Must end each hook that may have called share.
   void settle() {
     if (TASKTRAIL_UNLIKELY(HasStandIn))

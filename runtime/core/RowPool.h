@@ -15,7 +15,8 @@ template <class Row, uint64_t Row::*InUse> class RowPool {
 public:
   /// The row that was taken last, if it is free again, as it usually is.
   Row *latestIfFree() const {
-    return count() && isFree(at(Latest)) ? at(Latest) : nullptr;
+    Row *Last = Taken;
+    return TASKTRAIL_LIKELY(Last && isFree(Last)) ? Last : nullptr;
   }
 
   /// A row that is not in use. AddRow makes one more, or gives null. A short
@@ -24,7 +25,7 @@ public:
     constexpr size_t LongestSearch = 32;
     for (size_t Tries = std::min(count(), LongestSearch); Tries; --Tries) {
       if (isFree(at(Latest)))
-        return at(Latest);
+        return Taken = at(Latest);
       if (++Latest == count())
         Latest = 0;
     }
@@ -34,7 +35,7 @@ public:
     // A longer table's next search goes on from here, and not from its end.
     if (count() <= LongestSearch)
       Latest = count() - 1;
-    return at(count() - 1) = Added;
+    return Taken = at(count() - 1) = Added;
   }
 
   bool allFree() const {
@@ -44,7 +45,10 @@ public:
     return true;
   }
 
-  void forget() { Pointers.Size = Latest = 0; }
+  void forget() {
+    Pointers.Size = Latest = 0;
+    Taken = nullptr;
+  }
 
 private:
   static bool isFree(const Row *Of) {
@@ -56,7 +60,8 @@ private:
   size_t count() const { return Pointers.Size / sizeof(void *); }
 
   Buffer Pointers;
-  /// The index of the row that was taken last.
+  /// The row that was taken last, and where the next search starts.
+  Row *Taken = nullptr;
   size_t Latest = 0;
 };
 

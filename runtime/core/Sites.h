@@ -46,9 +46,16 @@ struct SiteFacts {
   Text Macro;
 };
 
-struct Site : CatalogEntry, SiteFacts {
+/// What the hooks learn of a site. It comes first, to share a cache line with
+/// the site's number and flags.
+struct SiteUse {
   /// The stage named after this site; 0 until a task needs it.
   std::atomic<uint32_t> OwnStage = 0;
+  /// The generation of the log in which its jobs may begin the quick way.
+  std::atomic<uint32_t> QuickJobsIn = 0;
+};
+
+struct Site : CatalogEntry, SiteUse, SiteFacts {
   /// What __tasktrail_site_at gives out.
   tasktrail_site Handle = {};
 };
@@ -59,7 +66,10 @@ constexpr uint32_t SitesPerPage = 1024;
 [[gnu::cold]] Site *resolveNewSite(tasktrail_site &Handle);
 
 inline Site *siteByNumber(uint32_t Number) {
-  return SitePages[Number / SitesPerPage][Number % SitesPerPage];
+  Site *Found = SitePages[Number / SitesPerPage][Number % SitesPerPage];
+  if (!Found)
+    __builtin_unreachable();
+  return Found;
 }
 
 /// Null if the handle is, or if this is its first use.

@@ -40,15 +40,15 @@ public:
   /// As stageNamed, and makes the stage recent. Name is not empty.
   uint32_t find(const Text &Name);
 
-  /// The stage with this name, which is not cut, or 0 if it is not recent.
-  [[gnu::always_inline]] uint32_t tryFind(const TextEnds &Ends,
-                                          const char *Name) const {
+  /// The stage with this name, which is not empty, or 0 if it is not recent.
+  [[gnu::always_inline]] uint32_t tryFind(std::string_view Name) const {
+    TextEnds Ends = TextEnds::of(Name.data(), Name.size());
     const Entry *Recent = Sets[setOf(Ends)];
     if (TASKTRAIL_UNLIKELY(!(Recent->Ends == Ends)) &&
         !((++Recent)->Ends == Ends))
       return 0;
     for (size_t At = 8; At + 8 < Ends.Size; At += 8)
-      if (loadBytes<uint64_t>(Name + At) !=
+      if (loadBytes<uint64_t>(Name.data() + At) !=
           loadBytes<uint64_t>(StagesByNumber[Recent->Number]->Name.Data + At))
         return 0;
     return Recent->Number;

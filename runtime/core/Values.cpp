@@ -44,8 +44,6 @@ void ValueStack::add(tasktrail_role Role, const char *Data, size_t Size) {
     bool IsGroup = Role == tasktrail_role_group;
     char *Room = (IsGroup ? GroupBytes : Bytes)[Depth % Capacity];
     Text &Joined = IsGroup ? List.Group : List.Joined;
-    if (!IsGroup)
-      List.Ends.Size = 0;
     if ((IsGroup ? List.GroupParts : List.Parts)++)
       append(Joined, Room, ".", 1);
     else

@@ -15,20 +15,17 @@ struct ValueList {
   tasktrail_values Handle = 0;
   uint16_t Parts = 0, GroupParts = 0;
   uint8_t TraceParentSize = 0;
+  bool HasEntries = false;
   /// The parts, joined. Null if there are none, or if all are null.
   Text Joined;
-  /// Of Joined, if tryAdd gave all of it, and else of no text. To read these
-  /// back from the copy would wait for its overlapping stores.
-  TextEnds Ends;
-  /// The same as Joined, for a job's group. Stale unless it has parts.
-  Text Group;
   /// 0 for none.
   uint64_t Instance = 0;
   /// Hashes of a job's `link` and `part-of`; 0 for none.
   uint64_t Link = 0, PartOf = 0;
   /// With entries, these are all the keys, and there may be none.
   Buffer Aliases;
-  bool HasEntries = false;
+  /// The same as Joined, for a job's group. Stale unless it has parts.
+  Text Group;
   /// The start of a job's header, which is enough to judge it.
   char TraceParent[56] = {};
 
@@ -48,7 +45,7 @@ struct ValueList {
 /// abandon a list unseen, so the stack is a ring that overwrites its bottom.
 class ValueStack {
 public:
-  tasktrail_values begin() {
+  [[gnu::always_inline]] tasktrail_values begin() {
     // 0 is no handle.
     if (TASKTRAIL_UNLIKELY(!++Depth))
       ++Depth;
@@ -56,7 +53,6 @@ public:
     List.Handle = Depth;
     List.Parts = List.GroupParts = List.TraceParentSize = 0;
     List.Joined = {};
-    List.Ends.Size = 0;
     List.Instance = List.Link = List.PartOf = 0;
     List.Aliases.Size = 0;
     List.HasEntries = false;
@@ -77,7 +73,6 @@ public:
     char *Room = Bytes[Depth % Capacity];
     List.Parts = 1;
     List.Joined = {Room, Size};
-    List.Ends = TextEnds::of(Data, Size);
     copyBytesInline(Room, Data, Size);
     return true;
   }
@@ -88,6 +83,12 @@ public:
   const ValueList *peek(tasktrail_values Handle) const {
     const ValueList &List = Lists[Handle % Capacity];
     return List.Handle == Handle ? &List : nullptr;
+  }
+  /// The list's parts. Empty if they are cut or have been overwritten.
+  std::string_view peekName(tasktrail_values Handle) const {
+    const ValueList *List = peek(Handle);
+    return List && !List->Joined.TailSize ? List->Joined.view()
+                                          : std::string_view();
   }
   void pop(tasktrail_values Handle) { Depth = Handle - 1; }
 

@@ -1,44 +1,11 @@
-// The process's log, as a supply of chunks.
+// Starts and ends the process's log.
 
 #ifndef TASKTRAIL_RUNTIME_LOG_LOG_H
 #define TASKTRAIL_RUNTIME_LOG_LOG_H
 
-#include "base/Lock.h"
+#include "log/Mapping.h"
 
 namespace tasktrail::rt {
-
-struct ChunkRequest {
-  format::ChunkKind Kind;
-  /// May use the space that is kept back so that stage totals can go on.
-  bool Essential;
-  uint32_t Lane;
-  uint64_t BaseTicks;
-  /// Bytes that must fit after the header.
-  size_t Needed;
-  /// The chunk's size, if there is room.
-  size_t Wanted;
-  /// If Essential, how many quarters of that space it leaves to others.
-  uint8_t Leaves = 0;
-};
-
-/// A chunk in the mapping, with private copies of its sizes.
-struct Chunk {
-  format::ChunkHeader *Header = nullptr;
-  uint32_t HeaderSize = 0;
-  /// Without the stamp of a ring's chunk.
-  uint32_t Size = 0;
-
-  uint8_t *begin() const {
-    return reinterpret_cast<uint8_t *>(Header) + HeaderSize;
-  }
-  uint8_t *end() const { return reinterpret_cast<uint8_t *>(Header) + Size; }
-};
-
-/// If there is no room, counts the loss and returns a chunk with no Header.
-Chunk allocateChunk(const ChunkRequest &Request);
-
-/// Ends all writing to a chunk, whose records take Used bytes.
-void sealChunk(const Chunk &Full, uint32_t Used);
 
 /// Writes a buffered log to the disk. Does nothing to any other.
 void startRun();
@@ -49,12 +16,9 @@ void addLogTrait(uint32_t Trait);
 /// Since the run began; 0 until it has.
 uint64_t runNanoseconds();
 
-bool isLogBuffered();
-bool isLogOpen();
-/// Whether a log that has refused a Lane or Jobs chunk may give the next.
-bool mayHaveRoomLater();
-
 void prepareLog() TASKTRAIL_NEEDS_LOCK;
+/// Starts the log of a forked child, if it has none yet.
+void openInChild() TASKTRAIL_NEEDS_LOCK;
 void endLog() TASKTRAIL_NEEDS_LOCK;
 /// Unmaps the log, after which prepareLog may start another.
 void dropLog() TASKTRAIL_NEEDS_LOCK;

@@ -10,7 +10,7 @@
 #include "base/System.h"
 #include "base/Text.h"
 #include "internal/log_records.h"
-#include "log/Log.h"
+#include "log/Chunks.h"
 #include <utility>
 
 namespace tasktrail::rt {
@@ -23,8 +23,10 @@ constexpr size_t ShortRecordRoom = 1 + 6 * MaxNumberSize;
 struct Previous {
   uint64_t Task = 0;
   uint64_t Job = 0;
-  /// The depth of the scope whose Enter or Resume is the latest, while open.
-  uint32_t OpenSlice = 0;
+  /// The latest that was not 0, in a record that has no length.
+  uint64_t SomeJob = 0;
+  /// How many of the innermost logged slices a short Leave may end.
+  uint32_t OpenSlices = 0;
   // Of the latest spawn.
   uint32_t Site = 0;
   uint32_t Stage = 0;
@@ -32,7 +34,17 @@ struct Previous {
   uint64_t Parent = 0;
 
   uint64_t Instance = 0;
+  /// Jobs holds all 128 jobs whose numbers have these higher bits.
+  uint64_t HeldBlock = UINT64_MAX;
   format::JobFilter Jobs;
+
+  [[gnu::always_inline]] void noteJob(uint64_t Number) {
+    if (Number >> 7 != HeldBlock)
+      addJob(Number);
+  }
+
+private:
+  TASKTRAIL_SAVES_REGISTERS void addJob(uint64_t Number);
 };
 
 /// The chunk that is being filled.
@@ -51,6 +63,14 @@ struct OpenChunk {
 TASKTRAIL_SAVES_REGISTERS uint8_t *encodeLongNumber(uint8_t *Out,
                                                     uint64_t Value);
 
+/// For a time that takes more than two bytes, or is before the chunk's latest.
+TASKTRAIL_SAVES_REGISTERS uint8_t *encodeLongTime(uint8_t *Out, OpenChunk &Into,
+                                                  uint64_t Now);
+
+inline uint64_t zigzag(uint64_t Change) {
+  return Change << 1 ^ (0 - (Change >> 63));
+}
+
 inline uint8_t *encodeNumber(uint8_t *Out, uint64_t Value) {
   if (TASKTRAIL_UNLIKELY(Value > 0x7f))
     return encodeLongNumber(Out, Value);
@@ -64,13 +84,12 @@ uint8_t *encodeText(uint8_t *Out, const Text &Value);
 /// the record.
 class RecordWriter {
 public:
-  RecordWriter(OpenChunk &Into, unsigned Tag)
-      : Into(Into), Out(Into.Cursor + 1) {
-    *Into.Cursor = static_cast<uint8_t>(Tag);
-  }
+  explicit RecordWriter(OpenChunk &Into, unsigned Tag = 0)
+      : Into(Into), Out(Into.Cursor + 1), Start(Into.Cursor), Tag(Tag) {}
   RecordWriter(const RecordWriter &) = delete;
-  ~RecordWriter() {
+  [[gnu::always_inline]] ~RecordWriter() {
     TASKTRAIL_ASSERT(Out <= Into.Limit);
+    *Start = static_cast<uint8_t>(Tag);
     Into.Cursor = Out;
     __atomic_store_n(&Into.Current.Header->Used,
                      static_cast<uint32_t>(Out - Into.First), __ATOMIC_RELEASE);
@@ -78,7 +97,7 @@ public:
 
   /// Adds bits to the tag.
   RecordWriter &flag(uint8_t Bits) {
-    *Into.Cursor |= Bits;
+    Tag |= Bits;
     return *this;
   }
 
@@ -90,13 +109,12 @@ public:
   /// Takes two bytes even where one would do, so that the address of the next
   /// record need not wait for the clock.
   RecordWriter &time(uint64_t Now) {
-    Now = std::max(Now, Into.Ticks);
     uint64_t Elapsed = Now - Into.Ticks;
-    Into.Ticks = Now;
     if (TASKTRAIL_UNLIKELY(Elapsed >> 14)) {
-      Out = encodeLongNumber(Out, Elapsed);
+      Out = encodeLongTime(Out, Into, Now);
       return *this;
     }
+    Into.Ticks = Now;
     storeBytes(Out, static_cast<uint16_t>((Elapsed & 0x7f) | 0x80 |
                                           (Elapsed >> 7) << 8));
     Out += 2;
@@ -104,21 +122,34 @@ public:
   }
 
   RecordWriter &difference(uint64_t Value, uint64_t From) {
-    uint64_t Change = Value - From;
-    return number(Change << 1 ^ (0 - (Change >> 63)));
+    return number(zigzag(Value - From));
   }
   /// A difference from Before, which then becomes Value.
   RecordWriter &next(uint64_t Value, uint64_t &Before) {
     return difference(Value, std::exchange(Before, Value));
   }
   [[gnu::always_inline]] RecordWriter &nextJob(uint64_t Job) {
-    Into.Last.Jobs.add(Job);
+    Into.Last.noteJob(Job);
     return next(Job, Into.Last.Job);
   }
+  /// Job is not the previous one.
+  [[gnu::always_inline]] RecordWriter &otherJob(uint64_t Job) {
+    Previous &Last = Into.Last;
+    Last.Job = Job;
+    if (!Job || Job == Last.SomeJob)
+      return number(0);
+    Last.noteJob(Job);
+    return next(Job, Last.SomeJob);
+  }
 
+  /// Quicker and larger than encodeText, for a text that is not null or cut.
+  [[gnu::always_inline]] RecordWriter &text(std::string_view Value) {
+    number(Value.size() << 2);
+    copyBytesInline(Out, Value.data(), Value.size());
+    Out += Value.size();
+    return *this;
+  }
   RecordWriter &text(const Text &Value) {
-    if (Value.isNull())
-      return number(format::TextNull);
     Out = encodeText(Out, Value);
     return *this;
   }
@@ -131,6 +162,10 @@ public:
   OpenChunk &Into;
   /// Where the next field goes.
   uint8_t *Out;
+
+private:
+  uint8_t *Start;
+  unsigned Tag;
 };
 
 } // namespace tasktrail::rt

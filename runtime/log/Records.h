@@ -127,7 +127,7 @@ inline size_t roomFor(const Layout &Of, size_t Extra) {
     return;
   case Encoding::Job:
     if (Value.Number != Last.Job)
-      Last.Jobs.add(Value.Number);
+      Last.noteJob(Value.Number);
     Out.difference(Value.Number, Last.Job);
     return;
   case Encoding::NextTask:

@@ -2,6 +2,7 @@
 
 #include "log/Stream.h"
 #include "base/Listeners.h"
+#include "base/Settings.h"
 #include <new>
 
 namespace tasktrail::rt {

@@ -31,25 +31,6 @@ public:
     return withFields(Fields, Write);
   }
 
-  static constexpr size_t ShortLengthRoom = 2 + 127;
-
-  /// As write, by code of the record's own, which is quicker and larger. It
-  /// takes at most ShortLengthRoom, and there is that much.
-  template <class Record>
-  [[gnu::always_inline]] void writeShort(const Record &Fields) {
-    TASKTRAIL_ASSERT(Record::Chunk == Kind);
-    auto Write = [this](const record::Layout &Of, const auto &...Each)
-                     __attribute__((always_inline)) {
-                       RecordWriter Out(*this, Of.Tag);
-                       uint8_t *Length = Out.Out++;
-                       const record::Encoding *Is = Of.Fields;
-                       (writeField(Out, *Is++, Each), ...);
-                       TASKTRAIL_ASSERT(Out.Out - Length <= 0x80);
-                       *Length = static_cast<uint8_t>(Out.Out - Length - 1);
-                     };
-    return withFields(Fields, Write);
-  }
-
   /// Names the thread that writes from now on, if it writes anything.
   void handOver(uint32_t NewLane, uint32_t NewThreadId, uint64_t NewSerial);
 

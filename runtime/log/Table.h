@@ -4,7 +4,7 @@
 #define TASKTRAIL_RUNTIME_LOG_TABLE_H
 
 #include "internal/log_rows.h"
-#include "log/Log.h"
+#include "log/Chunks.h"
 
 namespace tasktrail::rt {
 

@@ -10,17 +10,6 @@ namespace tasktrail::rt {
 
 using namespace format;
 
-/// How many numbers follow a tag that has no length, or 0 for another tag.
-static unsigned numbersAfter(uint8_t Tag) {
-  if (Tag >= FirstOpenTag)
-    return 0;
-  if (Tag & TagSpawn)
-    return 1 + __builtin_popcount(Tag & (SpawnProfiled - 1));
-  constexpr uint8_t Counts[] = {2, 1, 2, 1, 4};
-  unsigned Index = (Tag & ~TagOtherJob) - TagEnter;
-  return Index < std::size(Counts) ? Counts[Index] + !!(Tag & TagOtherJob) : 0;
-}
-
 static uint64_t endOfRecord(const char *Bytes, uint64_t At, uint64_t End) {
   unsigned Numbers = numbersAfter(Bytes[At++]);
   auto Number = [&] {

@@ -9,6 +9,7 @@
 
 #include "core/Lane.h"
 #include "core/Sites.h"
+#include "tasks/Slices.h"
 
 namespace tasktrail::rt {
 
@@ -98,12 +99,11 @@ noteSuspension(Lane &L, Coroutine &Of, uint32_t Site, const Awaiting &On) {
   On.show(*Of.Row);
 }
 
-/// The top scope is the one that the coroutine goes on in. If its start was
-/// logged, the lane has room for one more short record.
-[[gnu::always_inline]] inline void noteResumption(Lane &L, Coroutine &Of,
-                                                  bool Logged) {
+/// Returns how the coroutine's next slice starts.
+[[gnu::always_inline]] inline SliceStart noteResumption(Lane &L,
+                                                        Coroutine &Of) {
   if (!Of.isInThisLog())
-    return;
+    return SliceStart::Resumption;
   if (Of.Row) {
     // A library's lazy coroutine starts right after the co_await on it.
     if (!Of.Site && Of.Row->Now == CoroutineRow::Phase::Unstarted &&
@@ -111,15 +111,7 @@ noteSuspension(Lane &L, Coroutine &Of, uint32_t Site, const Awaiting &On) {
       Of.Site = L.LatestAwait.Site;
     Of.Row->Now = CoroutineRow::Phase::Running;
   }
-  if (!Logged)
-    return;
-  // A record::Resumption, by hand, since its time, task and job are known to be
-  // those of the record before it.
-  uint8_t *Start = L.Records.Cursor;
-  RecordWriter Out(L.Records, record::Resumption::Tag);
-  Out.number(0).number(0).number(0).number(0).number(Of.Site);
-  Out.difference(L.Top->below().Task.task(), Of.Task.task());
-  Start[1] = static_cast<uint8_t>(Out.Out - Start - 2);
+  return wakeAt(Of.Site);
 }
 
 /// If the top scope is a slice that has just begun, logs that as the end of a

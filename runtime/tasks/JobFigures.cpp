@@ -46,6 +46,19 @@ static std::atomic<uint32_t> WritingProcess;
 static Figures OfProcess;
 static Figures OfNoJob;
 
+/// Clears what an earlier job has left. Returns false if the job has lost its
+/// slot, whose lock is held.
+static bool claimFigures(JobSlot &Slot, uint64_t Job) {
+  if (Slot.Tag.get() != Job)
+    return false;
+  if (Slot.FiguresOf.get() != Job) {
+    Slot.HasFigures.set(false);
+    Slot.CounterCount.set(0);
+    Slot.FiguresOf.set(Job);
+  }
+  return true;
+}
+
 void chargeCompile(Token Task, const tasktrail_compile_figures &Amount) {
   {
     SpinLock Guard(WritingProcess);
@@ -57,7 +70,7 @@ void chargeCompile(Token Task, const tasktrail_compile_figures &Amount) {
   }
   JobSlot &Slot = slotOf(Task.job());
   SpinLock Guard(Slot.Writing);
-  if (Slot.Tag.get() != Task.job())
+  if (!claimFigures(Slot, Task.job()))
     return;
   auto &[WithTasks, Own] = OfJobs[&Slot - JobSlots];
   if (!Slot.HasFigures.get()) {
@@ -82,7 +95,7 @@ void addToJobCounter(uint64_t Job, const CounterName &Name, int64_t Amount) {
   JobSlot &Slot = slotOf(Job);
   {
     SpinLock Guard(Slot.Writing);
-    if (Slot.Tag.get() != Job)
+    if (!claimFigures(Slot, Job))
       return;
     if (Counter *Known = findCounter(Job, Name)) {
       Known->Amount.add(Amount);
@@ -100,7 +113,8 @@ void addToJobCounter(uint64_t Job, const CounterName &Name, int64_t Amount) {
 }
 
 int64_t readJobCounter(uint64_t Job, const CounterName &Name) {
-  Counter *Known = findCounter(Job, Name);
+  Counter *Known =
+      slotOf(Job).FiguresOf.get() == Job ? findCounter(Job, Name) : nullptr;
   uint64_t Amount = Known ? Known->Amount.get() : 0;
   return slotOf(Job).Tag.get() == Job ? static_cast<int64_t>(Amount) : 0;
 }
@@ -109,7 +123,7 @@ bool readJobFigures(uint64_t Job, bool OwnOnly,
                     tasktrail_compile_figures *Result) {
   JobSlot &Slot = slotOf(Job);
   tasktrail_compile_figures Read = {};
-  if (Slot.HasFigures.get())
+  if (Slot.FiguresOf.get() == Job && Slot.HasFigures.get())
     Read = OfJobs[&Slot - JobSlots][OwnOnly].get();
   // A slot is retagged before it is cleared, and never gets an old tag back.
   if (!Job || Slot.Tag.get() != Job)

@@ -14,10 +14,15 @@ static void startSliceClock(Lane &L, Scope &Slice, SliceStart How) {
   // Finding room may take a while, which is not the task's time.
   bool Logged = Slice.Task.task() && L.reserve(ShortRecordRoom);
   L.showTop();
-  stampSlice(L, Slice, Slice.Task, How, Logged, L.now());
+  stampSlice(Slice, Slice.Task, L.now());
+  if (Logged)
+    logSliceStart(L.Records, Slice, How);
 }
 
 Scope *pushSlice(Lane &L, Token Task, SliceStart How, uint16_t Flags) {
+  if (Gate.QuickFor.load(std::memory_order_relaxed) &&
+      tryPushSlice(L, Task, How, Flags))
+    return L.Top;
   bool StartsThread = Task.is(Token::StartsThread) && !L.depth();
   Task = Task.withoutEntryFlags();
   if (StartsThread)
@@ -47,11 +52,7 @@ Scope *pushSlice(Lane &L, Token Task, SliceStart How, uint16_t Flags) {
   return &Slice;
 }
 
-static void logLeave(Lane &L, const Scope &Slice, uint64_t Now) {
-  if (fitsShortLeave(L)) {
-    RecordWriter(L.Records, format::TagLeave).time(Now);
-    return;
-  }
+static void logFullLeave(Lane &L, const Scope &Slice, uint64_t Now) {
   Stream &Out = L.Records.reserve(ShortRecordRoom) ? L.Records : L.Closing;
   if (!Out.reserve(ShortRecordRoom)) {
     L.dropRecord();
@@ -63,7 +64,7 @@ static void logLeave(Lane &L, const Scope &Slice, uint64_t Now) {
                                (OtherJob ? format::TagOtherJob : 0));
   Writer.time(Now);
   if (OtherJob)
-    Writer.nextJob(Job);
+    Writer.otherJob(Job);
   Writer.next(Slice.Task.task(), Out.Last.Task)
       .number(Now - Slice.Start)
       .number(Slice.Nested);
@@ -76,28 +77,22 @@ static void endSlice(Lane &L) {
   uint64_t Elapsed = Now - Slice.Start;
   Slice.below().addNested(Elapsed);
   if (Slice.Flags & ScopeUncounted)
-    return;
+    return L.requireFullLeaves();
   const LaneRows::Share &Share = L.Rows.share(Slice.Task.stage());
   if (!latestBucketOf(Share))
     L.Rows.openHistogramGroup(Slice.Task.stage());
   chargeSlice(*Share.Totals, *latestBucketOf(Share), Slice, Elapsed);
-  if (Slice.Flags & ScopeLogged) {
-    logLeave(L, Slice, Now);
-    L.Records.Last.OpenSlice = 0;
-  }
+  if (Slice.Flags & ScopeLogged && fitsShortLeave(L))
+    return logShortLeave(L, Now);
+  L.requireFullLeaves();
+  if (Slice.Flags & ScopeLogged)
+    logFullLeave(L, Slice, Now);
 }
 
-Scope *pushInnerScope(Lane &L, ScopeKind Kind, uint16_t Flags) {
-  Scope *Open = L.push();
-  if (Open)
-    startInnerScope(L, *Open, Kind, Flags);
-  return Open;
-}
-
-Scope *pushResumption(Lane &L, Token Task, uint16_t Flags) {
+Scope *pushResumption(Lane &L, Token Task, uint16_t Flags, SliceStart How) {
   bool StaysInSlice = !Task.stage() || L.Top->Flags & ScopeInCompile;
   if (!StaysInSlice || !Task.isSameTask(L.Top->Task))
-    return pushSlice(L, Task, SliceStart::Resumption, Flags);
+    return pushSlice(L, Task, How, Flags);
   Scope *Open = pushInnerScope(L, ScopeKind::Plain, Flags);
   if (Open)
     Open->Task = Task;
@@ -112,16 +107,15 @@ void popScope(Lane &L) {
       meterSliceEnd(L, Top);
     endSlice(L);
     if (Top.Flags & ScopeClosesJob)
-      closeJob(Top.Task.job());
+      closeJob(&L, Top.Task.job());
+    Top.hide();
+    --L.Top;
   } else {
     if (Top.isTimed())
       Top.Before.Charge(L);
-    Top.below().addNested(Top.Nested);
-    L.ScopeData.Size = Top.DataStart;
+    dropInnerScope(L);
   }
-  Top.hide();
   Top.Row->Site = 0;
-  --L.Top;
 }
 
 void popTo(Lane &L, tasktrail_mark Depth) {
@@ -133,7 +127,7 @@ static void popAll() { popTo(*ThisThread.Current, 1); }
 TASKTRAIL_LISTEN(ThreadEnding, popAll);
 
 /// Ends the scopes of tasktrail::Job objects that other threads have destroyed.
-TASKTRAIL_RARE static void dropClosedJobs() {
+static void dropClosedJobs() {
   Lane &L = *ThisThread.Current;
   for (Scope *Open = L.Top; Open != L.Bottom; --Open)
     if (Open->Flags & ScopeClosesJob && !isJobOpen(Open->Task.job()))
@@ -142,13 +136,13 @@ TASKTRAIL_RARE static void dropClosedJobs() {
 }
 TASKTRAIL_LISTEN(LaneSummoned, dropClosedJobs);
 
-TASKTRAIL_RARE void countCutCompiles(Lane &L, tasktrail_mark Depth) {
+void countCutCompiles(Lane &L, tasktrail_mark Depth) {
   for (Scope *Open = L.Top; L.markOf(Open) >= Depth; --Open)
     if (Open->is(ScopeKind::Compile))
       countLoss(Loss::CompileCut);
 }
 
-TASKTRAIL_RARE void replaceTask(Lane &L, Token Task) {
+void replaceTask(Lane &L, Token Task) {
   if (Task.isSameTask(L.Top->Task)) {
     L.Top->Task = Task;
     return;
@@ -160,19 +154,20 @@ TASKTRAIL_RARE void replaceTask(Lane &L, Token Task) {
     Open->Frame = Frame;
 }
 
-TASKTRAIL_RARE void startCreatedTask(Lane &L) {
+void startCreatedTask(Lane &L) {
   Token Task = L.Top->Task;
   Anchor Frame = L.Top->Frame;
   popScope(L);
   pushSlice(L, Task, SliceStart::Resumption, 0)->Frame = Frame;
 }
 
-TASKTRAIL_RARE void countCurrentSlice(Lane &L) {
+void countCurrentSlice(Lane &L) {
   Scope &Slice = L.Top->slice();
   if (!(Slice.Flags & ScopeUncounted) || &Slice == L.Bottom)
     return;
   uint64_t UncountedSince = Slice.Start;
   Slice.Flags &= ~ScopeUncounted;
+  L.requireFullLeaves();
   startSliceClock(L, Slice, SliceStart::Resumption);
   Slice.below().addNested(Slice.Start - UncountedSince);
   for (Scope *Open = L.Top; Open >= &Slice; --Open)

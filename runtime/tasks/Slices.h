@@ -12,74 +12,78 @@
 
 namespace tasktrail::rt {
 
-/// Whether a slice is a call of the task's callable.
-enum class SliceStart : uint8_t { Call, Resumption };
+/// Whether a slice is a call of the task's callable, or else how it goes on.
+enum class SliceStart : uint32_t {
+  Call,
+  Resumption,
+  /// A coroutine goes on. Added to this is the site that it was suspended at.
+  Wake,
+};
+inline SliceStart wakeAt(uint32_t Site) {
+  return SliceStart(static_cast<uint32_t>(SliceStart::Wake) + Site);
+}
 
-/// Writes any form of the record. There is room for it.
-TASKTRAIL_SAVES_REGISTERS void logSliceStart(OpenChunk &To, uint64_t Task,
-                                             uint64_t Job, SliceStart How,
-                                             uint64_t Now);
-
-/// Sets the slice's start time. If Logged, the log has room for that.
-[[gnu::always_inline]] inline void stampSlice(Lane &L, Scope &Slice, Token Own,
-                                              SliceStart How, bool Logged,
+[[gnu::always_inline]] inline void stampSlice(Scope &Slice, Token Own,
                                               uint64_t Now) {
   Slice.Start = Now;
   Slice.Nested = Slice.Compiled = 0;
   Slice.show(Own, Now);
-  if (!Logged)
-    return;
-  using namespace format;
-  uint64_t Task = Own.task();
-  uint64_t Job = Own.job();
+}
+
+/// Logs the start of a slice that has been stamped. There is room for it.
+void logSliceStart(OpenChunk &To, Scope &Slice, SliceStart How);
+/// The same, with the shortest form inline.
+[[gnu::always_inline]] inline void logSliceStart(OpenChunk &To, Scope &Slice,
+                                                 SliceStart How, Token Own,
+                                                 uint64_t Now) {
+  if (TASKTRAIL_UNLIKELY(How != SliceStart::Call ||
+                         Own.task() != To.Last.Task + 1 ||
+                         Own.job() != To.Last.Job))
+    return logSliceStart(To, Slice, How);
   Slice.Flags |= ScopeLogged;
-  Previous &Last = L.Records.Last;
-  Last.OpenSlice = static_cast<uint32_t>(&Slice - L.Bottom);
-  if (TASKTRAIL_LIKELY(How == SliceStart::Call && Task == Last.Task + 1 &&
-                       Job == Last.Job)) {
-    Last.Task = Task;
-    RecordWriter(L.Records, TagEnterNext).time(Now);
-    return;
-  }
-  logSliceStart(L.Records, Task, Job, How, Now);
+  ++To.Last.OpenSlices;
+  To.Last.Task = Own.task();
+  RecordWriter(To, format::TagEnterNext).time(Now);
 }
 
-/// Whether the lane is ready for pushQuickly, but for the room in its log.
-[[gnu::always_inline]] inline bool canPushQuickly(const Lane &L, Token Task) {
-  return Task.stage() && L.Rows.Shares[Task.stage()].Totals &&
-         !(Task.flags() & (Token::Profiled | Token::EntryFlags)) &&
-         !isForeignToThread(L, Task) && L.Top < L.Ceiling &&
-         !(L.Top->Flags & ScopeMetered);
-}
-
-/// Pushes a slice, which stampSlice must follow. With a Hook, it is tied to its
-/// caller.
-[[gnu::always_inline]] inline Scope &pushQuickly(Lane &L, Token Task,
-                                                 SliceStart How, uint16_t Flags,
-                                                 const HookCall *Hook) {
-  L.Rows.Shares[Task.stage()].Totals->Started += How == SliceStart::Call;
+/// pushSlice, for tryQuickly. With a Hook, the slice is tied to its caller.
+[[gnu::always_inline]] inline bool tryPushSlice(Lane &L, Token Task,
+                                                SliceStart How, uint16_t Flags,
+                                                const HookCall *Hook) {
+  if (TASKTRAIL_UNLIKELY(!Task.stage()))
+    return false;
+  StageRow *Share = L.Rows.Shares[Task.stage()].Totals;
+  if (TASKTRAIL_UNLIKELY(!Share ||
+                         Task.flags() & (Token::Profiled | Token::EntryFlags)))
+    return false;
+  if (isForeignToThread(L, Task))
+    return false;
+  Scope &Outer = *L.Top;
+  if (TASKTRAIL_UNLIKELY(&Outer >= L.Ceiling) ||
+      TASKTRAIL_UNLIKELY(Outer.Flags & ScopeMetered) ||
+      TASKTRAIL_UNLIKELY(Hook && !Outer.Frame.mayEnclose(*Hook)) ||
+      TASKTRAIL_UNLIKELY(Task.task() && !L.Records.hasRoom(ShortRecordRoom)))
+    return false;
+  Share->Started += How == SliceStart::Call;
   Scope &Slice = *++L.Top;
   Slice.Task = Task;
   Slice.Flags = Flags | ScopeSlice;
   if (Hook)
     Slice.Frame.tieTo(*Hook);
   else
-    Slice.Frame = Slice.below().Frame;
-  return Slice;
-}
-
-/// pushSlice, for tryQuickly.
-[[gnu::always_inline]] inline bool tryPushSlice(Lane &L, Token Task,
-                                                SliceStart How, uint16_t Flags,
-                                                const HookCall *Hook) {
-  if (TASKTRAIL_UNLIKELY(!canPushQuickly(L, Task) ||
-                         (Hook && !L.Top->Frame.mayEnclose(*Hook)) ||
-                         (Task.task() && !L.Records.hasRoom(ShortRecordRoom))))
-    return false;
-  Scope &Slice = pushQuickly(L, Task, How, Flags, Hook);
-  stampSlice(L, Slice, Task, How, Task.task(), L.now(readCycles()));
+    Slice.Frame = Outer.Frame;
+  uint64_t Now = L.now(readCycles());
+  stampSlice(Slice, Task, Now);
+  if (!Task.task())
+    return true;
+  if (Hook)
+    logSliceStart(L.Records, Slice, How, Task, Now);
+  else
+    logSliceStart(L.Records, Slice, How);
   return true;
 }
+/// The same with no Hook, and not inlined.
+bool tryPushSlice(Lane &L, Token Task, SliceStart How, uint16_t Flags);
 
 /// The counter for the stage's latest slice. Null if its group has no row yet.
 inline uint64_t *latestBucketOf(const LaneRows::Share &Of) {
@@ -101,13 +105,17 @@ inline uint64_t *latestBucketOf(const LaneRows::Share &Of) {
   Share.LatestBucket = format::histogramBucket(Run) + 1;
   // Each compile went into the stage's run time as it ended.
   Share.RunTicks += Run - Slice.Compiled;
-  Share.MaxTicks = std::max(Share.MaxTicks, Run);
+  if (TASKTRAIL_UNLIKELY(Run > Share.MaxTicks))
+    Share.MaxTicks = Run;
 }
 
 /// Whether the short record says all about the end of the top scope.
 inline bool fitsShortLeave(const Lane &L) {
-  return !L.Top->Nested && L.Records.Last.OpenSlice == L.depth() &&
-         L.Records.hasRoom(ShortRecordRoom);
+  return L.Records.Last.OpenSlices && L.Records.hasRoom(ShortRecordRoom);
+}
+[[gnu::always_inline]] inline void logShortLeave(Lane &L, uint64_t Now) {
+  --L.Records.Last.OpenSlices;
+  RecordWriter(L.Records, format::TagLeave).time(Now);
 }
 
 /// popScope, for tryQuickly, if the top scope is a slice with these flags,
@@ -129,10 +137,10 @@ inline bool fitsShortLeave(const Lane &L) {
   uint64_t Elapsed = Now - Slice.Start;
   chargeSlice(*Share.Totals, *Bucket, Slice, Elapsed);
   (L.Top = &Slice.below())->addNested(Elapsed);
-  if (Logged) {
-    L.Records.Last.OpenSlice = 0;
-    RecordWriter(L.Records, format::TagLeave).time(Now);
-  }
+  if (Logged)
+    logShortLeave(L, Now);
+  else
+    L.requireFullLeaves();
   Slice.hide();
   return true;
 }
@@ -148,6 +156,14 @@ startInnerScope(Lane &L, Scope &Open, ScopeKind Kind, uint16_t Flags) {
   Open.DataStart = Open.DataEnd = static_cast<uint32_t>(L.ScopeData.Size);
 }
 
+/// Ends the top scope, an inner one that has been charged.
+[[gnu::always_inline]] inline void dropInnerScope(Lane &L) {
+  Scope &Open = *L.Top--;
+  L.Top->addNested(Open.Nested);
+  L.ScopeData.Size = Open.DataStart;
+  Open.hide();
+}
+
 // The functions that push return null if there is no memory.
 
 Scope *pushSlice(Lane &L, Token Task, SliceStart How, uint16_t Flags);
@@ -155,7 +171,8 @@ Scope *pushSlice(Lane &L, Token Task, SliceStart How, uint16_t Flags);
 Scope *pushInnerScope(Lane &L, ScopeKind Kind, uint16_t Flags);
 /// Makes the task current: in a slice of its own, unless that would take its
 /// time away from its own compile, or there is no task on either side.
-Scope *pushResumption(Lane &L, Token Task, uint16_t Flags);
+Scope *pushResumption(Lane &L, Token Task, uint16_t Flags,
+                      SliceStart How = SliceStart::Resumption);
 
 /// Ends the top scope.
 void popScope(Lane &L);

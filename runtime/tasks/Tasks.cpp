@@ -15,43 +15,12 @@ namespace tasktrail::rt {
 
 [[gnu::noinline]] Token logSpawn(Lane &L, const Site &Origin, uint64_t Parent,
                                  Token Task, uint64_t Now) {
-  using namespace format;
   TASKTRAIL_ASSERT(L.NextTask != L.EndOfTasks);
-  uint64_t Number = L.NextTask++;
-  Previous &Last = L.Records.Last;
+  Task = Task.withNumber(L.NextTask++);
   RecordWriter Out(L.Records,
-                   TagSpawn | (Task.is(Token::Profiled) ? SpawnProfiled : 0));
-  Out.time(Now);
-  if (TASKTRAIL_UNLIKELY(Number != Last.Spawned + 1))
-    Out.flag(SpawnTask).difference(Number, Last.Spawned);
-  if (TASKTRAIL_UNLIKELY(Parent != Last.Parent))
-    Out.flag(SpawnParent).next(Parent, Last.Parent);
-  if (Task.job() != Last.Job)
-    Out.flag(SpawnJob).nextJob(Task.job());
-  if (TASKTRAIL_UNLIKELY(Origin.Number != Last.Site))
-    Out.flag(SpawnSite).number(Last.Site = Origin.Number);
-  if (Task.stage() != Last.Stage)
-    Out.flag(SpawnStage).number(Last.Stage = Task.stage());
-  Last.Spawned = Number;
-  return Task.withNumber(Number);
-}
-
-TASKTRAIL_SAVES_REGISTERS void logSliceStart(OpenChunk &To, uint64_t Task,
-                                             uint64_t Job, SliceStart How,
-                                             uint64_t Now) {
-  using namespace format;
-  Previous &Last = To.Last;
-  bool IsNext = How == SliceStart::Call && Task == Last.Task + 1;
-  unsigned Tag = IsNext                    ? TagEnterNext
-                 : How == SliceStart::Call ? TagEnter
-                                           : TagResume;
-  RecordWriter Out(To, Job == Last.Job ? Tag : Tag | TagOtherJob);
-  Out.time(Now);
-  if (Job != Last.Job)
-    Out.nextJob(Job);
-  if (!IsNext)
-    Out.difference(Task, Last.Task);
-  Last.Task = Task;
+                   Task.is(Token::Profiled) ? format::SpawnProfiled : 0);
+  encodeSpawn(Out, Origin.Number, Parent, Task, Now);
+  return Task;
 }
 
 /// Makes a task in the given job. Flags say what is known of the job.
@@ -89,9 +58,8 @@ static Token makeTask(Lane &L, Site &Origin, Token Parent, uint32_t Named,
   return logSpawn(L, Origin, Parent.task(), Task, L.now());
 }
 
-TASKTRAIL_RARE Token spawnTask(Lane &L, tasktrail_site *Handle,
-                               tasktrail_values Values, Token Earlier) {
-  const Text &Name = L.Values.take(Values).Joined;
+TASKTRAIL_RARE Token spawnInStage(Lane &L, tasktrail_site *Handle,
+                                  uint32_t Named, Token Earlier) {
   Site *Origin = siteToRecord(Handle);
   if (TASKTRAIL_UNLIKELY(!Origin))
     return {};
@@ -107,32 +75,45 @@ TASKTRAIL_RARE Token spawnTask(Lane &L, tasktrail_site *Handle,
   uint32_t Flags = (Parent.flags() & Token::OfJob) |
                    (SiteFlags & SiteThread ? Token::StartsThread : 0) |
                    (SiteFlags & SiteCreatesCoroutine ? Token::Sliceless : 0);
-  return makeTask(L, *Origin, Parent, Name.Size ? L.Stages.find(Name) : 0,
-                  Parent.job(), Flags);
+  return makeTask(L, *Origin, Parent, Named, Parent.job(), Flags);
+}
+
+TASKTRAIL_RARE Token spawnTask(Lane &L, tasktrail_site *Handle,
+                               tasktrail_values Stage, Token Earlier) {
+  const Text &Name = L.Values.take(Stage).Joined;
+  return spawnInStage(L, Handle, Name.Size ? L.Stages.find(Name) : 0, Earlier);
 }
 
 TASKTRAIL_RARE void showJob(Lane &L, JobSlot &Slot, const Site &Origin,
                             Token Task, const Text &Name) {
   JobRow *Row = L.Rows.findFreeJobRow();
-  if (Row)
-    fillJobRow(*Row, Slot, Origin.isLogged() ? Origin.Number : 0, Task,
-               Task.task() ? L.LastTicks : L.now(), Name);
+  if (!Row)
+    return;
+  nameJobRow(*Row, Name);
+  Row->Site = Origin.isLogged() ? Origin.Number : 0;
+  Row->Task = Task.task();
+  Row->StartTicks = Task.task() ? L.LastTicks : L.now();
+  Row->Holds = 1;
+  __atomic_store_n(&Row->Job, Task.job(), __ATOMIC_RELEASE);
+  Slot.Row = Row;
+  Slot.RowGeneration = Process.LogGeneration;
 }
 
 TASKTRAIL_RARE Scope *enterJob(Lane &L, Site &Origin, const Text &Name,
                                const Text &Group, const Text &TraceParent) {
   startRunIfBuffered();
-  uint32_t JobFlags = Token::IsJob;
+  uint32_t JobFlags = Token::IsJob | flagsOfJob(Origin);
   if (!Process.Given.Jobs.empty() && isJobChosen(Name))
     JobFlags |= Token::JobSelected;
-  if (Origin.Flags & SiteHasUntil)
-    JobFlags |= Token::JobHasUntil;
   Token Parent = L.Top->Task;
-  auto [Job, Slot] = openJob();
+  auto [Job, Slot] = openJob(L);
   if (!Slot)
     countLoss(Loss::TooManyJobs);
   Token Task = makeTask(L, Origin, Parent, 0, Job, JobFlags);
   LoggedText Logged(Name, Origin.Flags & SitePrivateLabel);
+  if (Origin.isLogged() && !Process.Profiling &&
+      !LoggedText::hides(Origin.Flags & SitePrivateLabel))
+    Origin.QuickJobsIn.store(Process.LogGeneration, std::memory_order_release);
   format::TraceContext Caller;
   Text Trace = joinTrace(Task, Slot, Parent.job(), TraceParent, Caller);
   if (Task.task())
@@ -142,14 +123,13 @@ TASKTRAIL_RARE Scope *enterJob(Lane &L, Site &Origin, const Text &Name,
     rememberOutside(Job, Origin, Parent);
   if (Process.Logging && Slot)
     showJob(L, *Slot, Origin, Task, Logged.Shown);
-  // A coroutine's job outlives the call that starts it.
-  uint16_t Flags = !(Origin.Flags & SiteCoroutine) && Slot ? ScopeClosesJob : 0;
+  uint16_t Flags = Slot ? scopeFlagsOfJob(Origin) : 0;
   Task = Task.withScopedStage(Parent.scopedStage());
   Scope *Slice = pushSlice(L, Task, SliceStart::Call, Flags);
   if (Slice)
     Slice->Origin = &Origin;
   else
-    closeJob(Job);
+    closeJob(&L, Job);
   return Slice;
 }
 

@@ -9,6 +9,25 @@
 
 namespace tasktrail::rt {
 
+[[gnu::always_inline]] inline void encodeSpawn(RecordWriter &Out, uint32_t Site,
+                                               uint64_t Parent, Token Task,
+                                               uint64_t Now) {
+  using namespace format;
+  Previous &Last = Out.Into.Last;
+  Out.flag(TagSpawn).time(Now);
+  uint64_t Step = Task.task() - std::exchange(Last.Spawned, Task.task());
+  if (TASKTRAIL_UNLIKELY(Step != 1))
+    Out.flag(SpawnTask).number(zigzag(Step));
+  if (TASKTRAIL_UNLIKELY(Parent != Last.Parent))
+    Out.flag(SpawnParent).next(Parent, Last.Parent);
+  if (Task.job() != Last.Job)
+    Out.flag(SpawnJob).otherJob(Task.job());
+  if (TASKTRAIL_UNLIKELY(Site != Last.Site))
+    Out.flag(SpawnSite).number(Last.Site = Site);
+  if (Task.stage() != Last.Stage)
+    Out.flag(SpawnStage).number(Last.Stage = Task.stage());
+}
+
 /// Gives the task its number. The lane has one to give, and room in the log.
 Token logSpawn(Lane &L, const Site &Origin, uint64_t Parent, Token Task,
                uint64_t Now);
@@ -25,24 +44,15 @@ Token logSpawn(Lane &L, const Site &Origin, uint64_t Parent, Token Task,
   return {0, Stage, Job, Flags | Token::NamedStage};
 }
 
-/// spawnTask, for tryQuickly.
+/// spawnTask, for tryQuickly. Named is the stage that the spawn names, or 0.
 [[gnu::always_inline]] inline bool trySpawn(Lane &L, const Site *Origin,
-                                            tasktrail_values Values,
-                                            uintptr_t Stack, Token &Task) {
+                                            uint32_t Named, uintptr_t Stack,
+                                            Token &Task) {
   constexpr uint16_t Unusual = SiteWorker | SiteThread | SiteCreatesCoroutine;
   if (TASKTRAIL_UNLIKELY(!Origin || Origin->Flags & Unusual ||
                          Stack > L.Top->Frame.Stack ||
                          L.Top->Flags & ScopeInThrough))
     return false;
-  uint32_t Named = 0;
-  if (Values) {
-    const ValueList *Given = L.Values.peek(Values);
-    if (TASKTRAIL_UNLIKELY(!Given || !Given->Ends.Size))
-      return false;
-    Named = L.Stages.tryFind(Given->Ends, Given->Joined.Data);
-    if (TASKTRAIL_UNLIKELY(!Named))
-      return false;
-  }
   Token Parent = L.Top->Task;
   Task = describeTask(*Origin, Parent, Named, Parent.job(),
                       Parent.flags() & Token::OfJob);
@@ -58,15 +68,31 @@ Token logSpawn(Lane &L, const Site &Origin, uint64_t Parent, Token Task,
       TASKTRAIL_UNLIKELY(!L.Records.hasRoom(ShortRecordRoom) ||
                          !Origin->isLogged() || L.NextTask == L.EndOfTasks))
     return false;
-  if (Values)
-    L.Values.pop(Values);
   ++Share->Spawned;
-  if (Logged)
-    Task = logSpawn(L, *Origin, Parent.task(), Task, L.now(readCycles()));
+  if (!Logged)
+    return true;
+  uint64_t Now = L.now(readCycles());
+  // In a loop, a spawn differs from the one before it in its stage at most.
+  Previous &Last = L.Records.Last;
+  if (TASKTRAIL_UNLIKELY(Parent.task() != Last.Parent) ||
+      TASKTRAIL_UNLIKELY(Task.job() != Last.Job) ||
+      TASKTRAIL_UNLIKELY(Origin->Number != Last.Site) ||
+      TASKTRAIL_UNLIKELY(L.NextTask != Last.Spawned + 1)) {
+    Task = logSpawn(L, *Origin, Parent.task(), Task, Now);
+    return true;
+  }
+  Task = Task.withNumber(Last.Spawned = L.NextTask++);
+  RecordWriter Out(L.Records, format::TagSpawn);
+  Out.time(Now);
+  if (Task.stage() != Last.Stage)
+    Out.flag(format::SpawnStage).number(Last.Stage = Task.stage());
   return true;
 }
 
-/// Does the work of __tasktrail_spawn or __tasktrail_respawn, inside a hook.
+/// The general way to spawn, inside a hook. Named is as for trySpawn.
+Token spawnInStage(Lane &L, tasktrail_site *Handle, uint32_t Named,
+                   Token Earlier = {});
+/// The same, given the list of values that names the stage.
 Token spawnTask(Lane &L, tasktrail_site *Handle, tasktrail_values Stage,
                 Token Earlier = {});
 
@@ -79,19 +105,12 @@ inline void nameJobRow(JobRow &Row, const Text &Name) {
   copyBytes(Row.Name, Name.Data, std::min(Name.Size, sizeof(Row.Name)));
 }
 
-/// showJob, given a free row.
-[[gnu::always_inline]] inline void fillJobRow(JobRow &Row, JobSlot &Slot,
-                                              uint32_t Site, Token Task,
-                                              uint64_t Start,
-                                              const Text &Name) {
-  Row.Site = Site;
-  Row.Task = Task.task();
-  Row.StartTicks = Start;
-  nameJobRow(Row, Name);
-  Row.Holds = 1;
-  __atomic_store_n(&Row.Job, Task.job(), __ATOMIC_RELEASE);
-  Slot.Row = &Row;
-  Slot.RowGeneration = Process.LogGeneration;
+inline uint32_t flagsOfJob(const Site &Origin) {
+  return Origin.Flags & SiteHasUntil ? Token::JobHasUntil : 0;
+}
+/// A coroutine's job outlives the call that starts it.
+inline uint16_t scopeFlagsOfJob(const Site &Origin) {
+  return Origin.Flags & SiteCoroutine ? 0 : ScopeClosesJob;
 }
 
 /// Spawns a job and enters it. Returns its scope, or null.

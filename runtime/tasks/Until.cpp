@@ -4,6 +4,7 @@
 
 #include "tasks/Until.h"
 #include "base/Lock.h"
+#include "tasks/Jobs.h"
 #include "tasks/Slices.h"
 
 namespace tasktrail::rt {
@@ -19,7 +20,7 @@ struct JobStart {
 
 } // namespace
 
-static JobStart JobStarts[16384];
+static JobStart JobStarts[JobSlotCount];
 
 void rememberOutside(uint64_t Job, const Site &Origin, Token Outside) {
   JobStart &Entry = JobStarts[Job % std::size(JobStarts)];

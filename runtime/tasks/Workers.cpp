@@ -32,6 +32,7 @@ void noteForeignTask(Lane &L, Token Task, bool BeginsJob) {
     return;
   if (Thread.task())
     L.write(record::Worker{L.now(), Thread.task(), Thread.job()});
+  L.requireFullLeaves();
   for (Scope *Open = L.Top; Open != L.Bottom; --Open) {
     if (!Open->Task.isSameTask(Thread))
       continue;

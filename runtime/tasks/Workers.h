@@ -11,7 +11,8 @@
 namespace tasktrail::rt {
 
 /// Whether a slice of the task may show that the thread is a worker.
-inline bool isForeignToThread(const Lane &L, Token Task) {
+[[gnu::always_inline]] inline bool isForeignToThread(const Lane &L,
+                                                     Token Task) {
   return TASKTRAIL_UNLIKELY(L.ThreadJob) && Task.job() &&
          Task.job() != L.ThreadJob;
 }

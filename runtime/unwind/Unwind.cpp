@@ -172,6 +172,7 @@ static size_t walk(WalkState &State, const Registers &Start, size_t Depth,
   constexpr size_t OwnFrames = 8;
   int Count = backtrace(Addresses, static_cast<int>(Limit + OwnFrames));
   size_t Depth = 0;
+  // std::find would be unrolled, at a cost of 150 bytes.
   void **Next = Addresses, **End = Addresses + Count;
   while (Next != End && *Next != First)
     ++Next;

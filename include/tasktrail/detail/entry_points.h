@@ -54,6 +54,9 @@ TASKTRAIL_HOOK(tasktrail_mark, through, (tasktrail_site *))
 
 /// Makes a task below the current one. The values are its stage.
 TASKTRAIL_HOOK(tasktrail_token, spawn, (tasktrail_site *, tasktrail_values))
+/// The same, with a text in place of a list of that one part.
+TASKTRAIL_HOOK(tasktrail_token, spawn_named,
+               (tasktrail_site *, const char *Stage, __SIZE_TYPE__ Size))
 /// Spawns work again that was the Earlier task. Outside any job, as in a
 /// scheduler's loop, the new task goes below that one and so keeps its job.
 TASKTRAIL_HOOK(tasktrail_token, respawn,
@@ -66,6 +69,10 @@ TASKTRAIL_HOOK(tasktrail_mark, resume, (tasktrail_token))
 TASKTRAIL_HOOK(tasktrail_token, current, ())
 /// Spawns and enters a job. The values are its name, group and traceparent.
 TASKTRAIL_HOOK(tasktrail_mark, job, (tasktrail_site *, tasktrail_values))
+/// job and anchor in one, with a text in place of a list of that one part.
+TASKTRAIL_HOOK(tasktrail_mark, job_named,
+               (tasktrail_site *, const char *Name, __SIZE_TYPE__ Size,
+                void *Canary, const void *ReturnSlot))
 /// Goes on with the thread's latest job of the site's rule, if that has not
 /// reached this step. Otherwise it is the same as job. Steps count from 1.
 TASKTRAIL_HOOK(tasktrail_mark, job_step,

@@ -15,7 +15,8 @@ def with_trailing_fields(records):
         tag, size = records[:2]
         if size >= 120:
             return grown + records
-        grown += bytes([tag, size + 3]) + records[2 : 2 + size] + b"\x85\x01\x07"
+        # Two null texts come first, for the fields that a job's record may leave out.
+        grown += bytes([tag, size + 5]) + records[2 : 2 + size] + b"\x01\x01\x85\x01\x07"
         records = records[2 + size :]
     return grown
 

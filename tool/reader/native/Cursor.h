@@ -27,6 +27,8 @@ struct Text {
   }
 };
 
+inline uint64_t unzigzag(uint64_t Coded) { return (Coded >> 1) ^ -(Coded & 1); }
+
 /// After a fault, every field reads as 0 and ok() is false.
 class Cursor {
 public:
@@ -70,15 +72,15 @@ public:
 
   /// Adds a zigzag-coded difference.
   uint64_t plusDifference(uint64_t Previous) {
-    uint64_t Coded = number();
-    return Previous + ((Coded >> 1) ^ -(Coded & 1));
+    return Previous + unzigzag(number());
   }
 
-  /// The number of a task or job. The highest are no keys for a DenseMap.
+  /// The number of a task or job.
   uint64_t idAfter(uint64_t Previous, bool Absolute = false) {
-    uint64_t Value = Absolute ? number() : plusDifference(Previous);
-    return Value >> 62 ? fail() : Value;
+    return checkedId(Absolute ? number() : plusDifference(Previous));
   }
+  /// The highest are no keys for a DenseMap.
+  uint64_t checkedId(uint64_t Value) { return Value >> 62 ? fail() : Value; }
   /// The number of a site, stage, module or stack, or a line or column.
   uint32_t small() {
     uint64_t Value = number();

@@ -8,6 +8,7 @@
 
 #include "reader/native/ChunkFile.h"
 #include "reader/native/Cursor.h"
+#include <vector>
 
 /// Records as the log has them, with their differences undone. Times are ticks.
 namespace tasktrail::native::stored {
@@ -86,7 +87,7 @@ struct Decoded {
   uint64_t Records;
   /// The time of the last whole record that has one.
   uint64_t LastTicks;
-  /// Some record has a length, and is not a Thread.
+  /// Some record is not a Thread, a spawn, or the start or end of a slice.
   bool AnyRare = false;
 };
 
@@ -117,10 +118,10 @@ public:
   uint64_t nextTicks() const {
     using namespace format;
     Cursor Ahead = In;
-    uint8_t Tag = Ahead.tag(), Plain = Tag & ~TagOtherJob;
+    uint8_t Tag = Ahead.tag();
     if (Tag == TagOf<Thread> || Tag == TagOf<Usage> || Tag == TagOf<Count>)
       return Now;
-    if ((Tag & ~0x3f) != TagSpawn && (Plain < TagEnter || Plain > TagLeaveFull))
+    if (!numbersAfter(Tag))
       Ahead.number();
     return Now + Ahead.number();
   }
@@ -139,6 +140,10 @@ private:
   uint64_t readJob() { return In.idAfter(Job, Format1); }
   uint64_t readNextTask() { return Task = In.idAfter(Task); }
   uint64_t readNextJob() { return Job = In.idAfter(Job); }
+  LLVM_ATTRIBUTE_ALWAYS_INLINE uint64_t readOtherJob() {
+    uint64_t Before = std::exchange(SomeJob, In.idAfter(SomeJob));
+    return Job = SomeJob == Before && Job && !Format1 ? 0 : SomeJob;
+  }
   uint64_t readNextInstance() { return Instance = In.plusDifference(Instance); }
   LLVM_ATTRIBUTE_ALWAYS_INLINE Text readText() { return In.text(); }
   types::Texts readTexts() {
@@ -171,7 +176,7 @@ private:
     Read.Task = Spawned =
         Fields & SpawnTask ? In.idAfter(Spawned) : Spawned + 1;
     Read.Parent = Fields &SpawnParent ? Parent = In.idAfter(Parent) : Parent;
-    Read.Job = Fields & SpawnJob ? readNextJob() : Job;
+    Read.Job = Fields & SpawnJob ? readOtherJob() : Job;
     Read.Site = Fields &SpawnSite ? Site = In.small() : Site;
     Read.Stage = Fields &SpawnStage ? Stage = In.small() : Stage;
     Read.Profiled = Fields & SpawnProfiled;
@@ -182,23 +187,52 @@ private:
   LLVM_ATTRIBUTE_ALWAYS_INLINE void readTimeAndJob(uint8_t Tag) {
     readTime();
     if (Tag & format::TagOtherJob)
-      readNextJob();
+      readOtherJob();
   }
 
   LLVM_ATTRIBUTE_ALWAYS_INLINE void enter() {
-    Enter Read{Task, Format1 ? 0 : Job, Now};
-    EnteredJob = Read.Job;
-    EnteredTicks = Now;
-    Open = true;
+    if (Depth++)
+      Outer.push_back(Innermost);
+    Innermost = {Task, Format1 ? 0 : Job, Now};
+    deliver(Enter{Task, Innermost.Job, Now});
+  }
+
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void wake(uint32_t At, uint64_t Resumer) {
+    enter();
+    AnyRare = true;
+    deliver(Resumption{Now, Task, Job, At, Resumer});
+  }
+
+  void readWake() {
+    readNextTask();
+    uint32_t At = In.small();
+    uint64_t Coded = In.number();
+    wake(At, Coded ? In.checkedId(Task + unzigzag(Coded - 1)) : 0);
+  }
+
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void leave() {
+    Slice Read{Innermost.Task, Innermost.Job, Innermost.Begin, Now,
+               Innermost.Nested};
+    if (!Depth || Read.Begin > Now) {
+      In.fail();
+      return;
+    }
+    if (--Depth) {
+      Innermost = Outer.back();
+      Outer.pop_back();
+      Innermost.Nested += Now - Read.Begin;
+    }
     deliver(Read);
   }
 
-  LLVM_ATTRIBUTE_ALWAYS_INLINE void leave(uint64_t Of, uint64_t Begin,
-                                          uint64_t Nested) {
-    if (Begin > Now)
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void readFullLeave() {
+    readNextTask();
+    uint64_t Length = In.number(), Nested = In.number();
+    if (Length > Now)
       In.fail();
-    Open = false;
-    deliver(Slice{Task, Of, Begin, Now, Nested});
+    Depth = 0;
+    Outer.clear();
+    deliver(Slice{Task, Format1 ? 0 : Job, Now - Length, Now, Nested});
   }
 
   /// Returns false if the tag is not that of a record without a length.
@@ -223,20 +257,25 @@ private:
       readNextTask();
       enter();
       return true;
+    case TagWake:
+    case TagWake | TagOtherJob:
+      readTimeAndJob(Tag);
+      readWake();
+      return true;
+    case TagWakeAgain:
+    case TagWakeAgain | TagOtherJob:
+      readTimeAndJob(Tag);
+      wake(In.small(), 0);
+      return true;
     case TagLeave:
       readTime();
-      if (!Open)
-        In.fail();
-      leave(EnteredJob, EnteredTicks, 0);
+      leave();
       return true;
     case TagLeaveFull:
-    case TagLeaveFull | TagOtherJob: {
+    case TagLeaveFull | TagOtherJob:
       readTimeAndJob(Tag);
-      readNextTask();
-      uint64_t Length = In.number();
-      leave(Format1 ? 0 : Job, Now - Length, In.number());
+      readFullLeave();
       return true;
-    }
     default:
       return false;
     }
@@ -278,14 +317,19 @@ private:
 
   Cursor In;
   Pass &Visitor;
-  bool Format1, Open = false, AnyRare = false;
+  bool Format1, AnyRare = false;
   uint64_t Now, KeptFrom, Last = 0, Records = 0;
   /// What differences are from.
-  uint64_t Task = 0, Job = 0, Instance = 0;
+  uint64_t Task = 0, Job = 0, SomeJob = 0, Instance = 0;
   /// Those of the latest spawn.
   uint64_t Spawned = 0, Parent = 0;
   uint32_t Site = 0, Stage = 0;
-  uint64_t EnteredJob = 0, EnteredTicks = 0;
+  /// The slices that a short Leave may end. Outer has all but the innermost.
+  struct OpenSlice {
+    uint64_t Task = 0, Job = 0, Begin = 0, Nested = 0;
+  } Innermost;
+  size_t Depth = 0;
+  std::vector<OpenSlice> Outer;
 };
 
 /// Clang flattens only the direct calls, so the functions on the way from here
