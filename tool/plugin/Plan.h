@@ -34,18 +34,20 @@ constexpr llvm::StringLiteral WarningText = "tasktrail";
 constexpr llvm::StringLiteral AwaitSuspend = "await_suspend";
 
 // A probe is a synthesized function that takes a callee's own parameters, then
-// the site and some storage. Clang lowers the two alike, so the IR side can
-// hand a call's operands on without knowing the calling convention. A probe
-// talks to the IR side through functions that are never defined.
+// the site, some storage, and a pointer that is null unless the call has just
+// filled its holder. Clang lowers the two alike, so the IR side can hand a
+// call's operands on without knowing the calling convention. A probe talks to
+// the IR side through functions that are never defined.
 
 constexpr llvm::StringLiteral ProbePrefix = "__tasktrail_probe.";
-/// (unsigned values, const void *object): the probe's results.
+/// (unsigned values, const void *object, const void *name, size_t size): the
+/// probe's results. It gives either values or a name.
 constexpr llvm::StringLiteral ProbeEndName = "__tasktrail_probe_end";
 /// (const void *): the value or address of a parameter that the site replaces.
 constexpr llvm::StringLiteral ProbeOperandName = "__tasktrail_probe_operand";
 /// (const void *): returns a global's address, or null if the program lacks it.
 constexpr llvm::StringLiteral ProbeGlobalName = "__tasktrail_probe_global";
-constexpr unsigned ProbeExtraParameters = 2;
+constexpr unsigned ProbeExtraParameters = 3;
 
 /// An assignment is no call, so one that a rule names is given a call of an
 /// empty function with this prefix. The IR side removes that.

@@ -1,6 +1,6 @@
 // Work that is spawned again has one wrapper. A std::function belongs to the job
 // of its latest spawn that had one, and any other holder keeps its first task.
-// RUN: %build %strict %s -o %t && %record %t && %notes 14
+// RUN: %build %strict %s -o %t && %record %t && %notes 15
 // RUN: tasktrail sites --skipped %t | FileCheck %s
 #include "Inputs/check.h"
 #include "Inputs/engine.h"
@@ -56,6 +56,22 @@ public:
   ~WithTable() {}
   void operator()() const { Calls->Call(Content); }
 };
+// A constructor template makes its copies.
+class Greedy {
+  std::shared_ptr<void> Content;
+  void (*Call)(void *);
+
+public:
+  template <class F> Greedy(F &&Work) {
+    using Held = std::decay_t<F>;
+    if constexpr (std::is_same_v<Held, Greedy>)
+      Content = Work.Content, Call = Work.Call;
+    else
+      Content = std::make_shared<Held>(std::forward<F>(Work)), Call = callAs<Held>;
+  }
+  template <class F> const F *target() const { return Call == callAs<F> ? static_cast<F *>(Content.get()) : nullptr; }
+  void operator()() const { Call(Content.get()); }
+};
 
 template <int> struct Case {};
 struct Pool {
@@ -103,6 +119,8 @@ int main() {
   repeat([] { P.submit(P.Queued, Case<0>()), P.submit(P.Queued, Case<1>()), P.submit(Function(P.Queued), Case<3>()); });
   P.submit(std::move(P.Queued), Case<0>()), P.Queued();
   P.submit(P.Queued, Case<1>()), P.Queued();
+  Expected = "later:step";
+  requeue<Greedy, 4>();
 
   Expected = "first:step";
   requeue<WithPointer, 4>(), requeue<WithVirtual, 4>(), requeue<WithTable<true>, 4>();

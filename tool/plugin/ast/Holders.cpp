@@ -139,8 +139,15 @@ bool isNewlyFilled(const Expr *Argument) {
   while (
       const auto *Built = dyn_cast<CXXConstructExpr>(
           Argument->IgnoreImplicit()->IgnoreParenCasts()->IgnoreImplicit())) {
+    // A constructor template may copy a holder too.
+    const CXXRecordDecl *Holder = Built->getConstructor()->getParent();
     if (!Built->getConstructor()->isCopyOrMoveConstructor())
-      return true;
+      return llvm::none_of(Built->arguments(), [&](const Expr *Each) {
+        const CXXRecordDecl *Class = Each->getType()->getAsCXXRecordDecl();
+        return Class && Class->hasDefinition() &&
+               (declaresSameEntity(Class, Holder) ||
+                Class->isDerivedFrom(Holder));
+      });
     Argument = Built->getArg(0);
   }
   return false;

@@ -3,6 +3,7 @@
 #include "plugin/Plan.h"
 #include "plugin/ast/MapProbes.h"
 #include "clang/AST/Attr.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -18,6 +19,21 @@ static bool canBeLowered(const FunctionDecl *F) {
     return P->getType()->isIncompleteType() ||
            P->getType()->isVariablyModifiedType();
   });
+}
+
+/// Whether reading \p Text runs none of the user's code, and gives characters
+/// that outlive the probe.
+static bool isPlainString(const Expr *Text) {
+  const CXXRecordDecl *Class = Text->getType()->getAsCXXRecordDecl();
+  if (!Class || !Class->isInStdNamespace() || !Class->getIdentifier() ||
+      (Class->getName() != "basic_string" &&
+       Class->getName() != "basic_string_view"))
+    return false;
+  for (const auto *Field = dyn_cast<MemberExpr>(Text->IgnoreImplicit());
+       Field && !Field->isArrow(); Field = dyn_cast<MemberExpr>(Text))
+    Text = Field->getBase()->IgnoreImplicit();
+  const auto *Root = dyn_cast<DeclRefExpr>(Text->IgnoreImplicit());
+  return Root && isa<ParmVarDecl>(Root->getDecl());
 }
 
 namespace {
@@ -37,6 +53,7 @@ public:
 private:
   Stmt *reportValues(ValueBuilder &Builder);
   Stmt *reportMapCall(ValueBuilder &Builder);
+  Stmt *readName(ValueBuilder &Builder);
   Stmt *testConditions(ValueBuilder &Builder);
   SmallVector<Expr *, 8> allArguments();
   Stmt *callValueAdapter();
@@ -55,9 +72,13 @@ private:
   Misfit &Problem;
   QualType Address;
 
-  ParmVarDecl *Self = nullptr, *Site = nullptr, *Storage = nullptr;
+  ParmVarDecl *Self = nullptr, *Site = nullptr, *Storage = nullptr,
+              *IsNewlyFilled = nullptr;
   SmallVector<ParmVarDecl *, 8> Mirrors;
   VarDecl *Values = nullptr, *Object = nullptr;
+  /// With HasName, these stand in for Values.
+  VarDecl *Name = nullptr, *Size = nullptr;
+  bool HasName = false;
 };
 
 } // namespace
@@ -92,8 +113,9 @@ FunctionDecl *ProbeBuilder::declare(StringRef Name, bool WithVTT) {
   Self = HasThis ? Probe->getParamDecl(0) : nullptr;
   for (unsigned Position : Positions)
     Mirrors.push_back(Probe->getParamDecl(Position));
-  Site = Probe->getParamDecl(Types.size() - 2);
-  Storage = Probe->getParamDecl(Types.size() - 1);
+  Site = Probe->getParamDecl(Types.size() - 3);
+  Storage = Probe->getParamDecl(Types.size() - 2);
+  IsNewlyFilled = Probe->getParamDecl(Types.size() - 1);
   return Probe;
 }
 
@@ -148,6 +170,30 @@ Stmt *ProbeBuilder::reportMapCall(ValueBuilder &Builder) {
   return Before ? Make.branch(Make.refer(Storage),
                               Make.swallowExceptions(After), Before)
                 : nullptr;
+}
+
+/// Returns null, and is no misfit, if the values are more than a plain string.
+Stmt *ProbeBuilder::readName(ValueBuilder &Builder) {
+  bool IsWrapped = llvm::is_contained(
+      {Handover::Arm, Handover::Rewrap, Handover::Lend}, Task.How);
+  if (!(Task.MayReturnName || (IsWrapped && Task.Adapter.empty())) ||
+      Task.Parts.size() != 1 || Task.hasValuesBesideParts() || Task.PartSize ||
+      Task.TraceParent || Task.Object)
+    return nullptr;
+  llvm::SaveAndRestore Unchanged(Problem);
+  Stmt *Read = Builder.withValue(Task.Parts[0], "", [&](Expr *Text) -> Stmt * {
+    if (!isPlainString(Text))
+      return nullptr;
+    Expr *Data = Make.call(Make.member(Text, "data", /*IsArrow=*/false));
+    Expr *Count = Make.call(Make.member(Text, "size", /*IsArrow=*/false));
+    if (!Data || !Data->getType()->getPointeeType()->isCharType())
+      return nullptr;
+    return Make.block({Make.statement(Make.assign(Make.refer(Name),
+                                                  Make.cast(Data, Address))),
+                       Make.statement(Make.assign(Make.refer(Size), Count))});
+  });
+  HasName = Read;
+  return Read;
 }
 
 /// A value is read only if those before it have not settled the matter.
@@ -217,11 +263,15 @@ Stmt *ProbeBuilder::attachTask() {
             hooks::spawn_object,
             {Make.refer(Site), Make.refer(Values), Make.refer(Object)})));
   ParmVarDecl *Callable = Mirrors[Task.Operands.front()];
+  Expr *Stage = HasName ? Make.callPrelude("__name_of",
+                                           {Make.refer(Name), Make.refer(Size)})
+                        : Make.refer(Values);
   SmallVector<Expr *, 4> Arguments = {Make.refer(Callable), Make.refer(Site),
-                                      Make.refer(Values)};
+                                      Stage};
   if (Task.How == Handover::Arm)
     return Make.statement(Make.callPrelude("__arm", Arguments));
 
+  Arguments.push_back(Make.refer(IsNewlyFilled));
   if (Task.How == Handover::Rewrap)
     return Make.statement(callForHolder("__rewrap", Arguments));
   Arguments.push_back(Make.refer(Storage));
@@ -256,6 +306,8 @@ Stmt *ProbeBuilder::buildBody() {
   Synthesizer::Statements Body, Work;
   Values = Make.bind(Make.integer(0, Ctx.UnsignedIntTy), Body);
   Object = Make.bind(Make.integer(0, Address), Body);
+  Name = Make.bind(Make.integer(0, Address), Body);
+  Size = Make.bind(Make.integer(0, Ctx.getSizeType()), Body);
   for (unsigned Index : Task.Operands)
     Body.push_back(markOperand(Index));
 
@@ -266,6 +318,8 @@ Stmt *ProbeBuilder::buildBody() {
     Work.push_back(callValueAdapter());
   else if (Task.OnMap)
     Work.push_back(reportMapCall(Builder));
+  else if (Stmt *Read = readName(Builder))
+    Work.push_back(Read);
   else if (Task.hasValues())
     Work.push_back(reportValues(Builder));
   if (Task.Object)
@@ -282,8 +336,10 @@ Stmt *ProbeBuilder::buildBody() {
                     Make.block(Work)));
   else
     Body.push_back(Make.block(Work));
-  Body.push_back(Make.statement(Make.callExternal(
-      ProbeEndName, Ctx.VoidTy, {Make.refer(Values), Make.refer(Object)})));
+  Body.push_back(
+      Make.statement(Make.callExternal(ProbeEndName, Ctx.VoidTy,
+                                       {Make.refer(Values), Make.refer(Object),
+                                        Make.refer(Name), Make.refer(Size)})));
   return Make.block(Body);
 }
 

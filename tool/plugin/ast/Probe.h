@@ -3,17 +3,20 @@
 // For `R C::submit(A a, B b)` a probe is, at its fullest:
 //
 //   extern "C" R __tasktrail_probe.N(C *self, A a, B b, void *site,
-//                                    void *storage) {
+//                                    void *storage, void *is_newly_filled) {
 //     unsigned values = __tasktrail_values_begin();
 //     const void *object = nullptr;
 //     if (values) try { <each value> } catch (...) {}
 //     try { <attach the task, or find the object> } catch (...) {}
-//     __tasktrail_probe_end(values, object);
+//     __tasktrail_probe_end(values, object, name, size);
 //   }
 //
 // R is kept because a result returned in memory takes a register. The IR side
 // cuts the function at the last call, so no R is built, and no parameter is
 // destroyed.
+//
+// A stage or a job's name that is a string among the arguments needs no list of
+// values. It is handed to its hook as it is.
 
 #ifndef TASKTRAIL_PLUGIN_AST_PROBE_H
 #define TASKTRAIL_PLUGIN_AST_PROBE_H
@@ -57,11 +60,14 @@ struct ProbeTask {
   llvm::StringRef Adapter;
   /// One to call with `this` and the arguments, which reports all the values.
   llvm::StringRef ValueAdapter;
+  /// The site can take a name from the probe's results.
+  bool MayReturnName = false;
 
-  bool hasValues() const {
-    return !Parts.empty() || !Group.empty() || !Link.empty() ||
-           !PartOf.empty() || Aliases || Instance || !ValueAdapter.empty();
+  bool hasValuesBesideParts() const {
+    return !Group.empty() || !Link.empty() || !PartOf.empty() || Aliases ||
+           Instance || !ValueAdapter.empty();
   }
+  bool hasValues() const { return !Parts.empty() || hasValuesBesideParts(); }
   bool isEmpty() const {
     return !hasValues() && !Object && Operands.empty() && Adapter.empty() &&
            Conditions.empty();

@@ -200,6 +200,7 @@ Misfit TaskDescriber::describe(const Match &M, AppliedRule &Use,
     Task.Link = R.Link;
     Task.PartOf = R.PartOf;
     Use.Step = M.By->Step;
+    Task.MayReturnName = !Use.Step;
     break;
   case Role::Describe:
     Task.Parts = R.Values;

@@ -58,22 +58,17 @@ static void failIfUnwinding(CallBase &Destruction, Emitter &B) {
   Destruction.eraseFromParent();
 }
 
-Value *openAnchored(Instruction *Before, Emitter &B,
-                    function_ref<Value *()> Open) {
+FrameWords prepareAnchor(Instruction *Before, Emitter &B) {
   AllocaInst *Canary = B.local(*Before->getFunction(), B.getInt64Ty());
   // This tells the opening hook that a scope left here before is abandoned.
   B.SetInsertPoint(Before);
   B.CreateStore(B.getInt64(0), Canary);
-  Value *Mark = Open();
-  B.SetInsertPoint(Before);
   // C++ may be inlined into a coroutine, where the optimizer would keep the
   // address from one resumption to the next.
-  Value *ReturnSlot = B.IsCXX
-                          ? static_cast<Value *>(Canary)
-                          : B.CreateIntrinsic(Intrinsic::addressofreturnaddress,
-                                              {B.getPtrTy()}, {});
-  B.hook(hooks::anchor, {Mark, Canary, ReturnSlot});
-  return Mark;
+  if (B.IsCXX)
+    return {Canary, Canary};
+  return {Canary, B.CreateIntrinsic(Intrinsic::addressofreturnaddress,
+                                    {B.getPtrTy()}, {})};
 }
 
 void forgetLocalObjects(CallBase &Spawn, Emitter &B) {

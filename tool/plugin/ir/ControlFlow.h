@@ -11,10 +11,13 @@ namespace tasktrail::plugin {
 /// leaves a wrapped callable, and marks the coroutines that start eagerly.
 void instrumentControlFlow(llvm::Module &M, Emitter &B);
 
-/// Calls \p Open, which returns a mark, and ties that scope to the
-/// frame. Both go before \p Before, which is behind a test of the switch.
-llvm::Value *openAnchored(llvm::Instruction *Before, Emitter &B,
-                          llvm::function_ref<llvm::Value *()> Open);
+/// The words that tie a scope to a frame, as __tasktrail_anchor takes them.
+struct FrameWords {
+  llvm::Value *Canary, *ReturnSlot;
+};
+/// For a scope that is about to be opened at \p Before, which is behind a test
+/// of the switch.
+FrameWords prepareAnchor(llvm::Instruction *Before, Emitter &B);
 
 /// \p Spawn is given a task object. If that is a local, has it forgotten as its
 /// life ends, since it may have no destructor to do so.

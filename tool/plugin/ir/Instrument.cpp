@@ -38,6 +38,7 @@ private:
   Value *callHooks(Instruction *Before, ArrayRef<Value *> Operands,
                    bool UnlessInBody = false);
   Value *callHook(Instruction *Before);
+  Value *openAnchored(Instruction *Before);
   Value *callWithValues(Instruction *Before, const EntryPoint &Called,
                         ArrayRef<Value *> More = {});
   GlobalVariable *bodyMarker();
@@ -81,8 +82,8 @@ Value *Instrumenter::testCondition(Instruction *Before,
   Guarded On = B.ifOn(MayBeOn.End);
   SmallVector<Value *, 8> Arguments = operandsFor(*S.Condition, Operands);
   Arguments.append(ProbeExtraParameters, B.null());
-  return MayBeOn.result(On.result(
-      B.CreateExtractValue(B.CreateCall(S.Condition->Body, Arguments), 0)));
+  return MayBeOn.result(On.result(B.CreateExtractValue(
+      B.CreateCall(S.Condition->Body, Arguments), Probe::Values)));
 }
 
 Guarded Instrumenter::ifWanted(Instruction *Before,
@@ -99,9 +100,10 @@ void Instrumenter::callProbe(ArrayRef<Value *> Operands, Value *Storage) {
   SmallVector<Value *, 8> Arguments = operandsFor(*S.Reader, Operands);
   Arguments.push_back(H.Plays == Role::Forget ? B.null() : site());
   Arguments.push_back(Storage ? Storage : B.null());
+  Arguments.push_back(S.IsNewlyFilled ? site() : B.null());
   Results = B.CreateCall(S.Reader->Body, Arguments);
-  Values = B.CreateExtractValue(Results, 0);
-  Object = B.CreateExtractValue(Results, 1);
+  Values = B.CreateExtractValue(Results, Probe::Values);
+  Object = B.CreateExtractValue(Results, Probe::Object);
 }
 
 /// With no values, the runtime is not recording after all.
@@ -173,6 +175,19 @@ Value *Instrumenter::callHook(Instruction *Before) {
   llvm_unreachable("this role has no single hook");
 }
 
+Value *Instrumenter::openAnchored(Instruction *Before) {
+  auto [Canary, ReturnSlot] = prepareAnchor(Before, B);
+  if (H.Plays == Role::Job && S.Reader && S.Reader->GivesName)
+    return B.hook(hooks::job_named,
+                  {site(), B.CreateExtractValue(Results, Probe::Name),
+                   B.CreateExtractValue(Results, Probe::NameSize), Canary,
+                   ReturnSlot});
+  Value *Mark = callHook(Before);
+  B.SetInsertPoint(Before);
+  B.hook(hooks::anchor, {Mark, Canary, ReturnSlot});
+  return Mark;
+}
+
 GlobalVariable *Instrumenter::bodyMarker() {
   if (GlobalVariable *Known = B.M.getNamedGlobal(H.BodyMarker))
     return Known;
@@ -192,10 +207,10 @@ Value *Instrumenter::callHooks(Instruction *Before, ArrayRef<Value *> Operands,
   if (S.Condition)
     Guards.push_back(ifWanted(Guards.back().End, Operands));
   callProbe(Operands);
-  auto Open = [&] { return callHook(Guards.back().End); };
   bool IsCharged = H.Plays == Role::Job || H.Plays == Role::Run ||
                    (H.Plays == Role::Compile && H.Of->Adapter.empty());
-  Value *Mark = IsCharged ? openAnchored(Guards.back().End, B, Open) : Open();
+  Value *Mark =
+      IsCharged ? openAnchored(Guards.back().End) : callHook(Guards.back().End);
   for (Guarded &Code : reverse(Guards))
     Mark = Mark ? Code.result(Mark) : nullptr;
   return Mark;
@@ -234,7 +249,8 @@ void Instrumenter::spawnCallable(CallBase &Call) {
   callProbe(operandsOf(Call), Storage);
   for (auto [Position, Operand] : enumerate(S.Reader->Changed))
     Call.setArgOperand(Operand,
-                       Code.result(B.CreateExtractValue(Results, 2 + Position),
+                       Code.result(B.CreateExtractValue(
+                                       Results, Probe::FirstChanged + Position),
                                    Call.getArgOperand(Operand)));
   if (!Storage)
     return;

@@ -2,7 +2,6 @@
 // struct that the callee would get a copy of is read, or changed, where it is.
 
 #include "plugin/ir/Probes.h"
-#include "plugin/Abi.h"
 #include "plugin/ir/Calls.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
@@ -62,6 +61,7 @@ static Probe finish(Function &Old) {
   if (Ends.size() != 1)
     return {};
   CallBase *End = Ends.front();
+  Result.GivesName = !isa<Constant>(End->getArgOperand(Probe::Name));
 
   IRBuilder<> B(End);
   SmallVector<Value *, 4> Outputs(End->args());
@@ -95,8 +95,11 @@ static Probe finish(Function &Old) {
   for (auto [From, To] : zip(Old.args(), New->args()))
     From.replaceAllUsesWith(&To);
   EliminateUnreachableBlocks(*New);
-  // Reading values is slow anyway, so it is kept out of the user's function.
-  if (!callsOf(hooks::values_begin.Symbol, *New).empty())
+  // It has kept the probe out of Clang's coverage. From here on it would only
+  // stop the probe's callees from being inlined.
+  New->removeFnAttr(Attribute::NoProfile);
+  // All but the two loads of a name are kept out of the user's function.
+  if (!Result.GivesName || !Result.Marked.empty())
     New->addFnAttr(Attribute::NoInline);
   Result.Body = New;
   return Result;

@@ -10,13 +10,16 @@
 namespace tasktrail::plugin {
 
 struct Probe {
-  /// Takes a call's operands, the site and the storage. Returns a struct of the
-  /// values, the object, and then the operands in Changed.
+  enum Results : uint8_t { Values, Object, Name, NameSize, FirstChanged };
+
+  /// Takes a call's operands and the extra parameters. Returns a struct of the
+  /// Results, and then the operands in Changed.
   llvm::Function *Body = nullptr;
   /// For each parameter that the probe marked: its operand, if it has just one.
   llvm::SmallVector<std::optional<unsigned>, 2> Marked;
   /// Operands that carry a marked struct in registers, which may have changed.
   llvm::SmallVector<unsigned, 2> Changed;
+  bool GivesName = false;
 
   unsigned operandCount() const {
     return Body->arg_size() - ProbeExtraParameters;

@@ -304,6 +304,7 @@ void SiteFinder::addCall(const TaggedCall &Tagged, const AppliedRule &Use,
     S.Flags |= SiteOpaqueData;
   if (R.IsLock)
     S.Flags |= SiteLock;
+  S.IsNewlyFilled = Facts->IsNewlyFilled;
   if (Use.Plays == Role::Wait)
     S.Waits = R.InDestructor ? R.Title : Target.Name;
   record(S, Written.first, Where, *Facts, checkCall(S, Tagged, *Facts));

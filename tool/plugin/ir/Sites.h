@@ -21,6 +21,7 @@ struct Site {
   const Probe *Condition = nullptr;
   unsigned Number = 0;
   uint16_t Flags = 0;
+  bool IsNewlyFilled = false;
   /// For a wait: the callee, since one rule names many.
   llvm::StringRef Waits = "";
 

@@ -5,7 +5,7 @@
 namespace __tasktrail {
 
 template <class _T>
-auto __is_set(const _T &__erased, int)
+[[gnu::__always_inline__]] inline auto __is_set(const _T &__erased, int)
     -> decltype(static_cast<bool>(__erased)) {
   return static_cast<bool>(__erased);
 }
@@ -35,8 +35,9 @@ struct __finder {
     static unsigned long long __known;
     return &__known;
   }
-  template <class _W> static bool __has(const void *__erased) noexcept {
-    unsigned long long __own = __fingerprint(__erased);
+  template <class _W>
+  [[gnu::__always_inline__]] static bool __has(const void *__erased) noexcept {
+    unsigned long long __own = _Direct | _Virtual ? __fingerprint(__erased) : 0;
     return __own && __own == __atomic_load_n(__last<_W>(), /*relaxed*/ 0);
   }
   template <class _W> static void __learn(const void *__erased) noexcept {
@@ -50,7 +51,7 @@ __finder<_Direct, _Virtual> *__finder_type();
 /// An empty holder often tells a worker to stop, so it stays empty. One whose
 /// wrapper is out of reach keeps the task that it has.
 template <class _W, class _Finder, class _T>
-bool __takes_task(const _T &__erased) {
+[[gnu::__always_inline__]] inline bool __takes_task(const _T &__erased) {
   return __tasktrail::__is_set(__erased, 0) &&
          !_Finder::template __has<_W>(__builtin_addressof(__erased));
 }
@@ -65,19 +66,32 @@ template <class _W, class _T> _W *__wrapper_in(const _T &, long) {
   return nullptr;
 }
 
-/// For a parameter that the callee owns. _W wraps a loan of a _T.
-template <class _W, class _Finder, class _T>
-void __rewrap(const _T &__parameter, void *__site, unsigned __values) {
-  if (_W *__earlier = __tasktrail::__wrapper_in<_W>(__parameter, 0)) {
+/// Gives the holder's wrapper a new task, or returns false if it has none.
+template <class _W, class _T, class _V>
+[[gnu::__noinline__]] bool __retask(const _T &__erased, void *__site,
+                                    _V __values) {
+  _W *__earlier = __tasktrail::__wrapper_in<_W>(__erased, 0);
+  if (__earlier)
     __earlier->__id = __respawn(__site, __values, __earlier->__id);
+  return __earlier;
+}
+
+/// For a parameter that the callee owns. _W wraps a loan of a _T. A holder that
+/// is newly filled has no wrapper, which is slow to find out.
+template <class _W, class _Finder, class _T, class _V>
+void __rewrap(const _T &__parameter, void *__site, _V __values,
+              bool __is_newly_filled) {
+  if (!__is_newly_filled &&
+      __tasktrail::__retask<_W>(__parameter, __site, __values))
     return;
-  }
   _T &__erased = const_cast<_T &>(__parameter);
-  _W __task{{static_cast<_T &&>(__erased), 0}, __spawn(__site, __values)};
+  // This comes first, since a name may be part of the holder.
+  __token __id = __spawn(__site, __values);
+  _W __task{{static_cast<_T &&>(__erased), 0}, __id};
   // If there is no memory for the wrapper, the callable goes back as it was.
   struct __refill {
     _T &__slot, *__from;
-    ~__refill() {
+    [[gnu::__always_inline__]] ~__refill() {
       if (!__from)
         return;
       __slot.~_T();
@@ -92,10 +106,11 @@ void __rewrap(const _T &__parameter, void *__site, unsigned __values) {
 
 /// For a reference. Builds a stand-in in __storage, which starts with the
 /// function that the site calls to destroy it. _W wraps a loan of a _T.
-template <class _W, class _Finder, class _T>
-const _T *__lend(const _T &__erased, void *__site, unsigned __values,
-                 void *__storage) {
-  const _W *__earlier = __tasktrail::__wrapper_in<_W>(__erased, 0);
+template <class _W, class _Finder, class _T, class _V>
+const _T *__lend(const _T &__erased, void *__site, _V __values,
+                 bool __is_newly_filled, void *__storage) {
+  const _W *__earlier =
+      __is_newly_filled ? nullptr : __tasktrail::__wrapper_in<_W>(__erased, 0);
   const _T &__original = __earlier ? __earlier->__held.__get() : __erased;
   __token __id = __earlier ? __respawn(__site, __values, __earlier->__id)
                            : __spawn(__site, __values);
@@ -117,8 +132,8 @@ const _T *__lend(const _T &__erased, void *__site, unsigned __values,
 template <class _W, class _Finder, class _T> void __fill(_W *__task = nullptr) {
   _T __filled(static_cast<_W &&>(*__task));
   __tasktrail::__takes_task<_W, _Finder>(__filled);
-  __tasktrail::__rewrap<_W, _Finder>(__filled, nullptr, 0);
-  __tasktrail::__lend<_W, _Finder>(__filled, nullptr, 0, nullptr);
+  __tasktrail::__rewrap<_W, _Finder>(__filled, nullptr, 0U, false);
+  __tasktrail::__lend<_W, _Finder>(__filled, nullptr, 0U, false, nullptr);
 }
 
 } // namespace __tasktrail

@@ -25,6 +25,9 @@ struct __token {
                                                    unsigned __values) noexcept
     __asm__("__tasktrail_spawn");
 [[gnu::__visibility__("default")]] __token
+__spawn_named(void *__site, const char *, decltype(sizeof 0)) noexcept
+    __asm__("__tasktrail_spawn_named");
+[[gnu::__visibility__("default")]] __token
 __respawn(void *__site, unsigned __values, __token __earlier) noexcept
     __asm__("__tasktrail_respawn");
 [[gnu::__visibility__("default")]] unsigned __enter(__token) noexcept
@@ -46,6 +49,27 @@ enum : unsigned { __role_part, __role_alias, __role_instance };
 [[gnu::__visibility__("default")]] void __cstr(unsigned __role, const char *,
                                                long long __limit) noexcept
     __asm__("__tasktrail_value_cstr");
+
+/// A stage that is one string. It stands in for a list of values.
+struct __name {
+  const char *__data;
+  decltype(sizeof 0) __size;
+};
+[[gnu::__always_inline__, gnu::__nodebug__]] inline __name
+__name_of(const void *__data, decltype(sizeof 0) __size) noexcept {
+  return {static_cast<const char *>(__data), __size};
+}
+[[gnu::__always_inline__, gnu::__nodebug__]] inline __token
+__spawn(void *__site, __name __stage) noexcept {
+  return __spawn_named(__site, __stage.__data, __stage.__size);
+}
+inline __token __respawn(void *__site, __name __stage,
+                         __token __earlier) noexcept {
+  unsigned __values = __begin_values();
+  if (__values)
+    __text(__role_part, __stage.__data, __stage.__size);
+  return __respawn(__site, __values, __earlier);
+}
 
 template <class _T> _T &&__declval() noexcept;
 template <bool, class _T = void> struct __enable {};
@@ -156,7 +180,7 @@ template <class _F, bool _Pinned> struct __loan {
     __get() = static_cast<_F &&>(__other.__get());
     return *this;
   }
-  ~__loan() {
+  [[gnu::__always_inline__]] ~__loan() {
     if (!__lender)
       __own.~_F();
   }
@@ -332,9 +356,9 @@ __as(_W &&__task) noexcept {
   return static_cast<_Reference>(__task);
 }
 
-template <class _W>
+template <class _W, class _V>
 [[gnu::__always_inline__, gnu::__nodebug__]] inline void
-__arm(const _W &__task, void *__site, unsigned __values) noexcept {
+__arm(const _W &__task, void *__site, _V __values) noexcept {
   __token &__id = const_cast<_W &>(__task).__id;
   __id = __id.__low ? __respawn(__site, __values, __id)
                     : __spawn(__site, __values);
