@@ -1,5 +1,5 @@
-// Puts values into the bytes of a spilled record, and takes them out again in
-// the same order. The bytes never leave the process, so they may hold pointers.
+// Puts values into bytes, and takes them out again in the same order. Only the
+// same build can read them, and only the same process if they hold pointers.
 
 #ifndef TASKTRAIL_SUPPORT_PACK_H
 #define TASKTRAIL_SUPPORT_PACK_H
