@@ -3,7 +3,7 @@
 // of tasks is delivered and freed once that chunk has been read. Only a log
 // with very many tasks in flight at once needs a temporary file.
 //
-// Finished pages wait in a short queue, lowest first. A log of up to 65,536
+// Finished pages wait for lower ones in a short queue. A log of up to 65,536
 // tasks thus comes out in order of number, and a longer one nearly so.
 
 #include "reader/native/Assembly.h"
@@ -173,6 +173,8 @@ private:
   /// A page's last use, and its number.
   MinQueue<std::pair<uint32_t, uint64_t>> Unfinished;
   MinQueue<uint64_t> Finished;
+  /// This page has no lower one to wait for.
+  uint64_t NextInOrder = 0;
   /// The one being delivered.
   records::Task Whole;
 };
@@ -344,8 +346,12 @@ void Assembler::retirePages(uint32_t ChunksRead, size_t Keep) {
   for (; !Unfinished.empty() && Unfinished.top().first <= ChunksRead;
        Unfinished.pop())
     Finished.push(Unfinished.top().second);
-  for (; Finished.size() > Keep; Finished.pop())
+  for (; !Finished.empty() &&
+         (Finished.size() > Keep || Finished.top() == NextInOrder);
+       Finished.pop()) {
+    NextInOrder = std::max(NextInOrder, Finished.top() + 1);
     deliverPage(Finished.top());
+  }
 }
 
 void Assembler::run() {
