@@ -104,6 +104,8 @@ struct Lane {
   format::ScopeExit Exit = format::ScopeExit::Return;
   /// Those scopes end at LastTicks.
   bool ClockHeld = false;
+  /// The thread has spawned a task that starts a thread, so it is not new.
+  bool HasStartedThread = false;
   /// A scope has been ended as left by a longjmp.
   bool HasJumped = false;
   /// The task that was current at the latest switch of stacks to be reported.

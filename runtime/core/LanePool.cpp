@@ -78,6 +78,7 @@ static void makeIdle(Lane &L) TASKTRAIL_NEEDS_LOCK {
   L.leave();
   L.Walks.Readable = {};
   L.MissingScopes = 0;
+  L.HasStartedThread = false;
   L.NextIdle = IdleLanes;
   IdleLanes = &L;
 }

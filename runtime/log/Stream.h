@@ -4,6 +4,7 @@
 #define TASKTRAIL_RUNTIME_LOG_STREAM_H
 
 #include "log/Records.h"
+#include <new>
 
 namespace tasktrail::rt {
 
@@ -37,7 +38,7 @@ public:
   /// Seals the current chunk. A later record opens another.
   void seal();
   /// Lets go of a chunk that is a parent process's.
-  void forget() { *this = Stream(Kind, Essential); }
+  void forget() { new (this) Stream(Kind, Essential); }
 
   /// Changes whenever an earlier record may no longer be added to.
   uint32_t epoch() const { return Epoch; }

@@ -70,6 +70,7 @@ TASKTRAIL_RARE Token spawnInStage(Lane &L, tasktrail_site *Handle,
       SiteFlags |= Origin->Flags;
     }
   Token Parent = Earlier.job() && !L.Top->Task.job() ? Earlier : L.Top->Task;
+  L.HasStartedThread |= (SiteFlags & SiteThread) != 0;
   if (SiteFlags & SiteWorker)
     Parent = {};
   uint32_t Flags = (Parent.flags() & Token::OfJob) |

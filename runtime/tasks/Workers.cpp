@@ -12,7 +12,7 @@ static std::atomic<uint32_t> BegunUnder[16384];
 
 void beginThreadTask(Lane &L, Token Task) {
   // A deferred std::async runs on whichever thread waits for it.
-  if (L.ThreadId == getpid())
+  if (L.HasStartedThread || L.ThreadId == getpid())
     return;
   L.ThreadTask = Task;
   L.ThreadJob = Task.job();

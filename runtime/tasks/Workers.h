@@ -17,7 +17,7 @@ namespace tasktrail::rt {
          Task.job() != L.ThreadJob;
 }
 
-/// The thread starts as this task, unless it is the process's first.
+/// The thread starts as this task, unless it is known to be running already.
 void beginThreadTask(Lane &L, Token Task);
 /// A slice of a foreign task is about to start. BeginsJob says that the thread
 /// has only now made the task, as a job.
