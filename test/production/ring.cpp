@@ -7,14 +7,19 @@
 
 // Idle threads hold back no old job, and still record when they wake.
 // RUN: %rows jobs %t.log 'name if name[0] != "r" else None' | sort | uniq -c | xargs \
-// RUN:   | grep -x '1 awaiting 1 blocked 1 long 100 woken'
+// RUN:   | grep -x '1 awaiting 1 blocked 1 long 1 parked 100 woken'
 // RUN: %rows jobs %t.log '{row.tasks for row in rows if row.name[0] == "r"}, len(rows) > 3000' \
 // RUN:   | grep -x '{2} True'
 
 // A long job keeps its start, with a warning about the rest.
-// RUN: %rows jobs %t.log --job=long 'start_ns > 0, state' 2>&1 | FileCheck %s --check-prefix=LONG
+// RUN: %rows jobs %t.log --job=long 'start_ns > 0, state, "tasks" in lower_bounds' 2>&1 | FileCheck %s --check-prefix=LONG
 // LONG: [jobs_partly_overwritten]
-// LONG: True done
+// LONG: True done True
+
+// A coroutine whose earlier slices are gone was not queued in that time.
+// RUN: tasktrail why parked %t.log 2>&1 | FileCheck %s --check-prefix=PARKED
+// PARKED-DAG: queued 0,
+// PARKED-DAG: note: the log lacks the job's first
 
 // A task that outlives its job's name is not passed off as work of no job.
 // RUN: %rows tasks %t.log 'job if stage is None and slices else None' | grep -xF '(name lost)'
@@ -39,6 +44,12 @@ static app::Detached hang() {
   co_await std::suspend_always();
 }
 
+struct Park : std::suspend_always {
+  static inline std::coroutine_handle<> Parked;
+  void await_suspend(std::coroutine_handle<> Self) { Parked = Self; }
+};
+static app::Detached park() { co_await Park(); }
+
 static void serve(int From, int To) {
   for (int Step = From; Step != To; ++Step)
     app::request("r" + std::to_string(Step),
@@ -49,6 +60,7 @@ int main(int, char **Arguments) {
   int Threads = atoi(Arguments[1]);
   std::latch Asleep(Threads + 1), Wake(1), Awake(Threads);
   app::request("awaiting", [] { hang(); });
+  app::request("parked", [] { park(); });
   auto *Stuck = new app::Pool(1);
   app::request("blocked", [&] {
     // CHECK: blocked{{.*}}blocked
@@ -79,4 +91,5 @@ int main(int, char **Arguments) {
     Wake.count_down();
     Awake.wait();
   });
+  Park::Parked.resume();
 }

@@ -3,6 +3,7 @@
 #include "analysis/Why.h"
 #include "analysis/Display.h"
 #include "analysis/path/CriticalPaths.h"
+#include "support/Excess.h"
 
 using namespace tasktrail;
 
@@ -86,6 +87,7 @@ private:
     StartNs = Given.TimeNs;
     WallNs = Given.WallNs;
     RunNs = Given.RunNs;
+    Query.OverwrittenNs = excess(Given.Proc->OverwrittenNs, Given.TimeNs);
     Title = std::string(Given.name()) + " (" + Query.Listed.str() + ") ";
     if (Given.State == records::WorkState::Done ||
         Given.State == records::WorkState::Pending)

@@ -26,6 +26,8 @@ struct WhyQuery {
   std::string Totals;
   /// The path's run time beyond the job's own, if that is enough to mislead.
   uint64_t ForeignNs = 0;
+  /// How much of the job's start is older than the log.
+  uint64_t OverwrittenNs = 0;
   /// The log's rows have such a job, even if its records are lost.
   bool IsUnfinished = false;
 };

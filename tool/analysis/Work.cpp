@@ -194,6 +194,9 @@ public:
     // Text says so in the state.
     if (!this->Options.ForPeople)
       lowerBounds({"wall_ns", "run_ns", "blocked_ns"}, isCutShort<Job>);
+    lowerBounds(
+        {"run_ns", "blocked_ns", "tasks", "compile_ns", "compile_count"},
+        [](const Job &Of) { return Of.TimeNs < Of.Proc->OverwrittenNs; });
   }
 };
 

@@ -37,6 +37,10 @@ static Expected<int> runWhy(const Arguments &Given) {
     tell("note: at least " + displayDuration(int64_t(Query.ForeignNs)) +
          " of `run` is other work, such as another job, that ran inside this "
          "job's tasks");
+  if (Query.OverwrittenNs)
+    tell("note: the log lacks the job's first " +
+         displayDuration(int64_t(Query.OverwrittenNs)) +
+         ", so the steps of that time are a guess");
   if (Query.Matches > 1)
     tell("note: " + Twine(Query.Matches) +
          " jobs have that name; this is the slowest, " + Query.Listed.str());

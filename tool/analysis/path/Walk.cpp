@@ -42,6 +42,9 @@ public:
   void run();
 
 private:
+  bool beganBeforeTheLog() const {
+    return Job.BeginNs - Job.Proc->StartUnixNs < Job.Proc->OverwrittenNs;
+  }
   void cover(PathStep Step, uint64_t FromNs);
   void jump(const PathStep &Gap, Point To);
   PathStep stepIn(const Sweep::Thread &On);
@@ -307,6 +310,11 @@ void Walk::leaveSlice(const Span &Slice) {
       if (!Cause)
         Cause = findFinishedTask(Slice);
       From = Cause.value_or(Caller.value_or(From));
+    } else if (Await && beganBeforeTheLog() &&
+               Slice.FromNs + RoundingNs >= Slice.BeginNs) {
+      // Its spawn and its earlier slices have been overwritten.
+      Gap = Suspended;
+      From = findFinishedTask(Slice).value_or(Point{});
     }
   }
   if (Gap.Kind == StepKind::Queued)
