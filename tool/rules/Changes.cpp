@@ -33,6 +33,25 @@ static const Expr *updatedBy(const Stmt *Node) {
              : nullptr;
 }
 
+/// Whether the call leaves the keys as they are. The names are those of the
+/// standard library, Abseil, Boost, oneTBB, LLVM and Qt.
+static bool keepsKeys(const MethodCall &Call) {
+  return Call.Method->isConst() || isa<CXXConversionDecl>(Call.Method) ||
+         Call.isLookup() || Call.is({"operator*", "operator->"}) ||
+         // Lookups.
+         Call.is({"find", "find_as", "count", "contains", "equal_range",
+                  "lower_bound", "upper_bound", "lowerBound", "upperBound",
+                  "visit", "size", "empty"}) ||
+         // Iteration.
+         Call.is({"begin", "end", "rbegin", "rend", "front", "back", "first",
+                  "last", "nth", "range", "keys", "values", "unsafe_begin",
+                  "unsafe_end", "keyValueBegin", "keyValueEnd",
+                  "asKeyValueRange", "visit_all", "visit_while"}) ||
+         // Capacity.
+         Call.is({"reserve", "rehash", "max_load_factor", "shrink_to_fit",
+                  "squeeze", "detach"});
+}
+
 namespace {
 
 class ChangeFinder {
@@ -69,10 +88,13 @@ void ChangeFinder::add(const Expr *Object, bool IsPointer, Effect Does,
 /// Whatever is given a reference or a pointer may change what that refers to.
 void ChangeFinder::readArguments(CallExpr *Call) {
   const FunctionDecl *Callee = Call->getDirectCallee();
-  if (!Callee || isa<CXXOperatorCallExpr>(Call) ||
-      (Callee->isInStdNamespace() &&
-       !llvm::is_contained({"swap", "exchange", "erase_if", "inserter", "ref"},
-                           simpleName(Callee))))
+  if (!Callee || isa<CXXOperatorCallExpr>(Call))
+    return;
+  StringRef Name = simpleName(Callee);
+  bool MovesMap = Form == StoreForm::Map && Name == "move";
+  if (Callee->isInStdNamespace() && !MovesMap &&
+      !llvm::is_contained({"swap", "exchange", "erase_if", "inserter", "ref"},
+                          Name))
     return;
   for (auto [Parameter, Argument] :
        llvm::zip(Callee->parameters(), Call->arguments())) {
@@ -124,13 +146,17 @@ void ChangeFinder::readMethod(const MethodCall &Call) {
     Add(Effect::Insert);
   else if (Call.is({"insert_or_assign"}))
     Add(Effect::Assign);
-  else if (Call.is({"erase", "extract", "remove", "take"}))
+  else if (Call.is({"erase", "extract", "remove", "take", "unsafe_erase",
+                    "unsafe_extract"}))
     Add(Effect::Erase);
   else if (Call.is({"clear"}))
     Add(Effect::Clear);
   else if (Call.is(
                {"swap", "merge", "insert_range", "push_back", "emplace_back"}))
     Add(Effect::Unknown, "'" + Call.Name + "' is given no key");
+  else if (!keepsKeys(Call))
+    Add(Effect::Unknown,
+        "'" + Call.Name + "' may add or remove keys that cannot be told");
   if (!Call.isArrow() && !Call.Method->isConst() &&
       !Call.Method->isOverloadedOperator())
     readElement(Call.Object);

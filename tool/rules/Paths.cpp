@@ -107,7 +107,7 @@ static MethodCall sourceOf(const Expr *E,
     MethodCall Call(E);
     if (Call.is({"find", "begin", "rbegin", "lower_bound", "upper_bound",
                  "equal_range", "insert", "insert_or_assign", "emplace",
-                 "emplace_hint", "try_emplace", "erase"}))
+                 "emplace_hint", "try_emplace", "erase", "unsafe_erase"}))
       return Call;
     const auto *Part = dyn_cast<MemberExpr>(E);
     const auto *Copy = dyn_cast<CXXConstructExpr>(E);
@@ -229,6 +229,66 @@ const NamedDecl *accessedBy(const FunctionDecl *Accessor) {
       pathTo(onlyReturned(Accessor),
              !Accessor->getReturnType()->isReferenceType(), StoreForm::Map);
   return Found.Names.empty() || Found.InMap ? nullptr : Found.Names.back();
+}
+
+/// The class of the pair, if \p Node is written `x.second` or is bound to that.
+static const CXXRecordDecl *pairOfSecond(const Stmt *Node) {
+  if (const auto *Part = dyn_cast<MemberExpr>(Node))
+    return simpleName(Part->getMemberDecl()) == "second"
+               ? dyn_cast<CXXRecordDecl>(
+                     Part->getMemberDecl()->getDeclContext())
+               : nullptr;
+  const auto *Name = dyn_cast<DeclRefExpr>(Node);
+  const auto *Binding = Name ? dyn_cast<BindingDecl>(Name->getDecl()) : nullptr;
+  const auto *Whole =
+      Binding
+          ? dyn_cast_or_null<DecompositionDecl>(Binding->getDecomposedDecl())
+          : nullptr;
+  return Whole && Whole->bindings().size() == 2 &&
+                 Whole->bindings()[1] == Binding
+             ? Whole->getType().getNonReferenceType()->getAsCXXRecordDecl()
+             : nullptr;
+}
+
+ResultUses resultUsesIn(const Decl *Owner) {
+  ResultUses Uses;
+  // A node is visited before its operands.
+  llvm::DenseSet<const Stmt *> Read, Assigned;
+  auto Visit = [&](const Stmt *Node) {
+    if (const auto *Cast = dyn_cast<ImplicitCastExpr>(Node);
+        Cast && (Cast->isPRValue() || Cast->getType().isConstQualified()))
+      Read.insert(Cast->getSubExpr()->IgnoreParens());
+    if (const auto *Builtin = dyn_cast<BinaryOperator>(Node);
+        Builtin && Builtin->getOpcode() == BO_Assign)
+      Assigned.insert(plain(Builtin->getLHS()));
+    if (MethodCall Call(Node); Call.is({"operator="}))
+      Assigned.insert(plain(Call.Object));
+
+    const CXXRecordDecl *Pair = pairOfSecond(Node);
+    SmallVector<const VarDecl *, 2> Through;
+    const CallExpr *Source =
+        Pair ? sourceOf(cast<Expr>(Node), Through).Whole : nullptr;
+    if (!Source)
+      return;
+    ResultUse &Use = Uses[Source];
+    if (declaresSameEntity(Pair, Source->getType()->getAsCXXRecordDecl())) {
+      Use.ReadsFlag = true;
+      return;
+    }
+    Use.ReachesValue = true;
+    Use.MayChangeValue |=
+        !Read.contains(Node) && !cast<Expr>(Node)->getType().isConstQualified();
+    Use.AssignsValue |= Assigned.contains(Node) && Through.empty();
+  };
+  forEachNode(Owner->getBody(), Visit);
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Owner))
+    for (const CXXCtorInitializer *Each : Constructor->inits())
+      forEachNode(Each->getInit(), Visit);
+  else if (const auto *Variable = dyn_cast<VarDecl>(Owner))
+    forEachNode(Variable->getInit(), Visit);
+  else if (const auto *Field = dyn_cast<FieldDecl>(Owner))
+    forEachNode(Field->getInClassInitializer(), Visit);
+  return Uses;
 }
 
 } // namespace tasktrail::rules

@@ -47,6 +47,22 @@ Path pathTo(const clang::Expr *E, bool IsPointer, StoreForm Form);
 /// The variable or member that an accessor always returns, or else null.
 const clang::NamedDecl *accessedBy(const clang::FunctionDecl *Accessor);
 
+/// What is done with the result of a map's method, such as `try_emplace`.
+struct ResultUse {
+  /// The element's value is named.
+  bool ReachesValue = false;
+  /// It is named other than to be read.
+  bool MayChangeValue = false;
+  /// It is assigned to in the call's own expression.
+  bool AssignsValue = false;
+  /// The flag that says whether the key was new is named.
+  bool ReadsFlag = false;
+};
+using ResultUses = llvm::DenseMap<const clang::Expr *, ResultUse>;
+
+/// By the call, for the code of \p Owner: a function, a variable or a field.
+ResultUses resultUsesIn(const clang::Decl *Owner);
+
 } // namespace tasktrail::rules
 
 #endif

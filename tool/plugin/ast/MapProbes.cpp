@@ -105,6 +105,30 @@ Stmt *MapProbeBuilder::removeInnerKeys() {
   });
 }
 
+Stmt *MapProbeBuilder::ifLastEntry(Stmt *Then) {
+  return Values.withValue(*R.Subject, "a key or an iterator", [&](Expr *Key) {
+    if (isIterator(Key->getType())) {
+      Key = Make.unary(UO_Deref, Key);
+      if (MapType(Self->getType()->getPointeeCXXRecordDecl()).HasPairs)
+        Key = Make.member(Key, "first", /*IsArrow=*/false);
+    }
+    // Unlike `count`, this does not visit each of a sorted map's entries.
+    Synthesizer::Statements Body;
+    VarDecl *Range = Make.bind(ask(Self, "equal_range", Key), Body);
+    auto Bound = [&](StringRef Name) {
+      return Make.member(Make.refer(Range), Name, /*IsArrow=*/false);
+    };
+    VarDecl *IsLast = Make.bind(
+        Make.binary(BO_LAnd,
+                    Make.binary(BO_NE, Bound("first"), Bound("second")),
+                    Make.binary(BO_EQ, Make.unary(UO_PreInc, Bound("first")),
+                                Bound("second"))),
+        Body);
+    Body.push_back(Make.branch(Make.refer(IsLast), Then));
+    return Make.block(Body);
+  });
+}
+
 /// A map of a fixed size may return its end, when it is full.
 Stmt *MapProbeBuilder::withResult(Expr *Result,
                                   llvm::function_ref<Stmt *()> Then) {

@@ -23,6 +23,9 @@ public:
   clang::Stmt *resetIfEmpty();
   /// For Rule::Empties.
   clang::Stmt *removeInnerKeys();
+  /// For a remove from a multimap: runs \p Then unless the key of Rule::Subject
+  /// has other entries.
+  clang::Stmt *ifLastEntry(clang::Stmt *Then);
   /// For Rule::KeyInResult. \p Result is what the call returned, and \p Then
   /// reads values from the element that it leads to.
   clang::Stmt *withResult(clang::Expr *Result,

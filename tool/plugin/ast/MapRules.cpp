@@ -26,6 +26,9 @@ static std::vector<Value> keyFrom(const Rule &R, Value Start, bool InPair,
   if (InPair) {
     Start.Steps.push_back({"first", IsArrow});
     Start.Text += IsArrow ? "->first" : ".first";
+  } else if (IsArrow) {
+    Start.Steps.push_back({"", IsArrow});
+    Start.Text = "(*" + Start.Text + ")";
   }
   std::vector<Value> Key = R.Values;
   for (Value &Part : Key)
@@ -58,8 +61,24 @@ bool isKeyAsWritten(const Expr *Given, const MapType &Map) {
           (isPlainText(T) && !Map.Key->isArithmeticType()));
 }
 
-MapMethod::MapMethod(const CXXMethodDecl *Method, Effect Does)
-    : Map(Method->getParent()), Method(Method), Does(Does),
+/// A library's maps and multimaps may have their methods in one base class, so
+/// this goes by the class of the object.
+static bool isMultimap(const CXXRecordDecl *Class) {
+  if (isCalled(Class, "multimap") || isCalled(Class, "multiset") ||
+      isCalled(Class, "multihash"))
+    return true;
+  return Class && Class->hasDefinition() &&
+         llvm::any_of(Class->bases(), [](const CXXBaseSpecifier &Base) {
+           return isMultimap(Base.getType()->getAsCXXRecordDecl());
+         });
+}
+
+MapMethod::MapMethod(const Change &Made)
+    : Map(MethodCall(Made.At).Method->getParent()),
+      Method(MethodCall(Made.At).Method), Does(Made.Does),
+      IsMultimap(
+          isCalled(Map.Class, "multi") ||
+          isMultimap(MethodCall(Made.At).Object->getBestDynamicClassType())),
       Start(Method->getNumParams() > 1 &&
             isIterator(Method->getParamDecl(0)->getType())),
       Given(Method->parameters().drop_front(Start)) {}
@@ -107,13 +126,27 @@ bool MapMethod::returnsPlace() const {
          isIterator(First.isNull() ? Result : First);
 }
 
-static DuplicatePolicy policyOf(const CXXRecordDecl *Map, Effect Does) {
-  if (isCalled(Map, "multi"))
+DuplicatePolicy MapMethod::policy() const {
+  if (IsMultimap)
     return DuplicatePolicy::Both;
   // Qt's maps have a `take`, and their `insert` and `emplace` replace.
-  return Does == Effect::Assign || hasMember(Map, "take")
+  return Does == Effect::Assign || hasMember(Map.Class, "take")
              ? DuplicatePolicy::LastWins
              : DuplicatePolicy::FirstWins;
+}
+
+bool MapMethod::keepsExisting() const {
+  return Does == Effect::Insert && (policy() == DuplicatePolicy::FirstWins ||
+                                    simpleName(Method) == "try_emplace");
+}
+
+bool MapMethod::removesSome() const {
+  if (!IsMultimap || Does != Effect::Erase || Start || Given.empty())
+    return false;
+  StringRef Name = simpleName(Method);
+  // Qt's `remove` may be given a value too.
+  return isIterator(Given[0]->getType()) || Name.ends_with("extract") ||
+         Name == "take" || (Name == "remove" && Given.size() > 1);
 }
 
 static const CXXMethodDecl *findMethod(const CXXRecordDecl *Class,
@@ -138,7 +171,7 @@ static bool tellsIfEmpty(const CXXRecordDecl *Map) {
 
 std::string MapMethod::describeKeys(Rule &R, bool MayBeUnseen) const {
   if (!R.HasPolicy)
-    R.Policy = policyOf(Map.Class, Does);
+    R.Policy = policy();
   R.ResetsIfEmpty = MayBeUnseen && adds() && tellsIfEmpty(Map.Class);
   auto Read = [&](std::vector<Value> Key) {
     R.RemoveKey = R.Values = std::move(Key);
@@ -163,6 +196,12 @@ std::string MapMethod::describeKeys(Rule &R, bool MayBeUnseen) const {
   if (isCalled(Type->getAsCXXRecordDecl(), "initializer_list")) {
     R.Entries = argument(R);
     return Read(keyInElement(R, Map.HasPairs));
+  }
+  // A remove ends every add of its key, so it is true only of the last entry.
+  if (removesSome()) {
+    if (!Map.looksUpUnseen() || !(isIterator(Type) || areSame(Type, Map.Key)))
+      return EntryUnknown.str();
+    R.Subject = argument(R);
   }
   if (isIterator(Type))
     return Read(keyFrom(R, argument(R), Map.HasPairs, /*IsArrow=*/true));
@@ -199,8 +238,7 @@ bool MapMethod::describeInnerKeys(Rule &R) const {
   R.Empties = isIterator(Type) ? InnerMaps::AtIterator : InnerMaps::AtKey;
   if (isIterator(Type))
     return !Start;
-  return Map.looksUpUnseen() && !isCalled(Map.Class, "multi") &&
-         areSame(Type, Map.Key);
+  return Map.looksUpUnseen() && !IsMultimap && areSame(Type, Map.Key);
 }
 
 const Expr *MapMethod::writtenKey(const Call &Site) const {
@@ -240,13 +278,27 @@ static const Expr *secondOfPair(const Expr *Pair) {
 bool MapMethod::addsFilledMap(const Call &Site, const Expr *Assigned) const {
   if (!adds() || !Map.inner() || Given.empty())
     return false;
-  const Expr *Inner = Assigned ? Assigned : Site.Arguments.back();
+  return Assigned ? !isBlank(Assigned, Method->getASTContext())
+                  : !addsBlank(Site);
+}
+
+/// What `std::piecewise_construct` is given for a value with no arguments.
+static bool isEmptyTuple(QualType T) {
+  const auto *Tuple = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      T->getAsCXXRecordDecl());
+  return Tuple && Tuple->isInStdNamespace() && simpleName(Tuple) == "tuple" &&
+         !Tuple->getTemplateArgs()[0].pack_size();
+}
+
+bool MapMethod::addsBlank(const Call &Site) const {
+  if (Given.empty() ||
+      (Given.size() == 1 && simpleName(Method) == "try_emplace"))
+    return true;
+  const Expr *Mapped = Site.Arguments.back();
   if (isGivenPair())
-    Inner = secondOfPair(Inner);
-  else if (!Assigned && Given.size() == 1 &&
-           simpleName(Method) == "try_emplace")
-    return false;
-  return !Inner || !isBlank(Inner, Method->getASTContext());
+    Mapped = secondOfPair(Mapped);
+  return Mapped && (isEmptyTuple(Mapped->getType()) ||
+                    isBlank(Mapped, Method->getASTContext()));
 }
 
 } // namespace tasktrail::plugin

@@ -21,14 +21,23 @@ bool usesWholeKey(const rules::Rule &R);
 /// becomes, once an integer has been converted.
 bool isKeyAsWritten(const clang::Expr *Given, const MapType &Map);
 
+/// Why a call is skipped if MapMethod::removesSome.
+constexpr llvm::StringLiteral EntryUnknown =
+    "which of a key's entries is removed from a multimap cannot be recorded";
+
 class MapMethod {
 public:
-  MapMethod(const clang::CXXMethodDecl *Method, rules::Change::Effect Does);
+  explicit MapMethod(const rules::Change &Made);
 
   bool adds() const;
   /// Makes \p R add or remove the call's keys, or returns why it cannot. A map
   /// \p MayBeUnseen if nothing tells when it ends.
   std::string describeKeys(rules::Rule &R, bool MayBeUnseen) const;
+  /// Whether the call does nothing to a key that is there.
+  bool keepsExisting() const;
+  /// Whether it may remove some of a key's entries in a multimap, and leave
+  /// others.
+  bool removesSome() const;
   /// Whether the call may destroy or replace an inner map.
   bool endsInnerMaps() const;
   /// Makes \p R remove the keys of those, or returns false.
@@ -42,6 +51,9 @@ public:
   /// `m[k] = v`, \p Assigned is `v`.
   bool addsFilledMap(const Call &Site, const clang::Expr *Assigned) const;
 
+  /// Whether \p Site gives no value for the key, or an empty or zero one.
+  bool addsBlank(const Call &Site) const;
+
   const MapType Map;
 
 private:
@@ -49,6 +61,7 @@ private:
   /// For a key that is read from the result: what \p Site gives for it, if that
   /// is the key.
   const clang::Expr *writtenKey(const Call &Site) const;
+  DuplicatePolicy policy() const;
   bool isGivenPair() const;
   bool isDeduced() const;
   bool isMadeOfSeveral() const;
@@ -56,6 +69,7 @@ private:
 
   const clang::CXXMethodDecl *Method;
   rules::Change::Effect Does;
+  bool IsMultimap;
   /// The parameters that follow the hint, if there is one.
   unsigned Start;
   llvm::ArrayRef<clang::ParmVarDecl *> Given;

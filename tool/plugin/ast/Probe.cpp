@@ -159,6 +159,9 @@ Stmt *ProbeBuilder::reportMapCall(ValueBuilder &Builder) {
       Problem = {nullptr, InnerKeysStay.str()};
     return Remove;
   }
+  // Only a remove that may leave some of its key's entries has a subject.
+  if (R.Subject)
+    return Make.swallowExceptions(Map.ifLastEntry(reportValues(Builder)));
   Stmt *Before = R.ResetsIfEmpty ? Make.swallowExceptions(Map.resetIfEmpty())
                                  : Make.block({});
   if (!R.KeyInResult)

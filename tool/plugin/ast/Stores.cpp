@@ -49,7 +49,7 @@ void Stores::noteAssignment(const Change &Made, const StoreMatch &M,
     return skip(*M.By->Of, Made.At->getExprLoc(), Owner,
                 "it may choose a union's member at compile time");
   auto [Entry, IsNew] = Planned.try_emplace(
-      {M.By, M.Named->getCanonicalDecl(), Purpose::Variable});
+      {M.By, M.Named->getCanonicalDecl(), Purpose::Variable, false});
   if (IsNew) {
     Rule R = *M.By->Of;
     if (R.Values.empty())
@@ -92,7 +92,8 @@ void Stores::noteInnerMaps(const Change &Made, const StoreMatch &M,
          simpleName(Made.To.InMap) + "' may change");
   if (!Called.endsInnerMaps())
     return;
-  std::tuple Key(M.By, Site.Callee->getCanonicalDecl(), Purpose::InnerKeys);
+  std::tuple Key(M.By, Site.Callee->getCanonicalDecl(), Purpose::InnerKeys,
+                 false);
   if (!Planned.count(Key)) {
     Rule R = *M.By->Of;
     if (!Called.describeInnerKeys(R))
@@ -110,22 +111,47 @@ static bool endsWithObject(const NamedDecl *D) {
   return Field && hasMember(Field->getType()->getAsCXXRecordDecl(), "begin");
 }
 
+ResultUse Stores::resultUse(const Expr *Site, const Decl *Owner) {
+  auto [Entry, IsNew] = UsesByOwner.try_emplace(Owner);
+  if (IsNew)
+    Entry->second = resultUsesIn(Owner);
+  return Entry->second.lookup(Site);
+}
+
 void Stores::noteMapCall(const Change &Made, const StoreMatch &M,
                          const Decl *Owner) {
   Call Site(Made.At);
-  MapMethod Called(cast<CXXMethodDecl>(Site.Callee), Made.Does);
+  auto Skip = [&](const Twine &Why) {
+    skip(*M.By->Of, Made.At->getExprLoc(), Owner, Why);
+  };
+  MapMethod Called(Made);
   noteInnerMaps(Made, M, Called, Owner);
+
+  // `m.try_emplace(k).first->second` is another way to write `m[k]`.
+  ResultUse Use =
+      Called.keepsExisting() ? resultUse(Made.At, Owner) : ResultUse();
+  if (Use.ReachesValue && Called.Map.inner())
+    return;
+  if (Use.MayChangeValue && !Use.AssignsValue && Called.addsBlank(Site)) {
+    if (!Use.ReadsFlag)
+      return Skip(
+          "the element is changed in place, which may or may not add it");
+    Skip("the call may be meant to find the key, so a duplicate may be false");
+  }
+
   Purpose For = Purpose::OtherMap;
   if (!Made.To.InMap && !M.hasInstances())
     For = Purpose::OnlyMap;
   else if (!Made.To.InMap && endsWithObject(Made.To.Names.back()))
     For = Purpose::MemberMap;
-  std::tuple Key(M.By, Site.Callee->getCanonicalDecl(), For);
+  std::tuple Key(M.By, Site.Callee->getCanonicalDecl(), For, Use.AssignsValue);
   if (!Planned.count(Key)) {
     Rule R = *M.By->Of;
     std::string Why = Called.describeKeys(R, For == Purpose::OtherMap);
     if (!Why.empty())
-      return skip(*M.By->Of, Made.At->getExprLoc(), Owner, Why);
+      return Skip(Why);
+    if (Use.AssignsValue && !R.HasPolicy)
+      R.Policy = DuplicatePolicy::LastWins;
     if (For != Purpose::OnlyMap)
       R.Instance = {Value::Root::This, 0, "", {}, "this", R.Where};
     Planned[Key] =
@@ -133,6 +159,8 @@ void Stores::noteMapCall(const Change &Made, const StoreMatch &M,
                              Callees.matcher().derive(*M.By, R), Site.Callee});
   }
   follow(Made, Planned[Key]);
+  if (Called.removesSome())
+    Skip(EntryUnknown + ", so only the key's last entry counts");
   const Match &Derived = Callees.matches(Planned[Key]).front();
   if (Called.adds())
     for (std::string &Constant : Called.constantKeys(Site, *M.By->Of, Derived))

@@ -34,6 +34,7 @@ private:
                    const clang::Decl *Owner);
   void noteInnerMaps(const rules::Change &Made, const rules::StoreMatch &M,
                      const MapMethod &Called, const clang::Decl *Owner);
+  rules::ResultUse resultUse(const clang::Expr *Site, const clang::Decl *Owner);
   void follow(const rules::Change &Made, unsigned Index);
   CallFacts &factsOf(const Call &Site);
   void compareInstantiations(clang::Stmt *Node, const clang::Decl *Owner);
@@ -47,10 +48,13 @@ private:
   llvm::SetVector<const clang::ValueDecl *> Defined;
   /// One method of a map is planned once for each of these that it serves.
   enum class Purpose { Variable, OnlyMap, MemberMap, OtherMap, InnerKeys };
-  /// The plan's callees, by the rule's name and the variable or the method.
-  std::map<std::tuple<const rules::Target *, const clang::Decl *, Purpose>,
-           unsigned>
+  /// The plan's callees, by the rule's name, the variable or the method, and
+  /// whether the value is assigned through the method's result.
+  std::map<
+      std::tuple<const rules::Target *, const clang::Decl *, Purpose, bool>,
+      unsigned>
       Planned;
+  llvm::DenseMap<const clang::Decl *, rules::ResultUses> UsesByOwner;
 
   /// A call in a template is one place, whichever map each instantiation has.
   struct SharedCall {

@@ -160,6 +160,9 @@ Stmt *ValueBuilder::steps(const Value &V, size_t Next, Expr *SoFar, Use Then,
   Synthesizer::Statements Inner;
   Expr *Result =
       Step.Member.empty() ? SoFar : Make.member(SoFar, Step.Member, Pointer);
+  // An arrow with no member stands for a unary `*`.
+  if (Step.Member.empty() && Step.IsArrow && !Step.IsCall)
+    Result = Make.unary(UO_Deref, Result);
   if (Step.IsCall)
     Result = Make.refer(Make.bind(Make.call(Result), Inner));
   if (!Result || Result->hasPlaceholderType())
