@@ -22,6 +22,8 @@ static Lazy steps() {  // at: start
 // CHECK:      sleeper start
 // CHECK-NEXT: sleeper first
 // CHECK-NEXT: sleeper second
+// The child's log has the destruction, which is at no co_await.
+// CHECK-NEXT: sleeper ?
 // CHECK-NEXT: end
 // BY:      "resumer":null
 // BY-NEXT: "resumer":"t2"

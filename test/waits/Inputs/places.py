@@ -26,7 +26,7 @@ if kind == "stuck":
 else:
     text = subprocess.check_output(["tasktrail", "export", log, "--to=jsonl", "-o", "-"], text=True)
     rows = [row for row in map(json.loads, text.splitlines()) if row["kind"] == kind]
-    rows.sort(key=lambda row: row["time_ns"])
+    rows.sort(key=lambda row: (row["process"], row["time_ns"]))
     for line in dict.fromkeys(f"{row['job'] or '-'} {place(row['site'])}" for row in rows):
         print(line)
 print("end")
