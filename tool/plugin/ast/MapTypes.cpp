@@ -42,7 +42,8 @@ QualType fieldType(QualType Owner, StringRef Name) {
 
 bool areSame(QualType A, QualType B) {
   return !A.isNull() && !B.isNull() &&
-         A->getCanonicalTypeUnqualified() == B->getCanonicalTypeUnqualified();
+         A.getCanonicalType().getUnqualifiedType() ==
+             B.getCanonicalType().getUnqualifiedType();
 }
 
 MapType::MapType(const CXXRecordDecl *Class)
