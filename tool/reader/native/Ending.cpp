@@ -48,10 +48,13 @@ void native::findEnding(ChunkFile &File, records::Process &Described) {
   }
 }
 
-static std::string fateOf(const records::Process &Proc) {
+static std::string fateOf(const records::Process &Proc, bool Format1) {
+  std::string Unknown = "did not end cleanly, or is still running";
+  // Such a log exports as it did in the release that wrote it.
+  if (Format1)
+    return Unknown;
   if (!Proc.isEndKnown())
-    return "did not end cleanly, or is still running; unfinished work is timed "
-           "only up to its last record";
+    return Unknown + "; unfinished work is timed only up to its last record";
   if (Proc.Live)
     return "is still running";
   if (int Signal = Proc.DeathSignal.value_or(0))
@@ -62,8 +65,8 @@ static std::string fateOf(const records::Process &Proc) {
 
 void native::reportUncleanExit(ChunkFile &File, const records::Process &Proc) {
   if (File.isLeftOpen())
-    File.problem(UncleanExit,
-                 "process " + Twine(Proc.Pid) + " " + fateOf(Proc));
+    File.problem(UncleanExit, "process " + Twine(Proc.Pid) + " " +
+                                  fateOf(Proc, File.format1()));
 }
 
 void native::noteDeath(ArrayRef<std::string> Paths, uint32_t Pid, int Signal) {
